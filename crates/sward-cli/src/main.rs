@@ -1,0 +1,3 @@
+//! The `sward` program.
+
+fn main() {}

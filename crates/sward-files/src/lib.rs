@@ -1,0 +1,1 @@
+//! Scene files, heightmaps, meshes and exports for sward.

@@ -1,0 +1,1 @@
+//! Plants placed by hand: brushes, lasting ids and undo.

@@ -1,0 +1,1 @@
+//! Cluster trees over instances: build, cull and query.

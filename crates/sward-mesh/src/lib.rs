@@ -1,0 +1,1 @@
+//! Plain vertices and materials, and sward's built-in plants.

@@ -1,0 +1,1 @@
+//! Draws sward's batches into a host's wgpu render pass.

@@ -1,0 +1,1 @@
+//! Deterministic SIMD scattering of plants over borrowed heights and masks.

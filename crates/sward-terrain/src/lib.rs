@@ -1,0 +1,1 @@
+//! Terrain heights, painted layers and holes in shared tiles, with edits that report what they changed.

@@ -1,0 +1,1 @@
+//! The dependency table of the architecture holds.
