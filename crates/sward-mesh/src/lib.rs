@@ -1,1 +1,22 @@
 //! Plain vertices and materials, and sward's built-in plants.
+//!
+//! A [`Mesh`] is a list of [`Part`]s, each a triangle list with one [`Material`]. Lengths are metres,
+//! Y is up, and a front face winds counter-clockwise, as in glTF.
+//!
+//! ```
+//! use sward_mesh::{Material, Mesh, Part, Vertex};
+//!
+//! let corners = [[0.0, 0.0, 0.0], [0.1, 0.0, 0.0], [0.0, 0.5, 0.0]];
+//! let vertices = corners.map(|position| Vertex::new(position, [0.0, 0.0, 1.0]));
+//! let blade = Part::new(vertices.to_vec(), vec![0, 1, 2], Material::default())?;
+//! assert_eq!(Mesh::new(vec![blade]).bounds(), [[0.0, 0.0, 0.0], [0.1, 0.5, 0.0]]);
+//! # Ok::<(), sward_mesh::MeshError>(())
+//! ```
+
+mod error;
+mod material;
+mod mesh;
+
+pub use error::MeshError;
+pub use material::{Material, Texture};
+pub use mesh::{Mesh, Part, Vertex};
