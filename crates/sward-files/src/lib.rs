@@ -1,1 +1,5 @@
 //! Scene files, heightmaps, meshes and exports for sward.
+
+mod atomic;
+
+pub use atomic::AtomicFile;
