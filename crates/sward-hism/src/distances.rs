@@ -1,0 +1,48 @@
+//! What distance does to an instance.
+
+use crate::Bounds;
+
+/// The distances at which one kind of instance changes its LOD and thins out, in metres from the eye to the
+/// instance's position.
+#[derive(Clone, Copy, Debug)]
+pub struct Distances<'a> {
+    pub(crate) lod: &'a [f32],
+    pub(crate) cull: Option<[f32; 2]>,
+    pub(crate) reach: Option<Bounds>,
+}
+
+impl<'a> Distances<'a> {
+    /// `lod` holds the distances at which LOD 1, 2 and so on start, ascending. `cull` is where instances start
+    /// to thin out and where the last is gone; with `None` they never are.
+    pub fn new(lod: &'a [f32], cull: Option<[f32; 2]>) -> Self {
+        Self { lod, cull: cull.map(|[start, end]| [start.min(end), end]), reach: None }
+    }
+
+    /// Promises that `reach`, moved to an instance's position, encloses that instance whatever its rotation and
+    /// scale. Culling can then test single instances against the planes; without it they remove whole leaves.
+    #[must_use]
+    pub fn with_reach(self, reach: Bounds) -> Self {
+        Self { reach: Some(reach), ..self }
+    }
+
+    /// The LOD of an instance at `distance`; 0 is the finest.
+    #[inline]
+    pub fn lod_at(&self, distance: f64) -> usize {
+        self.lod.iter().take_while(|&&start| distance >= f64::from(start)).count()
+    }
+
+    /// The distance from which an instance of this rank is gone: `end - (end - start) * rank / 256`, or infinity.
+    /// A shader that shrinks instances to nothing by this distance shows no popping.
+    #[inline]
+    pub fn vanishes_at(&self, rank: u8) -> f32 {
+        match self.cull {
+            Some([start, end]) if end < f32::INFINITY => end - (end - start) * (f32::from(rank) / 256.0),
+            _ => f32::INFINITY,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn hides(&self, rank: u8, distance: f64) -> bool {
+        distance >= f64::from(self.vanishes_at(rank))
+    }
+}
