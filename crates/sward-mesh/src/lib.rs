@@ -13,10 +13,12 @@
 //! # Ok::<(), sward_mesh::MeshError>(())
 //! ```
 
+mod builtin;
 mod error;
 mod material;
 mod mesh;
 
+pub use builtin::Builtin;
 pub use error::MeshError;
 pub use material::{Material, Texture};
 pub use mesh::{Mesh, Part, Vertex};
