@@ -1,0 +1,88 @@
+//! A set of cells of one lattice.
+
+use crate::Section;
+use crate::lattice::block_of;
+use std::collections::BTreeMap;
+
+/// One bit for each cell of a block, along its rows, lowest bit first.
+pub(crate) type BlockBits = [u8; 32];
+
+/// A set of [wide ids](crate::Instance::wide_id) on one lattice, at one bit for each cell of the blocks in use.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CellSet {
+    /// No entry is all zero.
+    blocks: BTreeMap<[i32; 2], BlockBits>,
+}
+
+impl CellSet {
+    /// Adds an id, and says whether it is new.
+    pub fn insert(&mut self, id: u64) -> bool {
+        let (block, cell) = block_of(id);
+        let bits = self.blocks.entry(block).or_default();
+        let new = !is_set(bits, cell);
+        bits[cell / 8] |= 1 << (cell % 8);
+        new
+    }
+
+    /// Takes an id out, and says whether it was there.
+    pub fn remove(&mut self, id: u64) -> bool {
+        let (block, cell) = block_of(id);
+        let Some(bits) = self.blocks.get_mut(&block) else { return false };
+        let present = is_set(bits, cell);
+        bits[cell / 8] &= !(1 << (cell % 8));
+        if *bits == BlockBits::default() {
+            self.blocks.remove(&block);
+        }
+        present
+    }
+
+    /// Whether the id is in the set.
+    pub fn contains(&self, id: u64) -> bool {
+        let (block, cell) = block_of(id);
+        self.blocks.get(&block).is_some_and(|bits| is_set(bits, cell))
+    }
+
+    /// How many ids there are.
+    pub fn len(&self) -> usize {
+        self.blocks.values().flatten().map(|byte| byte.count_ones() as usize).sum()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.blocks.is_empty()
+    }
+
+    /// A copy of the part that one section needs.
+    #[must_use]
+    pub fn within(&self, section: &Section) -> Self {
+        let [[x0, x1], [z0, z1]] = section.parts.map(|part| part.blocks.map(|block| block as i32));
+        let blocks = (x0..x1).flat_map(|x| self.blocks.range([x, z0]..[x, z1]));
+        Self { blocks: blocks.map(|(block, bits)| (*block, *bits)).collect() }
+    }
+
+    /// The set in a form to store: each block of 16 × 16 cells that is in use, in order, with one bit for each
+    /// of its cells, along the rows, lowest bit first.
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = ([i32; 2], [u8; 32])> + '_ {
+        self.blocks.iter().map(|(block, bits)| (*block, *bits))
+    }
+
+    /// Adds the cells of one block, as [`CellSet::blocks`] gives them, and says whether any is new.
+    pub fn insert_block(&mut self, block: [i32; 2], bits: [u8; 32]) -> bool {
+        if bits == BlockBits::default() {
+            return false;
+        }
+        let held = self.blocks.entry(block).or_default();
+        let before = *held;
+        held.iter_mut().zip(bits).for_each(|(held, more)| *held |= more);
+        *held != before
+    }
+
+    pub(crate) fn block(&self, block: [i32; 2]) -> Option<&BlockBits> {
+        self.blocks.get(&block)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn is_set(bits: &BlockBits, cell: usize) -> bool {
+    bits[cell / 8] >> (cell % 8) & 1 == 1
+}

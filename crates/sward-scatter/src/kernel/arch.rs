@@ -1,0 +1,147 @@
+//! What the portable vectors lack, behind safe functions: gathers, and writing instances into spare capacity.
+//! All of the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use super::math::{MOST_LANES, U, lanes};
+use crate::Instance;
+use crate::lattice::BLOCK_CELLS;
+use fearless_simd::prelude::*;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+// Instances are assembled as 32-bit words, and samples are read in pairs.
+const _: () = assert!(cfg!(target_endian = "little"), "sward needs a little-endian processor");
+
+/// The four bytes at each lane's offset. An offset past the end reads the last four.
+#[inline(always)]
+pub(super) fn gather<S: Simd>(simd: S, bytes: &[u8], offsets: U<S>) -> U<S> {
+    let last = bytes.len().checked_sub(4).expect("a grid has at least four bytes").min(i32::MAX as usize);
+    let offsets = offsets.min(last as u32);
+    #[cfg(target_arch = "x86_64")]
+    if lanes::<S>() == 16 && simd.level().as_avx512().is_some() {
+        // SAFETY: the level proves AVX-512, and every offset is from 0 to `last`, which leaves four bytes to read.
+        return from_raw(simd, unsafe {
+            _mm512_i32gather_epi32::<1>(to_raw::<S, _>(offsets), bytes.as_ptr().cast())
+        });
+    } else if lanes::<S>() == 8 && simd.level().as_avx2().is_some() {
+        // SAFETY: the level proves AVX2, and the offsets are as above.
+        return from_raw(simd, unsafe {
+            _mm256_i32gather_epi32::<1>(bytes.as_ptr().cast(), to_raw::<S, _>(offsets))
+        });
+    }
+    U::<S>::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| {
+            // SAFETY: the offset is at most `last`, which leaves four bytes to read.
+            unsafe { bytes.as_ptr().add(offsets[lane] as usize).cast::<u32>().read_unaligned() }
+        },
+    )
+}
+
+/// The table's entry for each lane's index, which is below 256.
+#[inline(always)]
+pub(super) fn look_up<S: Simd>(simd: S, table: &[u32; BLOCK_CELLS], index: U<S>) -> U<S> {
+    #[cfg(target_arch = "x86_64")]
+    if lanes::<S>() == 16 && simd.level().as_avx512().is_some() {
+        // Eight permutes of 32 entries each, and a tree of choices among them, beat a gather.
+        let mut picks = [index; 8];
+        for (pick, entries) in picks.iter_mut().zip(table.as_chunks::<32>().0) {
+            let [low, high]: [__m512i; 2] = bytemuck::cast(*entries);
+            // SAFETY: the level proves AVX-512.
+            *pick = from_raw(simd, unsafe { _mm512_permutex2var_epi32(low, to_raw::<S, _>(index), high) });
+        }
+        for (bit, count) in [(32, 4), (64, 2), (128, 1)] {
+            let clear = (index & bit).simd_eq(0);
+            for i in 0..count {
+                picks[i] = clear.select(picks[2 * i], picks[2 * i + 1]);
+            }
+        }
+        return picks[0];
+    }
+    gather(simd, bytemuck::cast_slice(table), index << 2)
+}
+
+/// Appends the first `count` lanes as instances. `words` holds each of an instance's eight words for every lane.
+#[inline(always)]
+pub(super) fn append<S: Simd>(simd: S, words: [U<S>; 8], count: usize, out: &mut Vec<Instance>) {
+    let (rows, len) = (transpose(simd, words), out.len());
+    if out.capacity() - len < lanes::<S>() {
+        let mut last = [0u32; 8 * MOST_LANES];
+        for (row, place) in rows.iter().zip(last.chunks_exact_mut(lanes::<S>())) {
+            row.store_slice(place);
+        }
+        return append_last(&last[..8 * count], out);
+    }
+    // SAFETY: eight vectors are `lanes` instances, for which there is room. They initialise all that the new length
+    // covers, and any bits are a valid instance.
+    unsafe {
+        let place = out.as_mut_ptr().add(len).cast::<u32>();
+        for (i, row) in rows.iter().enumerate() {
+            place.add(i * lanes::<S>()).copy_from_nonoverlapping(row.as_slice().as_ptr(), lanes::<S>());
+        }
+        out.set_len(len + count.min(lanes::<S>()));
+    }
+}
+
+#[cold]
+fn append_last(words: &[u32], out: &mut Vec<Instance>) {
+    out.extend_from_slice(bytemuck::cast_slice(words));
+}
+
+/// From one vector for each word to the words of one lane after another.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, words: [U<S>; 8]) -> [U<S>; 8] {
+    #[cfg(target_arch = "x86_64")]
+    if lanes::<S>() == 8 && simd.level().as_avx2().is_some() {
+        // A portable interleave crosses AVX2's halves every time, which doubles the work. This crosses them once.
+        let mut rows = words;
+        for i in 0..4 {
+            let pick = |first: usize| [0, 2, 1, 3].map(|k| first + k);
+            let mut quarter = [to_raw::<S, __m256i>(words[0]); 2];
+            for (half, [a, c, b, d]) in quarter.iter_mut().zip([pick(0), pick(4)]) {
+                let (a, b) = (to_raw::<S, _>(words[a]), to_raw::<S, _>(words[b]));
+                let (c, d) = (to_raw::<S, _>(words[c]), to_raw::<S, _>(words[d]));
+                // SAFETY: the level proves AVX2.
+                *half = unsafe {
+                    let (ab, cd) = match i / 2 {
+                        0 => (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d)),
+                        _ => (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d)),
+                    };
+                    if i % 2 == 0 { _mm256_unpacklo_epi64(ab, cd) } else { _mm256_unpackhi_epi64(ab, cd) }
+                };
+            }
+            // SAFETY: the level proves AVX2.
+            unsafe {
+                rows[i] = from_raw(simd, _mm256_permute2x128_si256::<0x20>(quarter[0], quarter[1]));
+                rows[i + 4] = from_raw(simd, _mm256_permute2x128_si256::<0x31>(quarter[0], quarter[1]));
+            }
+        }
+        return rows;
+    }
+    let _ = simd;
+    shuffle::<S>(shuffle::<S>(shuffle::<S>(words)))
+}
+
+/// A perfect shuffle of all the lanes. Three of them transpose eight vectors.
+#[inline(always)]
+fn shuffle<S: Simd>(v: [U<S>; 8]) -> [U<S>; 8] {
+    let (a, b, c, d) =
+        (v[0].interleave(v[4]), v[1].interleave(v[5]), v[2].interleave(v[6]), v[3].interleave(v[7]));
+    [a.0, a.1, b.0, b.1, c.0, c.1, d.0, d.1]
+}
+
+/// The vector as the processor's own type, which must be of the same size.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn to_raw<S: Simd, Raw: bytemuck::Pod>(vector: U<S>) -> Raw {
+    let mut raw = Raw::zeroed();
+    bytemuck::bytes_of_mut(&mut raw).copy_from_slice(bytemuck::cast_slice(vector.as_slice()));
+    raw
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn from_raw<S: Simd, Raw: bytemuck::Pod>(simd: S, raw: Raw) -> U<S> {
+    U::<S>::from_slice(simd, bytemuck::cast_slice(std::slice::from_ref(&raw)))
+}

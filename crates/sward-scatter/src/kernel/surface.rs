@@ -1,0 +1,91 @@
+//! The ground's height and gradient under each candidate.
+
+use super::Block;
+use super::list::Lanes;
+use super::math::{F, float, truncate};
+use super::window::Window;
+use crate::{Frame, Ground, Placement, Surface};
+use fearless_simd::prelude::*;
+
+/// The frame in the units that the kernel works in.
+#[derive(Clone, Copy)]
+pub(super) struct Scales {
+    surface: Surface,
+    metres_per_step: f32,
+    /// Turns height steps per quad into a gradient.
+    gradient: [f32; 2],
+    /// The lattice's margin in quads.
+    margin: [f32; 2],
+}
+
+impl Scales {
+    pub(super) fn new(placement: &Placement, frame: &Frame) -> Self {
+        Self {
+            surface: frame.surface,
+            metres_per_step: frame.metres_per_step() as f32,
+            gradient: frame.spacing.map(|spacing| (frame.metres_per_step() / spacing) as f32),
+            margin: frame.spacing.map(|spacing| (placement.lattice.margin() / spacing).min(0.25) as f32),
+        }
+    }
+}
+
+/// Where one vector of plants stands.
+pub(super) struct Footing<S: Simd> {
+    /// The quad, counted from the block's first.
+    pub(super) quad: [F<S>; 2],
+    /// The place in that quad, from 0 to 1.
+    pub(super) fraction: [F<S>; 2],
+    /// In metres from the frame's middle height.
+    pub(super) height: F<S>,
+    /// The rise per metre along x and z.
+    pub(super) gradient: [F<S>; 2],
+    /// The square of the gradient's length.
+    pub(super) steepness: F<S>,
+}
+
+/// The heights under one block.
+pub(super) struct HeightWindow<'a, S: Simd> {
+    window: Window<'a, S, u16>,
+    scales: Scales,
+}
+
+impl<'a, S: Simd> HeightWindow<'a, S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, ground: &Ground<'a>, scales: Scales, block: &Block) -> Self {
+        Self { window: Window::new(simd, ground.heights, ground.min, block), scales }
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, candidates: Lanes<S>) -> Footing<S> {
+        let Scales { surface, metres_per_step, gradient, margin } = self.scales;
+        let (column, row) = (truncate::<S>(candidates.x), truncate::<S>(candidates.z));
+        let quad = [float::<S>(column), float::<S>(row)];
+        let x = (candidates.x - quad[0]).max(margin[0]).min(1.0 - margin[0]);
+        let z = (candidates.z - quad[1]).max(margin[1]).min(1.0 - margin[1]);
+        let [a, b, c, d] = self.window.corners(column, row);
+        // Differences of samples are exact, so a high terrain loses nothing here.
+        let (near, left) = (b - a, c - a);
+        let twist = d - c - near;
+        let (rise, along_x, along_z) = if surface == Surface::Bilinear {
+            let along_z = left + twist * x;
+            (near * x + along_z * z, near + twist * z, along_z)
+        } else if surface == Surface::Triangles {
+            let first = x.simd_ge(z);
+            let (along_x, along_z) = (first.select(near, near + twist), first.select(left + twist, left));
+            (along_x * x + along_z * z, along_x, along_z)
+        } else {
+            let beyond = (x + z - 1.0).max(0.0);
+            let first = beyond.simd_eq(0.0);
+            let rise = near * x + left * z + twist * beyond;
+            (rise, first.select(near, near + twist), first.select(left, left + twist))
+        };
+        let gradient = [along_x * gradient[0], along_z * gradient[1]];
+        Footing {
+            quad,
+            fraction: [x, z],
+            height: (a - Frame::MIDDLE + rise) * metres_per_step,
+            gradient,
+            steepness: gradient[0] * gradient[0] + gradient[1] * gradient[1],
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The lattice: where its blocks lie on the terrain's quads, and the hash that each block draws from.
+//!
+//! Everything here is a function of the key and a block's coordinates alone. That is what makes a plant
+//! independent of the component that it is grown with.
+
+use crate::sampler::poisson;
+use crate::{Frame, PlacementSettings, Sampler};
+use rand_pcg::{Pcg64, rand_core::Rng};
+
+/// Cells along a block's side.
+pub(crate) const BLOCK_SIDE: i32 = 16;
+/// Cells in a block.
+pub(crate) const BLOCK_CELLS: usize = 256;
+/// A candidate's place in its block is a fixed-point number with this many steps along a side.
+pub(crate) const BLOCK_STEPS: f32 = (1 << 20) as f32;
+/// Past this block, a cell's coordinate would not fit an `i32`.
+const LAST_BLOCK: i64 = (1 << 27) - 1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lattice {
+    key: u64,
+    /// A block's side in metres.
+    block_size: f64,
+    /// In blocks, and less than a cell. Without it, lattices of equal density would share their points.
+    shift: [f64; 2],
+    /// Chooses which part of the Halton or Poisson tile lies at the origin.
+    pub(crate) tile_shift: [i64; 2],
+}
+
+impl Lattice {
+    pub(crate) fn new(settings: &PlacementSettings, seed: u64, name: &str) -> Self {
+        let stream = name.bytes().fold(name.len() as u64, |hash, byte| scramble(hash ^ u64::from(byte)));
+        let mut random = Pcg64::new(u128::from(seed), u128::from(stream));
+        let block_size = match settings.sampler {
+            Sampler::Poisson => settings.min_distance * poisson::BLOCK_SIZE,
+            _ => f64::from(BLOCK_SIDE) / settings.density.sqrt(),
+        };
+        let key = random.next_u64();
+        let shift = [(); 2].map(|()| f64::from(random.next_u32() >> 16) / f64::from(BLOCK_STEPS));
+        Self { key, block_size, shift, tile_shift: [(); 2].map(|()| i64::from(random.next_u32())) }
+    }
+
+    pub(crate) fn axis(&self, frame: &Frame, k: usize) -> Axis {
+        let spacing = frame.spacing[k];
+        Axis {
+            block_quads: self.block_size / spacing,
+            shift: self.shift[k],
+            spacing,
+            origin: frame.origin[2 * k],
+        }
+    }
+
+    /// The metres that a plant keeps from its quad's edges, so that rounding its position to an `f32` or to
+    /// 0.1 mm cannot carry it into a hole or off the terrain.
+    pub(crate) fn margin(&self) -> f64 {
+        (self.block_size / f64::from(BLOCK_SIDE) / 1024.0).min(0.000_25)
+    }
+
+    #[inline(always)]
+    pub(crate) fn block_hash(&self, block: [i32; 2]) -> BlockHash {
+        BlockHash(scramble(self.key ^ cell_id(block)))
+    }
+}
+
+/// One direction of a lattice, laid over one terrain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Axis {
+    pub(crate) block_quads: f64,
+    shift: f64,
+    pub(crate) spacing: f64,
+    pub(crate) origin: f64,
+}
+
+impl Axis {
+    /// The quads in one fixed-point step.
+    pub(crate) fn step(&self) -> f32 {
+        self.block_quads as f32 / BLOCK_STEPS
+    }
+
+    /// Where a block starts, in quads.
+    fn start(&self, block: i64) -> f64 {
+        (block as f64 + self.shift) * self.block_quads
+    }
+
+    /// Where a block starts, in world metres.
+    pub(crate) fn metres(&self, block: i64) -> f64 {
+        self.origin + self.start(block) * self.spacing
+    }
+
+    /// The blocks, from the first to one past the last, that can have a candidate between two places in quads.
+    pub(crate) fn blocks_over(&self, [from, to]: [f64; 2]) -> [i64; 2] {
+        // Rounding to f32 carries a candidate less than this far out of its block.
+        let slack = 1e-6 * (self.block_quads + 1.0);
+        let block = |quads: f64| (quads / self.block_quads - self.shift).floor() as i64;
+        [block(from - slack), block(to + slack).saturating_add(1)].map(|b| b.clamp(-LAST_BLOCK, LAST_BLOCK))
+    }
+
+    /// The part of a block that lies on the quads `from..to`.
+    pub(crate) fn span(&self, block: i64, [from, to]: [i32; 2]) -> Span {
+        let start = self.start(block);
+        let (quad, offset) = (start.floor() as i64, (start - start.floor()) as f32);
+        // The kernel's own sum for a candidate at the far edge. Rounding is monotonic, so none lies beyond.
+        let reach = (offset + BLOCK_STEPS * self.step()) as i64;
+        let local =
+            |quad_of_terrain: i32, most: i64| (i64::from(quad_of_terrain) - quad).clamp(0, most) as i32;
+        let quads = [local(from, reach + 1), local(to, reach + 1)];
+        Span { block: block as i32, quad, offset, quads, clipped: quads != [0, reach as i32 + 1] }
+    }
+}
+
+/// One direction of one block. The kernel measures in quads from `quad`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    pub(crate) block: i32,
+    /// The quad that the block starts in.
+    pub(crate) quad: i64,
+    /// How far into that quad it starts.
+    pub(crate) offset: f32,
+    /// The quads to grow on, from the first to one past the last, counted from `quad`.
+    pub(crate) quads: [i32; 2],
+    /// Whether some of the block lies outside `quads`.
+    pub(crate) clipped: bool,
+}
+
+/// What a random number is for. Each purpose draws independently, so switching one rule on changes no other.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Order,
+    Jitter,
+    Survival,
+    Share,
+    Limits,
+    Exclusion,
+    Pose,
+    Scale,
+    Tilt,
+    Offset,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BlockHash(u64);
+
+impl BlockHash {
+    #[inline(always)]
+    pub(crate) fn seed(self, purpose: Purpose) -> u32 {
+        // Multiply-shift hashing, with an unrelated odd multiplier for each purpose.
+        (self.0.wrapping_mul(scramble(purpose as u64) | 1) >> 32) as u32
+    }
+}
+
+/// SplitMix64's output function.
+#[inline(always)]
+pub(crate) const fn scramble(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
+
+#[inline(always)]
+pub(crate) fn cell_id([x, z]: [i32; 2]) -> u64 {
+    u64::from(x as u32) | u64::from(z as u32) << 32
+}
+
+/// The block that a wide id lies in, and its cell there, counted along the rows.
+pub(crate) fn block_of(id: u64) -> ([i32; 2], usize) {
+    let [x, z] = [id as i32, (id >> 32) as i32];
+    ([x >> 4, z >> 4], ((z & 15) * BLOCK_SIDE + (x & 15)) as usize)
+}

@@ -1,0 +1,64 @@
+//! Placement settings, checked once and put in the form that the kernel reads.
+
+use crate::error::{SettingError, range_within, within};
+use crate::lattice::Lattice;
+use crate::{Frame, PlacementSettings, Sections};
+use half::f16;
+
+/// One variety's checked settings, on its lattice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub(crate) settings: PlacementSettings,
+    pub(crate) lattice: Lattice,
+    /// The part of a 16-bit draw that belongs to this variety, when it shares its lattice.
+    pub(crate) share: Option<[u32; 2]>,
+    /// Drawn in so that rounding to a half float cannot leave the range that was asked for.
+    pub(crate) scale: [[f32; 2]; 3],
+}
+
+impl Placement {
+    /// Checks the settings. The seed and the lattice's name decide every random choice.
+    pub fn new(settings: &PlacementSettings, seed: u64, lattice: &str) -> Result<Self, SettingError> {
+        settings.check()?;
+        Ok(Self {
+            settings: settings.clone(),
+            lattice: Lattice::new(settings, seed, lattice),
+            share: None,
+            scale: settings.scale.ranges().map(on_half_floats),
+        })
+    }
+
+    /// Takes only a part of the lattice's candidates. Each candidate draws a number from 0 to 1, so varieties
+    /// on one lattice whose ranges do not overlap never take the same one.
+    pub fn with_share(mut self, range: [f64; 2]) -> Result<Self, SettingError> {
+        range_within("share", range, 0.0, 1.0)?;
+        self.share = (range != [0.0, 1.0]).then(|| range.map(|end| (end * 65536.0).round() as u32));
+        Ok(self)
+    }
+
+    /// Multiplies `amount` by a factor from 0 to 1. The plants that remain are a subset of those before.
+    pub fn thinned(mut self, factor: f32) -> Result<Self, SettingError> {
+        within("amount", factor, 0.0, 1.0)?;
+        self.settings.amount *= factor;
+        Ok(self)
+    }
+
+    /// Cuts the quads `min..max`, usually one component, into the sections that are scattered one at a time.
+    pub fn sections(&self, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Sections {
+        Sections::new(&self.lattice, frame, min, max)
+    }
+
+    /// The least and greatest world x and z at which the plant with this
+    /// [wide id](crate::Instance::wide_id) can stand.
+    pub fn whereabouts(&self, frame: &Frame, id: u64) -> [[f64; 2]; 2] {
+        let block = crate::lattice::block_of(id).0;
+        [0, 1].map(|end| [0, 1].map(|k| self.lattice.axis(frame, k).metres(i64::from(block[k]) + end)))
+    }
+}
+
+fn on_half_floats([low, high]: [f32; 2]) -> [f32; 2] {
+    let (up, down) = (f16::from_f32(low), f16::from_f32(high));
+    let up = f16::from_bits(up.to_bits() + u16::from(up.to_f32() < low)).to_f32();
+    let down = f16::from_bits(down.to_bits() - u16::from(down.to_f32() > high)).to_f32();
+    if up <= down { [up, down] } else { [low, high] }
+}

@@ -1,0 +1,154 @@
+//! Cuts a component into sections that are small enough to be one batch each.
+
+use crate::Frame;
+use crate::lattice::{Axis, BLOCK_SIDE, Lattice};
+use std::ops::Range;
+
+/// 16 × 16 blocks are 65,536 candidates, and a tree of two levels.
+pub(crate) const MOST_BLOCKS: usize = 16;
+/// Half of this from the origin, an `f32` still resolves about 0.1 mm.
+const MOST_METRES: f64 = 4000.0;
+
+/// The part of a component that one batch of one variety covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    pub(crate) parts: [Part; 2],
+    height: f64,
+}
+
+impl Section {
+    /// The point in the world that the section's instances are measured from.
+    pub fn origin(&self) -> [f64; 3] {
+        [self.parts[0].origin, self.height, self.parts[1].origin]
+    }
+
+    /// The quads that the section's plants can stand on: the least, and one past the greatest.
+    pub fn quads(&self) -> [[i32; 2]; 2] {
+        [0, 1].map(|end| self.parts.map(|part| part.quads[end]))
+    }
+
+    /// The least and greatest world x and z at which the section's plants can stand.
+    pub fn area(&self) -> [[f64; 2]; 2] {
+        [0, 1].map(|end| self.parts.map(|part| part.metres[end]))
+    }
+
+    /// The section's first cell, which [widens](crate::Instance::wide_id) its instances' ids.
+    pub fn id_base(&self) -> [i32; 2] {
+        self.parts.map(|part| part.blocks[0] as i32 * BLOCK_SIDE)
+    }
+}
+
+/// One direction of a section. Ranges run from the first to one past the last.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Part {
+    pub(crate) blocks: [i64; 2],
+    pub(crate) quads: [i32; 2],
+    /// The sample that positions are measured from.
+    pub(crate) centre: i64,
+    metres: [f64; 2],
+    origin: f64,
+}
+
+/// The sections of one component for one variety, in rows and columns. Each candidate belongs to one of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sections {
+    cuts: [Cut; 2],
+    height: f64,
+}
+
+impl Sections {
+    pub(crate) fn new(lattice: &Lattice, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Self {
+        let cuts = [0, 1].map(|k| Cut::new(lattice.axis(frame, k), [min[k], max[k]]));
+        Self { cuts, height: frame.middle_height() }
+    }
+
+    /// How many sections there are along x and along z.
+    pub fn count(&self) -> [u32; 2] {
+        self.cuts.map(|cut| cut.parts)
+    }
+
+    /// Every section, row by row.
+    pub fn iter(&self) -> impl Iterator<Item = Section> + use<> {
+        self.touching([[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]]).map(|(_, section)| section)
+    }
+
+    /// The sections whose [area](Section::area) touches another, row by row, each with its column and row.
+    pub fn touching(&self, [min, max]: [[f64; 2]; 2]) -> impl Iterator<Item = ([u32; 2], Section)> + use<> {
+        let Self { cuts, height } = *self;
+        let [columns, rows] = [0, 1].map(|k| cuts[k].between(min[k], max[k]));
+        rows.flat_map(move |row| {
+            let z = cuts[1].part(row);
+            columns
+                .clone()
+                .map(move |column| ([column, row], Section { parts: [cuts[0].part(column), z], height }))
+        })
+    }
+}
+
+/// How one direction of a component is cut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Cut {
+    axis: Axis,
+    quads: [i32; 2],
+    blocks: [i64; 2],
+    parts: u32,
+    /// A single block is too wide for a section, so the cuts run between quads.
+    through_blocks: bool,
+}
+
+impl Cut {
+    fn new(axis: Axis, quads: [i32; 2]) -> Self {
+        let blocks = axis.blocks_over(quads.map(f64::from));
+        let block_metres = axis.block_quads * axis.spacing;
+        let through_blocks = block_metres > MOST_METRES;
+        let (length, count) = (i64::from(quads[1]) - i64::from(quads[0]), (blocks[1] - blocks[0]) as u64);
+        let parts = if length <= 0 {
+            0
+        } else if through_blocks {
+            (length as u64).div_ceil(((MOST_METRES / axis.spacing) as u64).max(1))
+        } else if length as f64 * axis.spacing <= MOST_METRES {
+            count.div_ceil(MOST_BLOCKS as u64)
+        } else {
+            count.div_ceil(((MOST_METRES / block_metres) as u64).min(MOST_BLOCKS as u64))
+        };
+        Self { axis, quads, blocks, parts: parts as u32, through_blocks }
+    }
+
+    fn part(&self, index: u32) -> Part {
+        let slice = |[from, to]: [i64; 2]| {
+            [index, index + 1]
+                .map(|i| from + ((to - from) as u64 * u64::from(i) / u64::from(self.parts)) as i64)
+        };
+        let (blocks, quads) = if self.through_blocks {
+            let quads = slice(self.quads.map(i64::from));
+            (self.axis.blocks_over(quads.map(|quad| quad as f64)), quads)
+        } else {
+            let blocks = slice(self.blocks);
+            let [first, last] = [blocks[0], blocks[1] - 1].map(|block| self.axis.span(block, self.quads));
+            let quads = [first.quad + i64::from(first.quads[0]), last.quad + i64::from(last.quads[1])];
+            (blocks, quads.map(|quad| quad.clamp(self.quads[0].into(), self.quads[1].into())))
+        };
+        let world = |sample: i64| self.axis.origin + sample as f64 * self.axis.spacing;
+        let metres = blocks.map(|block| self.axis.metres(block).clamp(world(quads[0]), world(quads[1])));
+        let centre = (quads[0] + quads[1]) >> 1;
+        Part { blocks, quads: quads.map(|quad| quad as i32), centre, metres, origin: world(centre) }
+    }
+
+    fn between(&self, from: f64, to: f64) -> Range<u32> {
+        self.first_where(|part| part.metres[1] >= from)..self.first_where(|part| part.metres[0] > to)
+    }
+
+    /// A binary search, because dense grass on a coarse terrain has thousands of parts.
+    fn first_where(&self, holds: impl Fn(Part) -> bool) -> u32 {
+        let (mut low, mut high) = (0, self.parts);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if holds(self.part(middle)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        low
+    }
+}
