@@ -1,1 +1,87 @@
 //! The dependency table of the architecture holds.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+/// Each library, and the crates of ours that it may name. The program, `cli`, may name any.
+const TABLE: [(&str, &[&str]); 9] = [
+    ("terrain", &[]),
+    ("grassmap", &["terrain"]),
+    ("scatter", &[]),
+    ("hism", &[]),
+    ("foliage", &["terrain", "scatter"]),
+    ("runtime", &["terrain", "grassmap", "scatter", "hism", "foliage"]),
+    ("mesh", &[]),
+    ("files", &["runtime", "mesh"]),
+    ("render", &["runtime", "mesh"]),
+];
+
+const GPU: [&str; 2] = ["wgpu", "naga"];
+const IMAGE_DECODERS: [&str; 4] = ["image", "png", "tiff", "exr"];
+const WINDOWS_AND_ECS: [&str; 5] = ["winit", "eframe", "egui", "hecs", "bevy_ecs"];
+
+/// What a project gets by depending on `sward-{name}` alone.
+fn dependencies(name: &str, flags: &[&str]) -> BTreeSet<String> {
+    let output = Command::new(env!("CARGO"))
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .env("CARGO_RESOLVER_FEATURE_UNIFICATION", "selected")
+        .args(["tree", "--edges=normal,build", "--prefix=none", "--package", &format!("sward-{name}")])
+        .args(flags)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let tree = String::from_utf8(output.stdout).unwrap();
+    tree.lines().skip(1).filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
+}
+
+fn assert_lacks(name: &str, flags: &[&str], banned: &[&str]) {
+    let dependencies = dependencies(name, flags);
+    let found: Vec<_> = banned.iter().filter(|&&banned| dependencies.contains(banned)).collect();
+    assert!(found.is_empty(), "sward-{name} {flags:?} pulls in {found:?}");
+}
+
+#[test]
+fn the_table_names_every_crate() {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/crates")).unwrap();
+    let folders: BTreeSet<_> =
+        folders.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let names = TABLE.iter().map(|&(name, _)| name).chain(["cli"]);
+    assert_eq!(folders, names.map(|name| format!("sward-{name}")).collect());
+}
+
+#[test]
+fn each_library_names_only_the_crates_in_its_row() {
+    for (name, allowed) in TABLE {
+        let direct = dependencies(name, &["--all-features", "--depth=1"]);
+        for ours in direct.iter().filter_map(|dependency| dependency.strip_prefix("sward-")) {
+            assert!(allowed.contains(&ours), "sward-{name} depends on sward-{ours}");
+        }
+    }
+}
+
+#[test]
+fn scatter_and_hism_pull_in_neither_wgpu_nor_an_image_decoder() {
+    for name in ["scatter", "hism"] {
+        assert_lacks(name, &["--all-features"], &[&GPU[..], &IMAGE_DECODERS].concat());
+    }
+}
+
+#[test]
+fn a_server_gets_wgpu_only_with_the_gpu_feature() {
+    assert_lacks("runtime", &[], &[&GPU[..], &IMAGE_DECODERS].concat());
+    assert_lacks("files", &[], &GPU);
+    assert!(dependencies("runtime", &["--features=gpu"]).contains("wgpu"));
+}
+
+#[test]
+fn no_library_knows_a_window_or_an_ecs() {
+    for (name, _) in TABLE {
+        assert_lacks(name, &["--all-features"], &WINDOWS_AND_ECS);
+    }
+}
+
+#[test]
+fn the_program_opens_windows_only_with_its_viewer() {
+    assert_lacks("cli", &["--no-default-features"], &WINDOWS_AND_ECS);
+    assert!(dependencies("cli", &["--features=viewer"]).contains("eframe"));
+}

@@ -1,0 +1,42 @@
+//! What cargo knows of the workspace.
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use xshell::Cmd;
+
+/// The top of the checkout.
+pub fn root() -> PathBuf {
+    // `cargo run` sets this afresh, so it holds for a checkout that has moved since xtask was built.
+    let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    Path::new(&xtask).parent().expect("xtask is a folder of the checkout").to_owned()
+}
+
+/// A program that cargo built.
+pub struct Executable {
+    pub name: String,
+    /// The kind of its target, such as `bin`, `example` or `bench`.
+    pub kind: String,
+    pub path: PathBuf,
+}
+
+/// Runs a `cargo build`, and returns the programs that it made or found fresh, by name.
+pub fn executables(build: Cmd) -> Result<Vec<Executable>> {
+    let shown = build.to_string();
+    eprintln!("$ {shown}");
+    let mut build = Command::from(build.arg("--message-format=json-render-diagnostics"));
+    let output = build.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run `{shown}`"))?;
+    anyhow::ensure!(output.status.success(), "`{shown}` failed");
+    let executable = |line: &str| {
+        let message: Value = serde_json::from_str(line).ok()?;
+        Some(Executable {
+            name: message["target"]["name"].as_str()?.into(),
+            kind: message["target"]["kind"][0].as_str()?.into(),
+            path: message["executable"].as_str()?.into(),
+        })
+    };
+    let mut executables: Vec<_> = String::from_utf8(output.stdout)?.lines().filter_map(executable).collect();
+    executables.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(executables)
+}

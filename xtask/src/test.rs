@@ -1,0 +1,44 @@
+//! `cargo xtask test`: everything that can run, from one build.
+
+use crate::{adapter, cargo};
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+/// Every command selects the same packages. Another selection would unify features differently, and build
+/// the dependencies again.
+const PACKAGES: [&str; 3] = ["--workspace", "--exclude", "xtask"];
+
+pub fn run(shell: &Shell) -> Result<()> {
+    let built = cargo::executables(cmd!(shell, "cargo build {PACKAGES...} --tests --examples --benches"))?;
+    let once: Vec<_> = built.iter().filter(|built| ["example", "bench"].contains(&&*built.kind)).collect();
+    let probe =
+        once.iter().find(|built| built.name == "adapter").context("the `adapter` example is missing")?;
+    let adapter = adapter::provide(shell, &probe.path)?;
+
+    let mut failed = Vec::new();
+    // Without `--bench`, criterion runs each benchmark once and times nothing.
+    for cargo::Executable { name, kind, path } in once {
+        eprintln!("Running the {kind} `{name}`");
+        if let Err(error) = cmd!(shell, "{path}").quiet().run() {
+            eprintln!("{error}");
+            failed.push(format!("the {kind} `{name}`"));
+        }
+    }
+    if cmd!(shell, "cargo test {PACKAGES...} --no-fail-fast").run().is_err() {
+        failed.push("the tests listed above".to_owned());
+    }
+
+    // A passing test's output is hidden, so what was skipped has to be said here.
+    match adapter {
+        Some(adapter) => eprintln!("The GPU tests ran on {adapter}."),
+        None => {
+            eprintln!("The GPU tests were SKIPPED: there is no graphics adapter. {}", adapter::HOW_TO_GET_ONE)
+        }
+    }
+    if !shell.path_exists("../shared/data") {
+        eprintln!("The tests on real terrains were SKIPPED: ../shared/data is absent.");
+    }
+    ensure!(failed.is_empty(), "these failed: {}", failed.join(", "));
+    eprintln!("All passed.");
+    Ok(())
+}
