@@ -1,16 +1,54 @@
 //! What cargo knows of the workspace.
 
 use anyhow::{Context, Result};
+use serde::Deserialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use xshell::Cmd;
+use xshell::{Cmd, Shell, cmd};
 
 /// The top of the checkout.
 pub fn root() -> PathBuf {
     // `cargo run` sets this afresh, so it holds for a checkout that has moved since xtask was built.
     let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
     Path::new(&xtask).parent().expect("xtask is a folder of the checkout").to_owned()
+}
+
+#[derive(Deserialize)]
+pub struct Workspace {
+    pub packages: Vec<Package>,
+    #[serde(rename = "target_directory")]
+    pub target: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    pub rust_version: Option<String>,
+    pub features: BTreeMap<String, Value>,
+    /// The registries that it may go to; `None` is any.
+    publish: Option<Vec<String>>,
+    targets: Vec<Value>,
+}
+
+impl Workspace {
+    pub fn read(shell: &Shell) -> Result<Self> {
+        Ok(serde_json::from_str(&cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?)?)
+    }
+
+    /// The packages that other projects depend on.
+    pub fn libraries(&self) -> impl Iterator<Item = &Package> {
+        let has_library = |package: &Package| package.targets.iter().any(|target| target["kind"][0] == "lib");
+        self.packages.iter().filter(move |package| package.is_published() && has_library(package))
+    }
+}
+
+impl Package {
+    pub fn is_published(&self) -> bool {
+        self.publish.as_ref().is_none_or(|registries| !registries.is_empty())
+    }
 }
 
 /// A program that cargo built.

@@ -1,10 +1,13 @@
 //! The chores behind `cargo xtask`.
 
 mod adapter;
+mod api;
 mod cargo;
+mod dist;
 mod test;
 
 use clap::Parser;
+use std::process::ExitCode;
 use xshell::Shell;
 
 /// Chores for working on sward.
@@ -13,13 +16,24 @@ use xshell::Shell;
 enum Task {
     /// Run every test, doctest and example, and each benchmark once, untimed.
     Test,
+    /// Compare the libraries' public API with the committed listings.
+    Api(api::Options),
+    /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
+    Dist(dist::Options),
 }
 
-fn main() -> anyhow::Result<()> {
-    let task = Task::parse();
+fn main() -> ExitCode {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
     let shell = Shell::new()?;
     shell.change_dir(cargo::root());
     match task {
         Task::Test => test::run(&shell),
+        Task::Api(options) => api::run(&shell, &options),
+        Task::Dist(options) => dist::run(&shell, &options),
     }
 }
