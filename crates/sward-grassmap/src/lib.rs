@@ -28,12 +28,18 @@
 
 pub mod cpu;
 mod error;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod holes;
 mod map;
 mod mask;
 mod noise;
 
 pub use error::{DrawError, MaskError};
+#[cfg(feature = "gpu")]
+pub use gpu::device::{Adapters, Gpu, GpuError};
 pub use map::GrassMap;
 pub use mask::{Mask, MaskSettings};
 pub use noise::Noise;
+#[cfg(feature = "gpu")]
+pub use wgpu;

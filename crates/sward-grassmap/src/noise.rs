@@ -68,16 +68,16 @@ impl NoiseField {
         }
 
         let bytes = seed.to_le_bytes().into_iter().chain(name.bytes());
-        let key = bytes.fold(0x9e37_79b9, |key, byte| mix(key ^ u32::from(byte)));
+        let key = bytes.fold(0x9e37_79b9, |key, byte| scramble(key ^ u32::from(byte)));
         let octaves = (0..).zip(OCTAVES).filter_map(|(index, (frequency, amplitude))| {
             let cells = spacing.map(|metres| metres * CELLS_PER_CLUMP * frequency / f64::from(size));
-            let key = mix(key ^ index);
+            let key = scramble(key ^ index);
             // Detail finer than the samples would only add speckle.
             (index == 0 || cells[0].max(cells[1]) <= 1.0).then(|| Octave {
                 key,
                 amplitude,
                 step: cells.map(|cells| ((cells * f64::from(1 << FRACTION)).round() as u32).max(1)),
-                offset: [1, 2].map(|axis| mix(key ^ axis) >> (32 - FRACTION)),
+                offset: [1, 2].map(|axis| scramble(key ^ axis) >> (32 - FRACTION)),
             })
         });
         Ok(Self { strength: (strength * 65535.0).round() as u16, octaves: octaves.collect() })
@@ -165,10 +165,10 @@ impl LatticeRows {
         if held.replace(row) == Some(row) {
             return;
         }
-        let row_key = mix(octave.key ^ row);
+        let row_key = scramble(octave.key ^ row);
         for (x, value) in self.values.iter_mut().enumerate() {
-            *value = (mix(row_key ^ self.first_cell.wrapping_add(x as u32).wrapping_mul(0x9e37_79b1)) >> 16)
-                as i16;
+            *value = (scramble(row_key ^ self.first_cell.wrapping_add(x as u32).wrapping_mul(0x9e37_79b1))
+                >> 16) as i16;
         }
         smoothed.clear();
         smoothed.extend(self.taps.iter().map(|(cell, weights)| {
@@ -200,7 +200,7 @@ fn factor(sum: i16, strength: u16) -> u16 {
 
 /// MurmurHash3's finaliser.
 #[inline]
-fn mix(mut bits: u32) -> u32 {
+fn scramble(mut bits: u32) -> u32 {
     bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
     bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
     bits ^ bits >> 16
