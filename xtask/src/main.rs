@@ -4,6 +4,7 @@ mod adapter;
 mod api;
 mod cargo;
 mod dist;
+mod interop;
 mod test;
 
 use clap::Parser;
@@ -20,6 +21,8 @@ enum Task {
     Api(api::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
     Dist(dist::Options),
+    /// Have three.js, the Khronos validator and usd-core read the exports. This needs npm and Python.
+    Interop(interop::Options),
 }
 
 fn main() -> ExitCode {
@@ -35,5 +38,6 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => test::run(&shell),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
+        Task::Interop(options) => interop::run(&shell, &options),
     }
 }
