@@ -2,6 +2,7 @@
 
 mod adapter;
 mod api;
+mod bench;
 mod cargo;
 mod dist;
 mod interop;
@@ -17,6 +18,8 @@ use xshell::Shell;
 enum Task {
     /// Run every test, doctest and example, and each benchmark once, untimed.
     Test,
+    /// Time scatter and trees beside a plain port.
+    BenchScatter(bench::Arguments),
     /// Compare the libraries' public API with the committed listings.
     Api(api::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
@@ -36,6 +39,7 @@ fn run(task: Task) -> anyhow::Result<()> {
     shell.change_dir(cargo::root());
     match task {
         Task::Test => test::run(&shell),
+        Task::BenchScatter(arguments) => bench::run("bench-scatter", &arguments),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),

@@ -1,0 +1,60 @@
+//! The general tree builder beside the plain port's. Both start from matrices and end with them reordered.
+
+use super::plain::{self, MedianTree};
+use super::suite::Suite;
+use super::workload::{MESH, Workload};
+use anyhow::Result;
+use glam::{Mat4, Vec3, Vec4};
+use rand_pcg::{Pcg32, rand_core::Rng};
+use std::hint::black_box;
+use sward_hism::{Bounds, Scratch, Tree};
+
+/// The size of the rows on trees and culling, unless the workload has fewer plants.
+pub const MILLION: usize = 1_000_000;
+
+pub fn add_rows<'a>(suite: &mut Suite<'a>, workload: &'a Workload) -> Result<()> {
+    for (suffix, is_shuffled) in [("", false), ("_shuffled", true)] {
+        let about = |in_order| if is_shuffled { "the same, from plants in random order" } else { in_order };
+        suite.add(&format!("tree_plain{suffix}"), about("one tree by median splits"), || {
+            let (plants, mut tree) = (plants(workload, is_shuffled), MedianTree::default());
+            Ok(move |_: &mut _| {
+                black_box(&mut tree).build(&plants);
+                Ok(plants.len())
+            })
+        })?;
+        suite.add(&format!("tree_general{suffix}"), about("one tree by sward's general builder"), || {
+            let (plants, mut tree, mut scratch) =
+                (plants(workload, is_shuffled), Tree::default(), Scratch::default());
+            let (mut boxes, mut sorted) = (Vec::new(), Vec::new());
+            Ok(move |_: &mut _| {
+                boxes.clear();
+                boxes.extend(plants.iter().map(bounds));
+                sorted.clear();
+                sorted.extend(tree.build(&boxes, &mut scratch).iter().map(|&index| plants[index as usize]));
+                Ok(black_box((&tree, &sorted)).1.len())
+            })
+        })?;
+    }
+    Ok(())
+}
+
+pub fn bounds(plant: &Mat4) -> Bounds {
+    MESH.map(|corner| (plant.w_axis.truncate() + Vec3::from(corner)).into())
+}
+
+/// The plain port's first million plants, in world space.
+pub fn plants(workload: &Workload, is_shuffled: bool) -> Vec<Mat4> {
+    let of_component = |component| {
+        let mut plants = Vec::new();
+        plain::scatter(component, workload.density, &mut plants);
+        let [x, z] = component.corner.map(|sample| sample as f32);
+        plants.iter_mut().for_each(|plant| plant.w_axis += Vec4::new(x, 0.0, z, 0.0));
+        plants
+    };
+    let mut plants: Vec<_> = workload.components.iter().flat_map(of_component).take(MILLION).collect();
+    if is_shuffled {
+        let mut random = Pcg32::new(2, 0);
+        (1..plants.len()).rev().for_each(|last| plants.swap(last, random.next_u32() as usize % (last + 1)));
+    }
+    plants
+}
