@@ -3,23 +3,45 @@
 /// An axis-aligned box: its least corner, then its greatest.
 pub type Bounds = [[f32; 3]; 2];
 
-/// The box around nothing, which any union replaces.
-pub(crate) const EMPTY: Bounds = [[f32::INFINITY; 3], [f32::NEG_INFINITY; 3]];
-
-/// A NaN in `other` is left out. Unlike `f32::min`, a comparison picks the same zero on every platform.
-#[inline]
-pub(crate) fn union(mut bounds: Bounds, other: &Bounds) -> Bounds {
-    for axis in 0..3 {
-        bounds[0][axis] = if other[0][axis] < bounds[0][axis] { other[0][axis] } else { bounds[0][axis] };
-        bounds[1][axis] = if other[1][axis] > bounds[1][axis] { other[1][axis] } else { bounds[1][axis] };
-    }
-    bounds
+/// Grows to enclose boxes. Each corner has a spare lane, so that the compiler keeps it in one vector register.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hull {
+    /// The first four of a box's six numbers.
+    min: [f32; 4],
+    /// The last four.
+    max: [f32; 4],
 }
 
-/// Halves first, so that no finite box overflows.
+impl Hull {
+    pub const EMPTY: Self = Self { min: [f32::INFINITY; 4], max: [f32::NEG_INFINITY; 4] };
+
+    /// A NaN is left out. Unlike `f32::min`, a comparison picks the same zero on every platform.
+    #[inline]
+    pub fn with(mut self, bounds: &Bounds) -> Self {
+        let numbers = bounds.as_flattened();
+        for lane in 0..4 {
+            self.min[lane] = least(numbers[lane], self.min[lane]);
+            self.max[lane] = most(numbers[lane + 2], self.max[lane]);
+        }
+        self
+    }
+
+    #[inline]
+    pub fn bounds(self) -> Bounds {
+        [[self.min[0], self.min[1], self.min[2]], [self.max[1], self.max[2], self.max[3]]]
+    }
+}
+
+/// One instruction, where `min` needs several. Gives `b` if either is NaN.
 #[inline]
-pub(crate) fn center([min, max]: &Bounds) -> [f32; 3] {
-    [min[0] * 0.5 + max[0] * 0.5, min[1] * 0.5 + max[1] * 0.5, min[2] * 0.5 + max[2] * 0.5]
+pub(crate) fn least<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+/// Gives `b` if either is NaN.
+#[inline]
+pub(crate) fn most<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
 }
 
 pub(crate) fn encloses(outer: &Bounds, inner: &Bounds) -> bool {
@@ -33,11 +55,10 @@ pub(crate) fn is_valid([min, max]: &Bounds) -> bool {
 /// The squared distances from `point` to the nearest and the farthest point of the box.
 #[inline]
 pub(crate) fn squared_distances([min, max]: &Bounds, point: [f64; 3]) -> [f64; 2] {
-    let greater = |a: f64, b: f64| if a > b { a } else { b };
     let (mut near, mut far) = (0.0, 0.0);
     for axis in 0..3 {
         let (below, above) = (f64::from(min[axis]) - point[axis], point[axis] - f64::from(max[axis]));
-        let (gap, span) = (greater(greater(below, above), 0.0), greater(-below, -above));
+        let (gap, span) = (most(most(below, above), 0.0), most(-below, -above));
         near += gap * gap;
         far += span * span;
     }

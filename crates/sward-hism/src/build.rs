@@ -1,31 +1,49 @@
 //! The general builder, for instances in any order.
 //!
-//! One counting sort lays the instances along a Z-order curve. Halving the curve halves space, so leaves are
-//! cut where a half holds few enough instances, and never straddle one of the curve's jumps. A cell that is
-//! still too full holds a clump, and is sorted again on a finer grid of its own.
+//! Instances are counted into the cells of a Z-order curve. Halving the curve halves space, so it is halved into
+//! bins until each holds few enough for a leaf, and no bin straddles one of the curve's jumps. One more pass
+//! deals the instances to their bins. A single cell that is too full holds a clump, and goes through the same
+//! steps on a finer grid of its own.
 
-use crate::bounds::{self, Bounds};
+use crate::bounds::{Bounds, Hull};
 use crate::{Node, Tree, grid::Grid};
 use std::ops::Range;
 
 const LEAF_INSTANCES: usize = 256;
-/// Cells are much smaller than leaves, so that even input needs only one sort.
-const CELL_INSTANCES: usize = 32;
+/// Plants on patchy hills fill a small share of the cells. With this many, those that they do fill are still
+/// smaller than leaves, and one grid is enough.
+const INSTANCES_PER_CELL: usize = 2;
 /// Past this many levels the cuts are too lopsided to follow, and plain groups of 16 bound the depth.
 const LEVELS_ALONG_CUTS: usize = 8;
 
-/// Working memory for [`Tree::build`]: about 10 bytes for each instance. Keep it to build again without
+/// Working memory for [`Tree::build`]: about 20 bytes for each instance. Keep it to build again without
 /// allocating.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
     order: Vec<u32>,
     unsorted: Vec<u32>,
-    cells: Vec<u16>,
     grid: Grid,
-    /// For each sort in progress, where each cell starts in `order`, and where the last one ends.
-    starts: Vec<u32>,
+    cell_of_instance: Vec<u32>,
+    /// Where each cell's instances start in `order`, and where the last one's end.
+    cell_starts: Vec<u32>,
+    bin_of_cell: Vec<u32>,
+    /// A stack: the bins of each grid that is in progress.
+    bins: Vec<Bin>,
     /// For each node, how many halvings deep the cut before it lies. A shallow cut parts distant nodes.
     cut_depths: Vec<u32>,
+}
+
+/// A run of cells, which becomes one leaf unless it is a clump.
+#[derive(Clone, Copy, Debug)]
+struct Bin {
+    hull: Hull,
+    /// Its part of the order. The end moves up from the start as instances are dealt.
+    start: u32,
+    end: u32,
+    /// How many halvings made it.
+    depth: u32,
+    /// The depth of the cut before it.
+    cut: u32,
 }
 
 impl Tree {
@@ -44,8 +62,8 @@ impl Tree {
         scratch.cut_depths.clear();
         scratch.order.clear();
         scratch.order.extend(0..count);
-        let mut builder = Builder { tree: self, boxes, scratch, next_cut: 0 };
-        builder.cluster(0..boxes.len(), 0);
+        let mut builder = Builder { tree: self, boxes, scratch };
+        builder.cluster(0..boxes.len(), 0, 0);
         builder.stack_levels();
         &scratch.order
     }
@@ -55,91 +73,98 @@ struct Builder<'a> {
     tree: &'a mut Tree,
     boxes: &'a [Bounds],
     scratch: &'a mut Scratch,
-    /// The shallowest cut passed since the last leaf.
-    next_cut: u32,
 }
 
 impl Builder<'_> {
-    /// Makes leaves of a part of the order that is not sorted yet.
-    fn cluster(&mut self, part: Range<usize>, depth: u32) {
+    /// Makes leaves of a part of the order, which lies `depth` halvings deep and follows a cut at depth `cut`.
+    fn cluster(&mut self, part: Range<usize>, depth: u32, cut: u32) {
         if part.len() <= LEAF_INSTANCES {
-            return self.leaf(part);
+            return self.cut_evenly(part, depth, cut);
         }
-        let first_cell = self.scratch.starts.len();
-        if self.sort(part.clone()) {
-            self.cut_cells(first_cell..self.scratch.starts.len() - 1, depth);
+        let first_bin = self.scratch.bins.len();
+        self.count(part.clone());
+        self.cut_cells(0..self.scratch.bin_of_cell.len(), depth, cut);
+        if self.scratch.bins.len() == first_bin + 1 {
+            self.cut_evenly(part, depth, cut);
         } else {
-            self.cut_evenly(part, depth);
+            self.deal();
+            for bin in first_bin..self.scratch.bins.len() {
+                let Bin { hull, start, end, depth, cut } = self.scratch.bins[bin];
+                match start as usize..end as usize {
+                    clump if clump.len() > LEAF_INSTANCES => self.cluster(clump, depth, cut),
+                    part => self.leaf(hull, part.len(), cut),
+                }
+            }
         }
-        self.scratch.starts.truncate(first_cell);
+        self.scratch.bins.truncate(first_bin);
     }
 
-    /// Sorts a part by cell and appends the cells' starts. Returns whether it fills more than one cell.
-    fn sort(&mut self, part: Range<usize>) -> bool {
-        let Scratch { order, unsorted, cells, grid, starts, .. } = &mut *self.scratch;
+    /// Lays a grid over a part, and finds each instance's cell and each cell's start.
+    fn count(&mut self, part: Range<usize>) {
+        let Scratch { order, unsorted, grid, cell_of_instance, cell_starts, bin_of_cell, .. } =
+            &mut *self.scratch;
         unsorted.clear();
         unsorted.extend_from_slice(&order[part.clone()]);
-        let centers = || unsorted.iter().map(|&index| bounds::center(&self.boxes[index as usize]));
+        let boxes = unsorted.iter().map(|&index| &self.boxes[index as usize]);
+        let bits = (part.len() / INSTANCES_PER_CELL).next_power_of_two().ilog2().min(Grid::MAX_BITS);
+        grid.cover(boxes.clone(), bits);
+        cell_of_instance.clear();
+        grid.locate(boxes, cell_of_instance);
 
-        let finite = centers().filter(|[x, y, z]| (x * 0.0 + y * 0.0 + z * 0.0) == 0.0);
-        let around = finite.fold(bounds::EMPTY, |around, center| bounds::union(around, &[center; 2]));
-        let bits = (part.len() / CELL_INSTANCES).next_power_of_two().ilog2().min(Grid::MAX_BITS);
-        grid.cover(around, bits);
-        cells.clear();
-        cells.extend(centers().map(|center| grid.cell(center)));
-
-        let first_cell = starts.len();
-        starts.resize(first_cell + (1 << bits) + 1, 0);
-        starts[first_cell] = part.start as u32;
-        // Each slot holds its cell's count, then its start, and at last its end, which is the next one's start.
-        let slots = &mut starts[first_cell + 1..];
-        for &cell in cells.iter() {
-            slots[usize::from(cell)] += 1;
+        bin_of_cell.resize(1 << bits, 0);
+        cell_starts.clear();
+        cell_starts.resize((1 << bits) + 1, 0);
+        for &cell in cell_of_instance.iter() {
+            cell_starts[cell as usize] += 1;
         }
-        let is_spread = (slots[usize::from(cells[0])] as usize) < part.len();
         let mut start = part.start as u32;
-        for slot in slots.iter_mut() {
-            start += std::mem::replace(slot, start);
+        for count in cell_starts {
+            start += std::mem::replace(count, start);
         }
-        for (&cell, &index) in cells.iter().zip(unsorted.iter()) {
-            let slot = &mut slots[usize::from(cell)];
-            order[*slot as usize] = index;
-            *slot += 1;
-        }
-        is_spread
     }
 
-    /// Makes leaves of a run of cells, whose length is a power of two.
-    fn cut_cells(&mut self, cells: Range<usize>, depth: u32) {
-        let part = self.scratch.starts[cells.start] as usize..self.scratch.starts[cells.end] as usize;
-        if part.len() <= LEAF_INSTANCES || cells.len() == 1 {
-            return self.cluster(part, depth);
+    /// Makes bins of a run of cells, whose length is a power of two.
+    fn cut_cells(&mut self, cells: Range<usize>, depth: u32, cut: u32) {
+        let Scratch { cell_starts, bin_of_cell, bins, .. } = &mut *self.scratch;
+        let middle = cells.start.midpoint(cells.end);
+        let [start, half, end] = [cells.start, middle, cells.end].map(|cell| cell_starts[cell]);
+        if (end - start) as usize > LEAF_INSTANCES && cells.len() > 1 {
+            self.cut_cells(cells.start..middle, depth + 1, cut);
+            self.cut_cells(middle..cells.end, depth + 1, if half > start { depth } else { cut });
+        } else if end > start {
+            bin_of_cell[cells].fill(bins.len() as u32);
+            bins.push(Bin { hull: Hull::EMPTY, start, end: start, depth, cut });
         }
-        let middle = cells.start + cells.len() / 2;
-        self.cut_cells(cells.start..middle, depth + 1);
-        self.next_cut = self.next_cut.min(depth);
-        self.cut_cells(middle..cells.end, depth + 1);
     }
 
-    /// Makes leaves of instances that no grid can tell apart.
-    fn cut_evenly(&mut self, part: Range<usize>, depth: u32) {
-        if part.len() <= LEAF_INSTANCES {
-            return self.leaf(part);
+    /// Moves the counted instances to their bins. The bins grow their boxes in the same pass, because reading
+    /// the boxes in their old order is much faster than gathering them in the new one.
+    fn deal(&mut self) {
+        let Scratch { order, unsorted, cell_of_instance, bin_of_cell, bins, .. } = &mut *self.scratch;
+        let (order, bins, bin_of_cell) = (&mut order[..], &mut bins[..], &bin_of_cell[..]);
+        for (&index, &cell) in unsorted.iter().zip(cell_of_instance.iter()) {
+            let bin = &mut bins[bin_of_cell[cell as usize] as usize];
+            bin.hull = bin.hull.with(&self.boxes[index as usize]);
+            order[bin.end as usize] = index;
+            bin.end += 1;
         }
-        let middle = part.start + part.len() / 2;
-        self.cut_evenly(part.start..middle, depth + 1);
-        self.next_cut = self.next_cut.min(depth);
-        self.cut_evenly(middle..part.end, depth + 1);
     }
 
-    fn leaf(&mut self, part: Range<usize>) {
-        if part.is_empty() {
-            return;
+    /// Makes leaves of instances that are too few to sort, or that no grid can tell apart.
+    fn cut_evenly(&mut self, part: Range<usize>, depth: u32, cut: u32) {
+        if part.len() > LEAF_INSTANCES {
+            let middle = part.start.midpoint(part.end);
+            self.cut_evenly(part.start..middle, depth + 1, cut);
+            self.cut_evenly(middle..part.end, depth + 1, depth);
+        } else if !part.is_empty() {
+            let boxes = self.scratch.order[part.clone()].iter().map(|&index| &self.boxes[index as usize]);
+            self.leaf(boxes.fold(Hull::EMPTY, Hull::with), part.len(), cut);
         }
-        let indices = &self.scratch.order[part];
-        let boxes = indices.iter().map(|&index| &self.boxes[index as usize]);
-        self.tree.push_leaf(boxes.fold(bounds::EMPTY, bounds::union), indices.len() as u32);
-        self.scratch.cut_depths.push(std::mem::replace(&mut self.next_cut, u32::MAX));
+    }
+
+    fn leaf(&mut self, hull: Hull, count: usize, cut: u32) {
+        self.tree.push_leaf(hull.bounds(), count as u32);
+        self.scratch.cut_depths.push(cut);
     }
 
     fn stack_levels(&mut self) {

@@ -1,16 +1,12 @@
 //! Culling by planes and distance.
 
-use crate::bounds::{self, Bounds};
+use crate::bounds;
+use crate::planes::{Overlap, Planes};
 use crate::{Distances, Node, Tree, View, runs::Runs};
 use std::ops::Range;
 
 /// Metres. Leaves up to this width hold plants so dense that a draw for each would cost more than it saves.
 const NARROW_LEAF: f64 = 12.0;
-/// A leaf with less than this share of its depth inside a plane shows few plants, so picking them out costs
-/// few draws and saves nearly the whole leaf.
-const GRAZING_SHARE: f64 = 0.2;
-/// The most planes that single instances are tested against. Leaving one out only keeps more.
-const INSTANCE_PLANES: usize = 6;
 
 impl Tree {
     /// Gives `emit` the instances to draw, as ranges with a LOD, in order and with neighbours merged. It
@@ -24,7 +20,7 @@ impl Tree {
     /// [`Distances::vanishes_at`], and its LOD is never coarser than [`Distances::lod_at`]. A narrow leaf is
     /// decided as a whole, by its nearest point. A leaf that is wide against a distance which crosses it is
     /// decided instance by instance, and so, given [`Distances::with_reach`], is one that barely reaches inside
-    /// a plane, or is wide and crossed by one.
+    /// a plane, or is wide and crossed by one. Of the planes that cross the whole tree's box, the first 32 are used.
     pub fn cull(
         &self,
         view: &View,
@@ -34,57 +30,25 @@ impl Tree {
         emit: impl FnMut(Range<u32>, usize),
     ) {
         let Some(root) = self.root() else { return };
-        let eye = view.eye();
-        let mut walk = Walk {
-            nodes: &self.nodes,
-            planes: view.planes(),
-            origin,
-            eye: [eye[0] - origin[0], eye[1] - origin[1], eye[2] - origin[2]],
-            scale: view.distance_scale(),
-            distances,
-            instance,
-            runs: Runs::new(emit),
-        };
-        walk.siblings(std::slice::from_ref(root), PlaneSet::first(view.planes().len()));
-        walk.runs.flush();
+        let (eye, scale) = (view.eye(), view.distance_scale());
+        let eye = [eye[0] - origin[0], eye[1] - origin[1], eye[2] - origin[2]];
+        // Most trees are out of range, and are spared the planes.
+        if distances.hides(0, bounds::squared_distances(&root.bounds, eye)[0].sqrt() * scale) {
+            return;
+        }
+        let planes = &mut { Planes::NONE };
+        if planes.gather(view.planes(), origin, &root.bounds, distances.reach.as_ref()) {
+            let (nodes, runs) = (&self.nodes[..], Runs::new(emit));
+            let mut walk = Walk { nodes, planes, eye, scale, distances, instance, runs };
+            walk.siblings(std::slice::from_ref(root));
+            walk.runs.flush();
+        }
     }
-}
-
-/// The planes that a box crosses, one bit each. The last bit stands for all of the remaining planes.
-#[derive(Clone, Copy, PartialEq)]
-struct PlaneSet(u32);
-
-impl PlaneSet {
-    const NONE: Self = Self(0);
-
-    #[inline]
-    fn first(count: usize) -> Self {
-        Self(((1_u64 << count.min(32)) - 1) as u32)
-    }
-
-    #[inline]
-    fn bit(plane: usize) -> u32 {
-        1 << plane.min(31)
-    }
-
-    #[inline]
-    fn of(self, planes: &[[f64; 4]]) -> impl Iterator<Item = (usize, &[f64; 4])> {
-        let planes = if self == Self::NONE { &[] } else { planes };
-        planes.iter().enumerate().filter(move |&(index, _)| self.0 & Self::bit(index) != 0)
-    }
-}
-
-/// How a box that is not outside lies against the planes.
-#[derive(Clone, Copy)]
-struct Crossing {
-    planes: PlaneSet,
-    is_grazing: bool,
 }
 
 struct Walk<'a, I, E> {
     nodes: &'a [Node],
-    planes: &'a [[f64; 4]],
-    origin: [f64; 3],
+    planes: &'a Planes,
     /// In the tree's space.
     eye: [f64; 3],
     scale: f64,
@@ -94,38 +58,41 @@ struct Walk<'a, I, E> {
 }
 
 impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
-    fn siblings(&mut self, nodes: &[Node], planes: PlaneSet) {
-        let distances = self.distances;
+    fn siblings(&mut self, nodes: &[Node]) {
+        let distances = *self.distances;
+        let [gone, thinned] = [0, u8::MAX].map(|rank| f64::from(distances.vanishes_at(rank)));
         for node in nodes {
+            let Some(overlap) = self.planes.overlap(&node.bounds) else { continue };
             let [near, far] = bounds::squared_distances(&node.bounds, self.eye);
-            let near = near.sqrt() * self.scale;
-            if distances.hides(0, near) {
+            let (near, far) = (near.sqrt() * self.scale, far.sqrt() * self.scale);
+            if near >= gone {
                 continue;
             }
-            let Some(crossing) = self.cross(&node.bounds, planes) else { continue };
-            let far = far.sqrt() * self.scale;
             let lod = distances.lod_at(near);
             let next_lod =
                 distances.lod.get(lod).map(|&start| f64::from(start)).filter(|&start| far >= start);
-            let is_thinned = distances.hides(u8::MAX, far);
+            let is_thinned = far >= thinned;
 
-            if crossing.planes == PlaneSet::NONE && next_lod.is_none() && !is_thinned {
+            if overlap == Overlap::Inside && next_lod.is_none() && !is_thinned {
                 self.runs.push(node.instances(), lod);
             } else if !node.is_leaf() {
-                self.siblings(&self.nodes[node.children()], crossing.planes);
+                self.siblings(&self.nodes[node.children()]);
             } else {
                 let [min, max] = node.bounds;
-                let width = f64::from((max[0] - min[0]).max(max[1] - min[1]).max(max[2] - min[2]));
-                let is_wide = |distance: f64| is_wide(width, distance / self.scale);
-                let by_distance = next_lod.is_some_and(is_wide)
-                    || (is_thinned && is_wide(f64::from(distances.vanishes_at(0))));
-                let by_planes = distances.reach.is_some()
-                    && crossing.planes != PlaneSet::NONE
-                    && (crossing.is_grazing || (width > NARROW_LEAF && is_wide(near)));
+                let width = bounds::most(bounds::most(max[0] - min[0], max[1] - min[1]), max[2] - min[2]);
+                let is_wide = |distance: f64| is_wide(width.into(), distance / self.scale);
+                let by_distance = next_lod.is_some_and(is_wide) || (is_thinned && is_wide(gone));
+                let by_planes = match overlap {
+                    Overlap::Inside => false,
+                    Overlap::Crossing => f64::from(width) > NARROW_LEAF && is_wide(near),
+                    Overlap::Grazing => true,
+                };
+                let has_reach = distances.reach.is_some();
 
-                let shown = self.thin(node.instances(), near);
-                if by_distance || by_planes {
-                    self.one_by_one(shown, crossing.planes);
+                let shown =
+                    if near >= thinned { self.thin(node.instances(), near) } else { node.instances() };
+                if by_distance || (by_planes && has_reach) {
+                    self.one_by_one(shown, has_reach && overlap != Overlap::Inside);
                 } else {
                     self.runs.push(shown, lod);
                 }
@@ -133,71 +100,38 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
         }
     }
 
-    /// `None` if the box is wholly outside one of `planes`.
-    #[inline]
-    fn cross(&self, bounds: &Bounds, planes: PlaneSet) -> Option<Crossing> {
-        let mut crossing = Crossing { planes: PlaneSet::NONE, is_grazing: false };
-        for (index, plane) in planes.of(self.planes) {
-            let [least, most] = self.sides(plane, bounds);
-            if most < 0.0 {
-                return None;
-            }
-            if least < 0.0 {
-                crossing.planes.0 |= PlaneSet::bit(index);
-                crossing.is_grazing |= most < GRAZING_SHARE * (most - least);
-            }
-        }
-        Some(crossing)
-    }
-
-    /// The least and the greatest value that a plane takes over a box in the tree's space.
-    #[inline]
-    fn sides(&self, plane: &[f64; 4], [min, max]: &Bounds) -> [f64; 2] {
-        let (mut least, mut most) = (plane[3], plane[3]);
-        for axis in 0..3 {
-            let low = plane[axis] * (self.origin[axis] + f64::from(min[axis]));
-            let high = plane[axis] * (self.origin[axis] + f64::from(max[axis]));
-            least += if low < high { low } else { high };
-            most += if low > high { low } else { high };
-        }
-        [least, most]
-    }
-
     /// The prefix of a leaf whose ranks still show at `distance`.
     #[inline]
     fn thin(&self, leaf: Range<u32>, distance: f64) -> Range<u32> {
-        if !self.distances.hides(u8::MAX, distance) {
-            return leaf;
+        let Some(hidden) = self.distances.first_hidden_rank(distance) else { return leaf };
+        let shows = |index| (self.instance)(index).1 < hidden;
+        // Ranks are usually spread evenly, so the search starts where they would put the end, and reads few
+        // cache lines. Its steps double, so it is logarithmic for any ranks.
+        let guess = leaf.start + (leaf.len() as u64 * u64::from(hidden) / 256) as u32;
+        let (mut unknown, mut probe, mut step) = (leaf.clone(), guess, 1_u32);
+        while !unknown.is_empty() {
+            if !unknown.contains(&probe) {
+                probe = unknown.start.midpoint(unknown.end);
+            }
+            if shows(probe) {
+                (unknown.start, probe) = (probe + 1, probe.saturating_add(step));
+            } else {
+                (unknown.end, probe) = (probe, probe.saturating_sub(step));
+            }
+            step = step.saturating_mul(2);
         }
-        let shows = |index| !self.distances.hides((self.instance)(index).1, distance);
-        let (mut base, mut count) = (leaf.start, leaf.end - leaf.start);
-        while count > 1 {
-            let half = count / 2;
-            base = std::hint::select_unpredictable(shows(base + half), base + half, base);
-            count -= half;
-        }
-        leaf.start..base + u32::from(shows(base))
+        leaf.start..unknown.start
     }
 
-    #[inline(never)]
-    fn one_by_one(&mut self, instances: Range<u32>, crossed: PlaneSet) {
-        // Moved into the tree's space, and outwards by the reach, so that a position is all there is to test.
-        let (mut planes, mut count) = ([[0.0; 4]; INSTANCE_PLANES], 0);
-        if let Some(reach) = &self.distances.reach {
-            for (moved, (_, plane)) in planes.iter_mut().zip(crossed.of(self.planes)) {
-                *moved = *plane;
-                moved[3] = self.sides(plane, reach)[1];
-                count += 1;
-            }
-        }
-        let planes = &planes[..count];
+    fn one_by_one(&mut self, instances: Range<u32>, tests_planes: bool) {
+        let planes = self.planes;
         for index in instances {
-            let ([x, y, z], rank) = (self.instance)(index);
-            let [x, y, z] = [f64::from(x), f64::from(y), f64::from(z)];
-            if planes.iter().any(|plane| side(plane, [x, y, z]) < 0.0) {
+            let (position, rank) = (self.instance)(index);
+            if tests_planes && planes.exclude(position) {
                 continue;
             }
-            let [x, y, z] = [x - self.eye[0], y - self.eye[1], z - self.eye[2]];
+            let offset = |axis: usize| f64::from(position[axis]) - self.eye[axis];
+            let (x, y, z) = (offset(0), offset(1), offset(2));
             let distance = (x * x + y * y + z * z).sqrt() * self.scale;
             if !self.distances.hides(rank, distance) {
                 self.runs.push(index..index + 1, self.distances.lod_at(distance));
@@ -211,9 +145,4 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
 #[inline]
 fn is_wide(width: f64, distance: f64) -> bool {
     width > distance / 2.0 || (width > NARROW_LEAF && width > distance / 8.0)
-}
-
-#[inline]
-fn side(plane: &[f64; 4], [x, y, z]: [f64; 3]) -> f64 {
-    plane[0] * x + plane[1] * y + plane[2] * z + plane[3]
 }

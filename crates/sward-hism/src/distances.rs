@@ -45,4 +45,19 @@ impl<'a> Distances<'a> {
     pub(crate) fn hides(&self, rank: u8, distance: f64) -> bool {
         distance >= f64::from(self.vanishes_at(rank))
     }
+
+    /// The least rank that is gone at `distance`, if any is.
+    #[inline]
+    pub(crate) fn first_hidden_rank(&self, distance: f64) -> Option<u8> {
+        let [start, end] = self.cull.filter(|_| self.hides(u8::MAX, distance))?;
+        // The estimate may be off by rounding, and `hides` has the last word.
+        let mut rank = ((end - distance as f32) / (end - start) * 256.0) as u8;
+        while !self.hides(rank, distance) {
+            rank += 1;
+        }
+        while rank > 0 && self.hides(rank - 1, distance) {
+            rank -= 1;
+        }
+        Some(rank)
+    }
 }

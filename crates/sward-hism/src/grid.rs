@@ -4,30 +4,37 @@
 //! spends no bits on the axes that it does not fill.
 
 use crate::Bounds;
+use glam::Vec3A;
+
+/// Adding this to a small number rounds it to a whole one, and leaves that in the low bits.
+const ROUNDER: f32 = (3 << 22) as f32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
-    origin: [f64; 3],
-    cells_per_metre: [f64; 3],
+    origin: Vec3A,
+    steps_per_unit: Vec3A,
     /// For each axis and each step along it, that step's bits of the cell's number.
-    codes: [Vec<u16>; 3],
+    codes: [Vec<u32>; 3],
 }
 
 impl Grid {
-    pub const MAX_BITS: u32 = u16::BITS;
+    pub const MAX_BITS: u32 = 21;
 
-    /// Lays 2^`bits` cells over `bounds`.
-    pub fn cover(&mut self, [min, max]: Bounds, bits: u32) {
-        self.origin = min.map(f64::from);
-        let size = [0, 1, 2].map(|axis| f64::from(max[axis]) - self.origin[axis]);
-        let mut cell = size;
+    /// Lays 2^`bits` cells over the centres of `boxes`.
+    pub fn cover<'a>(&mut self, boxes: impl Iterator<Item = &'a Bounds>, bits: u32) {
+        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        for point in boxes.map(point).filter(|point| point.is_finite()) {
+            (min, max) = (min.min(point), max.max(point));
+        }
+        let mut cell = max - min;
         let mut axis_of_bit = [0; Self::MAX_BITS as usize];
         let axis_of_bit = &mut axis_of_bit[..bits as usize];
         for axis in axis_of_bit.iter_mut().rev() {
-            *axis =
-                (1..3).fold(0, |longest, other| if cell[other] > cell[longest] { other } else { longest });
+            *axis = cell.max_position();
             cell[*axis] *= 0.5;
         }
+        (self.origin, self.steps_per_unit) = (min, cell.recip().min(Vec3A::MAX));
+
         for codes in &mut self.codes {
             codes.clear();
             codes.push(0);
@@ -38,16 +45,24 @@ impl Grid {
             codes.extend_from_within(..);
             codes[steps..].iter_mut().for_each(|code| *code |= 1 << bit);
         }
-        self.cells_per_metre = cell.map(|side| if side > 0.0 { side.recip() } else { 0.0 });
     }
 
-    /// The number of the cell that is nearest to `point`.
-    #[inline]
-    pub fn cell(&self, point: [f32; 3]) -> u16 {
-        let code = |axis: usize| {
-            let step = ((f64::from(point[axis]) - self.origin[axis]) * self.cells_per_metre[axis]) as u32;
-            self.codes[axis][(step as usize).min(self.codes[axis].len() - 1)]
-        };
-        code(0) | code(1) | code(2)
+    /// Appends the number of the cell that holds each box's centre. One that is not finite gets an outer cell.
+    pub fn locate<'a>(&self, boxes: impl Iterator<Item = &'a Bounds>, cells: &mut Vec<u32>) {
+        let (origin, steps_per_unit) = (self.origin, self.steps_per_unit);
+        let codes = self.codes.each_ref().map(Vec::as_slice);
+        let last = Vec3A::from(codes.map(|codes| (codes.len() - 1) as f32));
+        cells.extend(boxes.map(move |bounds| {
+            let steps = (point(bounds) - origin) * steps_per_unit - 0.5;
+            let steps = Vec3A::select(steps.cmpgt(Vec3A::ZERO), steps.min(last), Vec3A::ZERO) + ROUNDER;
+            let code = |axis: usize| codes[axis][(steps[axis].to_bits() - ROUNDER.to_bits()) as usize];
+            code(0) | code(1) | code(2)
+        }));
     }
+}
+
+/// Half of a box's centre, so that neither it nor the distance between two overflows.
+#[inline]
+fn point(&[min, max]: &Bounds) -> Vec3A {
+    Vec3A::from(min) * 0.25 + Vec3A::from(max) * 0.25
 }

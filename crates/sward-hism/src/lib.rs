@@ -37,6 +37,7 @@ mod cull;
 mod distances;
 mod grid;
 mod linear;
+mod planes;
 mod query;
 mod runs;
 mod tree;

@@ -1,6 +1,6 @@
 //! The tree and its nodes.
 
-use crate::bounds::{self, Bounds};
+use crate::bounds::{Bounds, Hull};
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 
@@ -99,7 +99,7 @@ impl Tree {
     pub(crate) fn push_parent(&mut self, children: Range<usize>) {
         let nodes = &self.nodes[children.clone()];
         self.nodes.push(Node {
-            bounds: nodes.iter().map(|node| &node.bounds).fold(bounds::EMPTY, bounds::union),
+            bounds: nodes.iter().map(|node| &node.bounds).fold(Hull::EMPTY, Hull::with).bounds(),
             instances: [nodes[0].instances[0], nodes[nodes.len() - 1].instances[1]],
             children: [children.start as u32, children.end as u32],
         });

@@ -21,7 +21,11 @@ pub fn add_rows<'a>(suite: &mut Suite<'a>, workload: &'a Workload) -> Result<()>
         let boxes_of = |component| -> Vec<_> {
             let mut plants = Vec::new();
             plain::scatter(component, workload.density, &mut plants);
-            plants.iter().map(trees::bounds).map(|[min, max]| Aabb::new(min.into(), max.into())).collect()
+            plants
+                .iter()
+                .map(|plant| trees::bounds(plant.w_axis.truncate().into()))
+                .map(|[min, max]| Aabb::new(min.into(), max.into()))
+                .collect()
         };
         let boxes: Vec<_> = components().map(boxes_of).collect();
         Ok(move |_: &mut _| {

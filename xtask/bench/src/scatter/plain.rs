@@ -4,7 +4,7 @@
 use super::suite::{Suite, share};
 use super::workload::{Component, METRES_PER_STEP, QUADS, SAMPLES, SCALE, Workload};
 use anyhow::Result;
-use glam::{FloatExt, Mat4, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use rand_pcg::{Pcg32, rand_core::Rng};
 use std::hint::black_box;
 
@@ -38,6 +38,7 @@ pub fn add_rows<'a>(suite: &mut Suite<'a>, workload: &'a Workload, threads: usiz
 }
 
 /// A uniform draw from 0 to 1.
+#[inline]
 pub fn unit(random: &mut Pcg32) -> f32 {
     (random.next_u32() >> 8) as f32 * (1.0 / 16_777_216.0)
 }
@@ -57,22 +58,26 @@ pub fn scatter(component: &Component, density: f64, plants: &mut Vec<Mat4>) {
             let (u, v) = (x - quad_x as f32, z - quad_z as f32);
             let near = quad_z as usize * SAMPLES + quad_x as usize;
             let corners = [near, near + 1, near + SAMPLES, near + SAMPLES + 1];
-            let bilinear = |[a, b, c, d]: [f32; 4]| a.lerp(b, u).lerp(c.lerp(d, u), v);
+            let bilinear = |[a, b, c, d]: [f32; 4]| mix(mix(a, b, u), mix(c, d, u), v);
 
             let chance = bilinear(corners.map(|at| f32::from(component.mask[at]))) * (1.0 / 255.0);
             if chance > 0.0 && unit(random) <= chance {
                 let heights @ [a, b, c, d] =
                     corners.map(|at| f32::from(component.heights[at]) * METRES_PER_STEP);
-                let normal = Vec3::new((a - b).lerp(c - d, v), 1.0, (a - c).lerp(b - d, u)).normalize();
+                let normal = Vec3::new(mix(a - b, c - d, v), 1.0, mix(a - c, b - d, u)).normalize();
                 let yaw = Quat::from_rotation_y(unit(random) * std::f32::consts::TAU);
                 plants.push(Mat4::from_scale_rotation_translation(
-                    Vec3::splat(SCALE[0].lerp(SCALE[1], unit(random))),
+                    Vec3::splat(mix(SCALE[0], SCALE[1], unit(random))),
                     Quat::from_rotation_arc(Vec3::Y, normal) * yaw,
                     Vec3::new(x, bilinear(heights), z),
                 ));
             }
         }
     }
+}
+
+fn mix(from: f32, to: f32, share: f32) -> f32 {
+    from + (to - from) * share
 }
 
 #[derive(Default)]

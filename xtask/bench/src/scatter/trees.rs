@@ -1,13 +1,15 @@
-//! The general tree builder beside the plain port's. Both start from matrices and end with them reordered.
+//! The general tree builder beside the plain port's. Each starts from the same plants in its own
+//! format, matrices or instances, and ends with a tree and the plants reordered.
 
 use super::plain::{self, MedianTree};
 use super::suite::Suite;
 use super::workload::{MESH, Workload};
 use anyhow::Result;
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec4};
 use rand_pcg::{Pcg32, rand_core::Rng};
 use std::hint::black_box;
 use sward_hism::{Bounds, Scratch, Tree};
+use sward_scatter::Instance;
 
 /// The size of the rows on trees and culling, unless the workload has fewer plants.
 pub const MILLION: usize = 1_000_000;
@@ -23,12 +25,12 @@ pub fn add_rows<'a>(suite: &mut Suite<'a>, workload: &'a Workload) -> Result<()>
             })
         })?;
         suite.add(&format!("tree_general{suffix}"), about("one tree by sward's general builder"), || {
-            let (plants, mut tree, mut scratch) =
-                (plants(workload, is_shuffled), Tree::default(), Scratch::default());
+            let plants: Vec<_> = plants(workload, is_shuffled).iter().map(instance).collect();
+            let (mut tree, mut scratch) = (Tree::default(), Scratch::default());
             let (mut boxes, mut sorted) = (Vec::new(), Vec::new());
             Ok(move |_: &mut _| {
                 boxes.clear();
-                boxes.extend(plants.iter().map(bounds));
+                boxes.extend(plants.iter().map(|plant| bounds(plant.position)));
                 sorted.clear();
                 sorted.extend(tree.build(&boxes, &mut scratch).iter().map(|&index| plants[index as usize]));
                 Ok(black_box((&tree, &sorted)).1.len())
@@ -38,12 +40,19 @@ pub fn add_rows<'a>(suite: &mut Suite<'a>, workload: &'a Workload) -> Result<()>
     Ok(())
 }
 
-pub fn bounds(plant: &Mat4) -> Bounds {
-    MESH.map(|corner| (plant.w_axis.truncate() + Vec3::from(corner)).into())
+/// The median-split tree bounds positions only, so turning the mesh's box would be work that it does not do.
+pub fn bounds([x, y, z]: [f32; 3]) -> Bounds {
+    let corner = |corner: [f32; 3]| [x + corner[0], y + corner[1], z + corner[2]];
+    [corner(MESH[0]), corner(MESH[1])]
+}
+
+fn instance(plant: &Mat4) -> Instance {
+    let (scale, rotation, position) = plant.to_scale_rotation_translation();
+    Instance::new(position.into(), 0, rotation.into(), scale.into(), 0, 0)
 }
 
 /// The plain port's first million plants, in world space.
-pub fn plants(workload: &Workload, is_shuffled: bool) -> Vec<Mat4> {
+fn plants(workload: &Workload, is_shuffled: bool) -> Vec<Mat4> {
     let of_component = |component| {
         let mut plants = Vec::new();
         plain::scatter(component, workload.density, &mut plants);
