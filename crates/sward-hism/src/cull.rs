@@ -87,12 +87,11 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
                     Overlap::Crossing => f64::from(width) > NARROW_LEAF && is_wide(near),
                     Overlap::Grazing => true,
                 };
-                let has_reach = distances.reach.is_some();
 
                 let shown =
                     if near >= thinned { self.thin(node.instances(), near) } else { node.instances() };
-                if by_distance || (by_planes && has_reach) {
-                    self.one_by_one(shown, has_reach && overlap != Overlap::Inside);
+                if by_distance || (by_planes && distances.reach.is_some()) {
+                    self.one_by_one(shown);
                 } else {
                     self.runs.push(shown, lod);
                 }
@@ -123,13 +122,11 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
         leaf.start..unknown.start
     }
 
-    fn one_by_one(&mut self, instances: Range<u32>, tests_planes: bool) {
-        let planes = self.planes;
-        for index in instances {
-            let (position, rank) = (self.instance)(index);
-            if tests_planes && planes.exclude(position) {
-                continue;
-            }
+    #[inline(never)]
+    fn one_by_one(&mut self, instances: Range<u32>) {
+        let (is_outside, instance) = (self.planes.instance_test(), &self.instance);
+        let instances = instances.map(|index| (index, instance(index)));
+        for (index, (position, rank)) in instances.filter(|&(_, (position, _))| !is_outside(position)) {
             let offset = |axis: usize| f64::from(position[axis]) - self.eye[axis];
             let (x, y, z) = (offset(0), offset(1), offset(2));
             let distance = (x * x + y * y + z * z).sqrt() * self.scale;

@@ -9,7 +9,7 @@ const MOST_PLANES: usize = 32;
 const SLACK: f64 = 1e-6;
 /// A leaf with less than this share of its depth inside a plane shows few plants, so picking them out costs
 /// few draws and saves nearly the whole leaf.
-const GRAZING_SHARE: f32 = 0.2;
+const GRAZING_SHARE: f32 = 0.1;
 
 /// How a box that is not outside lies against the planes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,13 @@ struct Group {
 
 impl Group {
     /// A plane of zeros has everything inside it.
-    const UNUSED: Self = Self { normal: [Vec4::ZERO; 3], offset: Vec4::ZERO, instance_offset: Vec4::ZERO };
+    const UNUSED: Self =
+        Self { normal: [Vec4::ZERO; 3], offset: Vec4::ZERO, instance_offset: Vec4::INFINITY };
+
+    #[inline]
+    fn excludes(&self, [x, y, z]: [f32; 3]) -> bool {
+        (self.normal[0] * x + self.normal[1] * y + self.normal[2] * z).cmplt(-self.instance_offset).any()
+    }
 
     /// The least and the greatest of `normal · point` over a box.
     #[inline]
@@ -116,11 +122,11 @@ impl Planes {
         })
     }
 
-    /// Whether an instance at this position is wholly outside a plane. It needs the reach.
+    /// A test of whether an instance at some position is wholly outside a plane. With no reach, none is.
     #[inline]
-    pub fn exclude(&self, [x, y, z]: [f32; 3]) -> bool {
-        self.groups().iter().any(|Group { normal, instance_offset, .. }| {
-            (normal[0] * x + normal[1] * y + (normal[2] * z + instance_offset)).cmplt(Vec4::ZERO).any()
-        })
+    pub fn instance_test(&self) -> impl Fn([f32; 3]) -> bool {
+        // Seldom do more than four planes cross a tree, and a copy of the first four stays in registers.
+        let (first, others) = (self.groups[0], self.groups().get(1..).unwrap_or_default());
+        move |position| first.excludes(position) || others.iter().any(|group| group.excludes(position))
     }
 }
