@@ -1,7 +1,7 @@
 //! A set of cells of one lattice.
 
-use crate::Section;
 use crate::lattice::block_of;
+use crate::{Frame, Placement};
 use std::collections::BTreeMap;
 
 /// One bit for each cell of a block, along its rows, lowest bit first.
@@ -52,10 +52,15 @@ impl CellSet {
         self.blocks.is_empty()
     }
 
-    /// A copy of the part that one section needs.
+    /// A copy of the part that lies in an area, given as its least and greatest world x and z, and a little more.
     #[must_use]
-    pub fn within(&self, section: &Section) -> Self {
-        let [[x0, x1], [z0, z1]] = section.parts.map(|part| part.blocks.map(|block| block as i32));
+    pub fn within(&self, placement: &Placement, frame: &Frame, area: [[f64; 2]; 2]) -> Self {
+        let [[x0, x1], [z0, z1]] =
+            placement.lattice.blocks_under(frame, area).map(|ends| ends.map(|b| b as i32));
+        let (Some(first), Some(last)) = (self.blocks.keys().next(), self.blocks.keys().next_back()) else {
+            return Self::default();
+        };
+        let (x0, x1, z1) = (x0.max(first[0]), x1.min(last[0].saturating_add(1)), z1.max(z0));
         let blocks = (x0..x1).flat_map(|x| self.blocks.range([x, z0]..[x, z1]));
         Self { blocks: blocks.map(|(block, bits)| (*block, *bits)).collect() }
     }

@@ -50,6 +50,14 @@ impl Lattice {
         }
     }
 
+    /// The range of blocks in x, and the one in z, that can have a candidate in an area of the world.
+    pub(crate) fn blocks_under(&self, frame: &Frame, [min, max]: [[f64; 2]; 2]) -> [[i64; 2]; 2] {
+        [0, 1].map(|k| {
+            let axis = self.axis(frame, k);
+            axis.blocks_over([min[k], max[k]].map(|metres| (metres - axis.origin) / axis.spacing))
+        })
+    }
+
     /// The metres that a plant keeps from its quad's edges, so that rounding its position to an `f32` or to
     /// 0.1 mm cannot carry it into a hole or off the terrain.
     pub(crate) fn margin(&self) -> f64 {

@@ -18,7 +18,7 @@
 //!     let selection = scatterer.select(&tuft, &ground, &section, &Obstacles::default());
 //!     let leaves = selection.place([[-0.2, 0.0, -0.2], [0.2, 0.5, 0.2]], &mut instances);
 //!     // Positions are relative to `section.origin()`, and `leaves` feed a cluster tree.
-//!     assert!(!leaves.is_empty());
+//!     assert!(leaves.iter().len() > 0);
 //!     total += instances.len();
 //! }
 //! assert!((4900..5400).contains(&total));
@@ -48,7 +48,7 @@ pub use ground::{Frame, Ground, Surface};
 pub use instance::{Bounds, Instance};
 pub use obstacles::{Circle, Obstacles};
 pub use placement::Placement;
-pub use scatterer::{Scatterer, Selection};
+pub use scatterer::{Leaves, Scatterer, Selection};
 pub use section::{Section, Sections};
 pub use settings::{Limits, PlacementSettings, Sampler, Scale};
 pub use simd::Simd;

@@ -48,11 +48,10 @@ impl Placement {
         Sections::new(&self.lattice, frame, min, max)
     }
 
-    /// The least and greatest world x and z at which the plant with this
-    /// [wide id](crate::Instance::wide_id) can stand.
-    pub fn whereabouts(&self, frame: &Frame, id: u64) -> [[f64; 2]; 2] {
-        let block = crate::lattice::block_of(id).0;
-        [0, 1].map(|end| [0, 1].map(|k| self.lattice.axis(frame, k).metres(i64::from(block[k]) + end)))
+    /// The world x and z of the candidate with this [wide id](crate::Instance::wide_id), whether or not it grows.
+    /// `None` if the lattice has no such candidate, or gives it to another variety.
+    pub fn position(&self, frame: &Frame, id: u64) -> Option<[f64; 2]> {
+        crate::kernel::position(self, frame, id)
     }
 }
 

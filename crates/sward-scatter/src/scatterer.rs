@@ -78,14 +78,32 @@ impl<'a> Selection<'a> {
     }
 
     /// Stands the plants on the ground. They replace what `instances` held, which allocates only if it is too small.
-    ///
-    /// Returns the leaves for a cluster tree, in the order of the instances: for each block, a box that holds `mesh`
-    /// as every one of its plants, and their number. Ranks ascend within a leaf.
-    pub fn place(self, mesh: Bounds, instances: &mut Vec<Instance>) -> &'a [(Bounds, u32)] {
+    /// `mesh` is the box around the variety's mesh.
+    pub fn place(self, mesh: Bounds, instances: &mut Vec<Instance>) -> Leaves<'a> {
         let Scatterer { simd, scratch } = self.scatterer;
         instances.clear();
         instances.reserve_exact(self.len);
-        dispatch!(simd.level, simd => kernel::place(simd, self.job, mesh, scratch, instances));
-        &scratch.leaves
+        let reach = dispatch!(simd.level, simd => kernel::place(simd, self.job, mesh, scratch, instances));
+        Leaves { leaves: &scratch.leaves, reach }
+    }
+}
+
+/// The clusters that a section's instances came out in, from which a tree is built with no sorting.
+#[derive(Clone, Copy, Debug)]
+pub struct Leaves<'a> {
+    leaves: &'a [(Bounds, u32)],
+    reach: Bounds,
+}
+
+impl<'a> Leaves<'a> {
+    /// For each block, in the order of the instances: a box that holds the mesh as every one of its plants, and
+    /// their number. Ranks ascend within a leaf.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Bounds, u32)> + use<'a> {
+        self.leaves.iter().copied()
+    }
+
+    /// A box around a plant's position that holds the mesh as any of the plants.
+    pub fn reach(&self) -> Bounds {
+        self.reach
     }
 }

@@ -10,6 +10,7 @@
 
 mod arch;
 mod candidates;
+mod cells;
 mod clearance;
 mod limits;
 mod list;
@@ -20,12 +21,14 @@ mod surface;
 mod survival;
 mod window;
 
-use crate::cell_set::{BlockBits, is_set};
+pub(crate) use cells::{cells_under, position};
+
+use crate::cell_set::is_set;
 use crate::lattice::{BlockHash, Span};
 use crate::reach::Reach;
 use crate::sampler::cell_of;
 use crate::section::MOST_BLOCKS;
-use crate::{Bounds, CellSet, Exclusion, Frame, Ground, Instance, Obstacles, Placement, Section};
+use crate::{Bounds, Frame, Ground, Instance, Obstacles, Placement, Section};
 use candidates::Candidates;
 use clearance::Clearance;
 use fearless_simd::Simd;
@@ -58,6 +61,12 @@ impl Block {
     fn at(&self) -> [i32; 2] {
         [self.spans[0].block, self.spans[1].block]
     }
+
+    fn in_world(&self, frame: &Frame, local: [f32; 2]) -> [f64; 2] {
+        [0, 1].map(|k| {
+            frame.origin[2 * k] + (self.spans[k].quad as f64 + f64::from(local[k])) * frame.spacing[k]
+        })
+    }
 }
 
 #[derive(Default)]
@@ -71,12 +80,10 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(crate) fn points(&self, frame: Frame) -> impl Iterator<Item = [f64; 2]> + '_ {
-        self.blocks.iter().zip(&self.lists).flat_map(move |(block, list)| {
-            let world = move |k: usize, local: f32| {
-                frame.origin[2 * k] + (block.spans[k].quad as f64 + f64::from(local)) * frame.spacing[k]
-            };
-            list.iter().map(move |(x, z, _)| [world(0, x), world(1, z)])
-        })
+        self.blocks
+            .iter()
+            .zip(&self.lists)
+            .flat_map(move |(block, list)| list.iter().map(move |(x, z, _)| block.in_world(&frame, [x, z])))
     }
 }
 
@@ -147,6 +154,7 @@ pub(crate) fn select<S: Simd>(
 }
 
 /// Appends the survivors to `instances`, which has room for them, and leaves one leaf for each block.
+/// Returns the box around a position that holds any of the plants.
 #[inline(always)]
 pub(crate) fn place<S: Simd>(
     simd: S,
@@ -154,49 +162,16 @@ pub(crate) fn place<S: Simd>(
     mesh: Bounds,
     scratch: &mut Scratch,
     instances: &mut Vec<Instance>,
-) {
+) -> Bounds {
     let (stand, reach) = (Stand::new(job), Reach::new(mesh, job.placement));
     scratch.leaves.clear();
+    let mut greatest_lean = 0.0f32;
     for (block, list) in scratch.blocks.iter().zip(&scratch.lists) {
         let (positions, lean) = stand.block(simd, block, list, instances);
         scratch.leaves.push((reach.around(positions, lean), list.len() as u32));
+        greatest_lean = greatest_lean.max(lean);
     }
-}
-
-/// Adds the candidates that an exclusion drops to `cells`, and says whether any is new.
-#[inline(always)]
-pub(crate) fn cells_under<S: Simd>(
-    simd: S,
-    placement: &Placement,
-    frame: &Frame,
-    exclusion: &Exclusion,
-    cells: &mut CellSet,
-    scratch: &mut Scratch,
-) -> bool {
-    let (axes, [min, max]) = ([0, 1].map(|k| placement.lattice.axis(frame, k)), exclusion.area());
-    let blocks =
-        [0, 1].map(|k| axes[k].blocks_over([min[k], max[k]].map(|m| (m - axes[k].origin) / axes[k].spacing)));
-    let obstacles = Obstacles::default().with_exclusions(std::slice::from_ref(exclusion));
-    scratch.clearance.gather(placement, frame, blocks, &obstacles);
-    let (candidates, mut list, mut any) = (Candidates::new(placement, frame), List::default(), false);
-    for z in blocks[1][0]..blocks[1][1] {
-        for x in blocks[0][0]..blocks[0][1] {
-            let everywhere = [i32::MIN, i32::MAX];
-            let block = Block::new(placement, [axes[0].span(x, everywhere), axes[1].span(z, everywhere)]);
-            let mut bits = BlockBits::default();
-            let mut flip = |list: &List| {
-                list.iter()
-                    .map(|(_, _, tag)| cell_of(tag))
-                    .for_each(|cell| bits[cell / 8] ^= 1 << (cell % 8));
-            };
-            candidates.offer(simd, &block, 1.0, &mut list);
-            flip(&list);
-            scratch.clearance.apply(simd, &block, &mut list);
-            flip(&list);
-            any |= cells.insert_block(block.at(), bits);
-        }
-    }
-    any
+    reach.around([[0.0; 3]; 2], greatest_lean)
 }
 
 /// A section's blocks along a Hilbert curve, so that any run of leaves makes a compact node.

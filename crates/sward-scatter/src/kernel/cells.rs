@@ -1,0 +1,61 @@
+//! Questions about the lattice alone, which need no ground.
+
+use super::candidates::{Candidates, keep_share};
+use super::list::List;
+use super::{Block, Scratch};
+use crate::cell_set::BlockBits;
+use crate::lattice::block_of;
+use crate::sampler::cell_of;
+use crate::{CellSet, Exclusion, Frame, Obstacles, Placement};
+use fearless_simd::{Fallback, Simd};
+
+/// Adds the candidates that an exclusion drops to `cells`, and says whether any is new.
+#[inline(always)]
+pub(crate) fn cells_under<S: Simd>(
+    simd: S,
+    placement: &Placement,
+    frame: &Frame,
+    exclusion: &Exclusion,
+    cells: &mut CellSet,
+    scratch: &mut Scratch,
+) -> bool {
+    let blocks = placement.lattice.blocks_under(frame, exclusion.area());
+    let obstacles = Obstacles::default().with_exclusions(std::slice::from_ref(exclusion));
+    scratch.clearance.gather(placement, frame, blocks, &obstacles);
+    let (mut list, mut any) = (List::default(), false);
+    for z in blocks[1][0]..blocks[1][1] {
+        for x in blocks[0][0]..blocks[0][1] {
+            let block = offer_all(simd, placement, frame, [x, z], &mut list);
+            // A cell that is flipped before and after the exclusion survived it.
+            let mut bits = BlockBits::default();
+            let mut flip = |list: &List| {
+                list.iter()
+                    .map(|(_, _, tag)| cell_of(tag))
+                    .for_each(|cell| bits[cell / 8] ^= 1 << (cell % 8));
+            };
+            flip(&list);
+            scratch.clearance.apply(simd, &block, &mut list);
+            flip(&list);
+            any |= cells.insert_block(block.at(), bits);
+        }
+    }
+    any
+}
+
+pub(crate) fn position(placement: &Placement, frame: &Frame, id: u64) -> Option<[f64; 2]> {
+    let ((at, cell), mut list) = (block_of(id), List::default());
+    let block = offer_all(Fallback::new(), placement, frame, at.map(i64::from), &mut list);
+    list.iter().find(|&(_, _, tag)| cell_of(tag) == cell).map(|(x, z, _)| block.in_world(frame, [x, z]))
+}
+
+/// Fills the list with every candidate of a block that could be this variety's.
+#[inline(always)]
+fn offer_all<S: Simd>(simd: S, placement: &Placement, frame: &Frame, at: [i64; 2], list: &mut List) -> Block {
+    let spans = [0, 1].map(|k| placement.lattice.axis(frame, k).span(at[k], [i32::MIN, i32::MAX]));
+    let block = Block::new(placement, spans);
+    Candidates::new(placement, frame).offer(simd, &block, 1.0, list);
+    if let Some(share) = placement.share {
+        keep_share(simd, &block, share, list);
+    }
+    block
+}
