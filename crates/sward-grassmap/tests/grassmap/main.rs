@@ -1,0 +1,7 @@
+//! Masks against their formula, and the GPU against its twin.
+
+mod formula;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod noise;
+mod random;
