@@ -42,6 +42,7 @@ pub enum Shape {
 /// Clones share their points.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exclusion {
+    shape: Arc<Shape>,
     /// Every shape is a chain of edges, widened by `radius`, and filled if it is closed.
     chain: Arc<[DVec2]>,
     pub(crate) radius: f64,
@@ -59,7 +60,7 @@ impl Exclusion {
     /// Checks a shape. `fade` is the width in metres of the band outside it.
     pub fn new(shape: Shape, fade: f64) -> Result<Self, SettingError> {
         within("fade", fade, 0.0, LARGEST)?;
-        let (chain, radius, filled) = match shape {
+        let (chain, radius, filled) = match shape.clone() {
             Shape::Circle { center, radius } => {
                 within("radius", radius, 0.0, LARGEST)?;
                 (points("center", &[center; 2], 2)?, radius, false)
@@ -85,7 +86,17 @@ impl Exclusion {
             chain.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &p| (min.min(p), max.max(p)));
         let reach = radius + fade + SLACK;
         let area = [(min - reach).to_array(), (max + reach).to_array()];
-        Ok(Self { chain: chain.into(), radius, fade, filled, area })
+        Ok(Self { shape: Arc::new(shape), chain: chain.into(), radius, fade, filled, area })
+    }
+
+    /// The shape that it was made from.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The width in metres of the band outside the shape.
+    pub fn fade(&self) -> f64 {
+        self.fade
     }
 
     /// The least and greatest world x and z at which this can affect a plant.

@@ -15,7 +15,7 @@ const MAX_METRES: f64 = 1e9;
 pub struct TerrainSettings {
     /// Where sample (0, 0) lies, in metres; y is added to every height. Default zero.
     pub origin: [f64; 3],
-    /// Metres between samples along x and z, 0.0001 to 100,000. Default 1.
+    /// Metres between samples along x and z, 0.001 to 100,000. Default 1.
     pub spacing: [f64; 2],
     /// Metres at the stored heights 0 and 65,535. Default -256 to 256.
     pub height_range: [f64; 2],
@@ -67,8 +67,8 @@ impl Layout {
         } = settings;
         let near = |metres: &f64| metres.abs() <= MAX_METRES;
         require(origin.iter().all(near), "origin", origin, "each must be a number within 1e9 m of zero")?;
-        let usable = spacing.iter().all(|metres| (1e-4..=1e5).contains(metres));
-        require(usable, "spacing", spacing, "each must be from 0.0001 to 100000 m")?;
+        let usable = spacing.iter().all(|metres| (1e-3..=1e5).contains(metres));
+        require(usable, "spacing", spacing, "each must be from 0.001 to 100000 m")?;
         let usable = height_range.iter().all(near);
         require(usable, "height_range", height_range, "each must be a number within 1e9 m of zero")?;
         let usable = height_range[1] - height_range[0] >= 1e-6;
