@@ -1,1 +1,65 @@
 //! Vegetation that follows the camera and the brush, off the frame, for any engine.
+//!
+//! A [`World`] is a terrain, the [`Flora`] that grows on it, and what has been placed, excluded and felled. By
+//! itself it can be [baked](World::bake) and [queried](World::nearest). A [`Runtime`] keeps its plants built around
+//! the viewers, and tells the host through [`Event`]s.
+//!
+//! ```
+//! use sward_runtime::{Event, Flora, GrassType, Layout, Rect, Runtime, RuntimeSettings, Terrain, Variety, World};
+//!
+//! let terrain = Terrain::flat(Layout::new(Default::default())?, Rect::new([0, 0], [252, 252]), 10.0)?;
+//! let meadow = GrassType::new("meadow").with_variety(Variety::new("tuft").with_density(4.0));
+//! let world = World::new(terrain, Flora::new(7).with_grass(meadow))?;
+//! let mut runtime = Runtime::new(world, RuntimeSettings::default())?;
+//!
+//! // A loading screen calls `flush`. Each frame after it calls `tick`, which never waits.
+//! let mut plants = 0;
+//! for event in runtime.flush(&[[100.0, 12.0, 100.0]])? {
+//!     if let Event::Added(batch) = event {
+//!         plants += batch.instances().len();
+//!     }
+//! }
+//! assert!(plants > 80_000);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The `gpu` feature lets wgpu draw the grass maps. Without it the CPU draws the same bytes.
+
+mod bake;
+mod batch;
+mod build;
+mod error;
+mod flora;
+mod recipe;
+mod region;
+mod runtime;
+mod world;
+
+pub use bake::{Bake, BakeSettings, BakeStats};
+pub use batch::{Batch, BatchId};
+pub use error::{Error, FloraError};
+pub use flora::{Avoid, Flora, GrassType, Variety};
+pub use region::Region;
+pub use runtime::{
+    Budgets, Counters, Event, Executor, Quality, Runtime, RuntimeSettings, Status, Task, Threads, Work,
+};
+pub use world::{ExclusionId, Found, Removals, RemovalsError, StaleRemovals, World};
+
+pub use sward_foliage as foliage;
+pub use sward_grassmap as grassmap;
+pub use sward_hism as hism;
+pub use sward_scatter as scatter;
+pub use sward_terrain as terrain;
+
+pub use sward_foliage::Foliage;
+#[cfg(feature = "gpu")]
+pub use sward_grassmap::{Adapters, Gpu, GpuError, wgpu};
+pub use sward_grassmap::{MaskSettings, Noise};
+pub use sward_hism::{Tree, View, frustum_planes};
+pub use sward_scatter::{
+    Bounds, Exclusion, Instance, Limits, PlacementSettings, Sampler, Scale, Shape, Simd,
+};
+pub use sward_terrain::{
+    Brush, Change, Layout, Rect, Surface, Terrain, TerrainError, TerrainSettings, TerrainSource, Tile,
+    TileState,
+};

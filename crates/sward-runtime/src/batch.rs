@@ -1,0 +1,129 @@
+//! The instances of one variety in one section, with their tree.
+
+use crate::build::Buffers;
+use crate::recipe::Recipe;
+use crate::{Bounds, Instance, Region, Tree, Variety, View};
+use std::ops::Range;
+use std::sync::Arc;
+use sward_hism::Distances;
+use sward_scatter::Section;
+
+/// Names a batch among those of one runtime or one bake. A batch and its replacements share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BatchId {
+    pub(crate) variety: u32,
+    /// z before x, so that ids sort by rows.
+    component: [i32; 2],
+    section: [u32; 2],
+}
+
+impl BatchId {
+    pub(crate) fn new(variety: u32, [x, z]: [i32; 2], section: [u32; 2]) -> Self {
+        Self { variety, component: [z, x], section }
+    }
+
+    /// The component that the batch lies in.
+    pub fn component(&self) -> [i32; 2] {
+        [self.component[1], self.component[0]]
+    }
+
+    /// Its column and row among that component's sections.
+    pub fn section(&self) -> [u32; 2] {
+        self.section
+    }
+}
+
+/// The instances of one variety in one component or section, with their tree. It is never empty and never changes.
+///
+/// Clones share their memory, which goes back to a pool when the last is dropped, on any thread.
+#[derive(Clone)]
+pub struct Batch(pub(crate) Arc<Contents>);
+
+pub(crate) struct Contents {
+    pub(crate) id: BatchId,
+    pub(crate) version: u64,
+    pub(crate) recipe: Arc<Recipe>,
+    pub(crate) section: Section,
+    /// A box around a plant's position that holds any of the plants.
+    pub(crate) reach: Bounds,
+    pub(crate) buffers: Buffers,
+}
+
+impl Batch {
+    /// The id that events name it by.
+    pub fn id(&self) -> BatchId {
+        self.0.id
+    }
+
+    /// Greater in a replacement than in every batch that had its id before.
+    pub fn version(&self) -> u64 {
+        self.0.version
+    }
+
+    /// The settings that it was built from.
+    pub fn variety(&self) -> &Variety {
+        &self.0.recipe.variety
+    }
+
+    /// The point in the world that its instances and its tree are measured from.
+    pub fn origin(&self) -> [f64; 3] {
+        self.0.section.origin()
+    }
+
+    /// The part of the map that it covers.
+    pub fn region(&self) -> Region {
+        Region::of(self.0.section.area())
+    }
+
+    /// The plants, in the tree's order and ready to upload.
+    pub fn instances(&self) -> &[Instance] {
+        &self.0.buffers.instances
+    }
+
+    /// The cluster tree over the instances.
+    pub fn tree(&self) -> &Tree {
+        &self.0.buffers.tree
+    }
+
+    /// What [`Instance::wide_id`] needs. `None` for hand-placed plants, whose ids are whole as they are.
+    pub fn id_base(&self) -> Option<[i32; 2]> {
+        (!self.0.recipe.rule.is_placed()).then(|| self.0.section.id_base())
+    }
+
+    /// The id that, with the variety, names one of the batch's plants for as long as its lattice lasts.
+    pub fn plant_id(&self, instance: &Instance) -> u64 {
+        self.id_base().map_or(instance.id.into(), |base| instance.wide_id(base))
+    }
+
+    /// Where one of the batch's plants stands in the world.
+    pub fn position(&self, instance: &Instance) -> [f64; 3] {
+        let origin = self.origin();
+        [0, 1, 2].map(|k| origin[k] + f64::from(instance.position[k]))
+    }
+
+    /// The variety's cull distances under the quality setting that the batch was built at.
+    pub fn cull_distances(&self) -> Option<[f32; 2]> {
+        self.0.recipe.cull
+    }
+
+    /// Gives the ranges of instances to draw for a view, each with its LOD. It allocates nothing.
+    pub fn cull(&self, view: &View<'_>, emit: impl FnMut(Range<u32>, usize)) {
+        let distances = Distances::new(&self.variety().lod, self.cull_distances()).with_reach(self.0.reach);
+        let instances = self.instances();
+        let instance = |index: u32| (instances[index as usize].position, instances[index as usize].rank);
+        self.tree().cull(view, self.origin(), &distances, instance, emit);
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.0.buffers.bytes()
+    }
+}
+
+impl std::fmt::Debug for Batch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (f.debug_struct("Batch").field("id", &self.id()).field("variety", &self.variety().name))
+            .field("instances", &self.instances().len())
+            .finish_non_exhaustive()
+    }
+}

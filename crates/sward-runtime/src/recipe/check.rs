@@ -1,0 +1,188 @@
+//! Checks a flora and makes its recipes.
+
+use super::{IdSpace, Recipe, Rule, avoid};
+use crate::error::require;
+use crate::{Error, Flora, FloraError, Layout, PlacementSettings, Sampler, Variety};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use sward_grassmap::Mask;
+use sward_scatter::{Placement, SettingError};
+
+/// A variety, and where it stands in its flora.
+pub(super) struct Entry<'a> {
+    pub(super) variety: &'a Variety,
+    grass_type: Option<usize>,
+    index: usize,
+}
+
+impl Entry<'_> {
+    pub(super) fn fault(&self, field: &'static str, problem: impl std::fmt::Display) -> FloraError {
+        let message = format!("variety {:?}: {problem}", self.variety.name);
+        FloraError { grass_type: self.grass_type, variety: Some(self.index), field, message }
+    }
+
+    fn setting(&self, error: SettingError) -> FloraError {
+        self.fault(error.field(), error)
+    }
+}
+
+/// One recipe for each of [`Flora::varieties`].
+pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<Arc<Recipe>>, FloraError> {
+    let masks = masks(flora, layout)?;
+    let lists = flora.grass.iter().enumerate().map(|(i, grass)| (Some(i), &grass.varieties));
+    let entries: Vec<Entry<'_>> = lists
+        .chain([(None, &flora.foliage)])
+        .flat_map(|(grass_type, list)| {
+            (0..).zip(list).map(move |(index, variety)| Entry { variety, grass_type, index })
+        })
+        .collect();
+    let mut names = BTreeSet::new();
+    for entry in &entries {
+        if !names.insert(&entry.variety.name) {
+            return Err(entry.fault("name", "another variety has this name; each needs its own"));
+        }
+        entry.variety.placement.check().map_err(|error| entry.setting(error))?;
+        check_variety(entry, endless).map_err(|error| match error {
+            Error::Invalid { field, .. } => entry.fault(field, error),
+            _ => entry.fault("name", error),
+        })?;
+    }
+    let shares = shares(&entries)?;
+    let rules: Vec<Arc<Rule>> = (entries.iter().zip(shares))
+        .map(|(entry, share)| {
+            let mask = entry.grass_type.map(|index| masks[index].clone());
+            rule(entry.variety, flora.seed, mask, share).map(Arc::new).map_err(|error| entry.setting(error))
+        })
+        .collect::<Result<_, _>>()?;
+    let needs = avoid::needs(&entries, &rules, layout)?;
+    let recipes = entries.iter().zip(rules).zip(needs).map(|((Entry { variety, .. }, rule), needs)| {
+        let ([min, max], padding) = (variety.bounds, variety.bounds_padding);
+        let mesh = [min.map(|edge| (edge - padding).min(0.0)), max.map(|edge| (edge + padding).max(0.0))];
+        Arc::new(Recipe {
+            variety: (*variety).clone(),
+            rule,
+            needs,
+            mesh,
+            cull: variety.cull,
+            density_scale: 1.0,
+        })
+    });
+    Ok(recipes.collect())
+}
+
+fn masks(flora: &Flora, layout: &Layout) -> Result<Vec<Mask>, FloraError> {
+    let mut names = BTreeSet::new();
+    (flora.grass.iter().enumerate())
+        .map(|(index, grass)| {
+            let fault = |field: &'static str, problem: &dyn std::fmt::Display| FloraError {
+                grass_type: Some(index),
+                variety: None,
+                field,
+                message: format!("grass type {:?}: {problem}", grass.name),
+            };
+            if !names.insert(&grass.name) {
+                return Err(fault("name", &"another grass type has this name; each needs its own"));
+            }
+            Mask::new(&grass.mask, layout, flora.seed, &grass.name)
+                .map_err(|error| fault(error.field(), &error))
+        })
+        .collect()
+}
+
+fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
+    let Variety { name, share, bounds, bounds_padding, lod, cull, avoid, lattice, .. } = entry.variety;
+    let is_distance = |metres: &f32| (0.0..=1e7).contains(metres);
+    require(!name.is_empty(), "name", name, "must not be empty")?;
+    require((0.0..=1e6).contains(share), "share", share, "must be from 0 to 1,000,000")?;
+    let sound = (0..3).all(|k| -1e6 <= bounds[0][k] && bounds[0][k] <= bounds[1][k] && bounds[1][k] <= 1e6);
+    require(sound, "mesh", bounds, "must have bounds that run from low to high, within 1,000 km")?;
+    require(
+        (0.0..=1e4).contains(bounds_padding),
+        "bounds_padding",
+        bounds_padding,
+        "must be from 0 to 10,000",
+    )?;
+    let rising = lod.iter().all(is_distance) && lod.is_sorted_by(|near, far| near < far);
+    require(rising, "lod", lod, "must be rising distances from 0 to 10,000,000")?;
+    match cull {
+        Some(ends @ [start, end]) => {
+            let sound = ends.iter().all(is_distance) && start <= end && *end > 0.0;
+            require(sound, "cull", ends, "must run from near to far, and end above 0 and within 10,000,000")?;
+        }
+        None => {
+            let bounded = !endless || entry.grass_type.is_none();
+            require(bounded, "cull", "never", "must be a distance on an endless terrain")?;
+        }
+    }
+    for radius in avoid.iter().map(|avoid| avoid.radius) {
+        require((0.0..=1e3).contains(&radius), "avoid", radius, "must have a radius from 0 to 1,000")?;
+    }
+    if entry.grass_type.is_none() {
+        let rule = "must be left out of a hand-placed variety";
+        require(avoid.is_empty(), "avoid", avoid, rule)?;
+        require(lattice.is_none(), "lattice", lattice, rule)?;
+    }
+    Ok(())
+}
+
+/// Each variety's part of its lattice. Parts go in the order of the names, so reordering varieties moves nothing.
+fn shares(entries: &[Entry<'_>]) -> Result<Vec<[f64; 2]>, FloraError> {
+    let mut lattices: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.grass_type.is_some()) {
+        let members = lattices.entry(entry.variety.lattice_name()).or_default();
+        if let Some(first) = members.first().map(|&first| entries[first].variety)
+            && let Some(field) = difference(&first.placement, &entry.variety.placement)
+        {
+            let (lattice, other) = (first.lattice_name(), &first.name);
+            return Err(entry.fault(
+                field,
+                format!(
+                    "it shares the lattice {lattice:?} with {other:?}, so `{field}` must be the same in both"
+                ),
+            ));
+        }
+        members.push(index);
+    }
+    let mut shares = vec![[0.0, 1.0]; entries.len()];
+    for members in lattices.values_mut() {
+        members.sort_by_key(|&index| &entries[index].variety.name);
+        let share = |index: usize| f64::from(entries[index].variety.share);
+        let (total, mut taken) =
+            (members.iter().map(|&index| share(index)).sum::<f64>().max(f64::MIN_POSITIVE), 0.0);
+        for &index in members.iter() {
+            shares[index] = [taken / total, (taken + share(index)) / total];
+            taken += share(index);
+        }
+    }
+    Ok(shares)
+}
+
+/// The first field by which two placements would lay out different lattices.
+fn difference(a: &PlacementSettings, b: &PlacementSettings) -> Option<&'static str> {
+    match a.sampler {
+        _ if a.sampler != b.sampler => Some("sampler"),
+        Sampler::Poisson => (a.min_distance != b.min_distance).then_some("min_distance"),
+        _ if a.density != b.density => Some("density"),
+        sampler => (sampler == Sampler::Grid && a.jitter != b.jitter).then_some("jitter"),
+    }
+}
+
+fn rule(variety: &Variety, seed: u64, mask: Option<Mask>, share: [f64; 2]) -> Result<Rule, SettingError> {
+    let (placement, density, ids) = if mask.is_some() {
+        let placement =
+            Placement::new(&variety.placement, seed, variety.lattice_name())?.with_share(share)?;
+        (placement, variety.placement.points_per_square_metre(), IdSpace::grown(variety, seed))
+    } else {
+        // The sparsest lattice is cut only between quads, and only where a component is too wide for an f32.
+        (Placement::new(&PlacementSettings::with_density(1e-6), 0, "")?, 0.0, IdSpace::placed(variety))
+    };
+    Ok(Rule {
+        name: variety.name.as_str().into(),
+        mask,
+        placement,
+        density,
+        share: share[1] - share[0],
+        ids,
+        avoid: variety.avoid.clone(),
+    })
+}

@@ -1,0 +1,83 @@
+//! A rectangle on the map.
+
+use crate::error::require;
+use crate::{Error, Layout, Rect};
+
+/// A rectangle on the map, in world x and z. It holds its lower edges and not its upper ones, so regions can tile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Region {
+    /// The least x and z.
+    pub min: [f64; 2],
+    /// The greatest x and z.
+    pub max: [f64; 2],
+}
+
+impl Region {
+    pub(crate) const ALL: Self = Self::new([f64::NEG_INFINITY; 2], [f64::INFINITY; 2]);
+
+    /// The region from `min` to `max`.
+    pub const fn new(min: [f64; 2], max: [f64; 2]) -> Self {
+        Self { min, max }
+    }
+
+    /// Whether a point lies inside.
+    pub fn contains(&self, point: [f64; 2]) -> bool {
+        (0..2).all(|k| self.min[k] <= point[k] && point[k] < self.max[k])
+    }
+
+    /// A caller's region, or everywhere.
+    pub(crate) fn checked(region: Option<Self>) -> Result<Self, Error> {
+        let region = region.unwrap_or(Self::ALL);
+        let sound = (0..2).all(|k| region.min[k] < region.max[k]);
+        require(sound, "region", region.corners(), "must run from a lower x and z to a higher")
+            .map(|()| region)
+    }
+
+    pub(crate) fn of([min, max]: [[f64; 2]; 2]) -> Self {
+        Self { min, max }
+    }
+
+    pub(crate) fn around(point: [f64; 2], reach: f64) -> Self {
+        Self::new(point, point).grown(reach)
+    }
+
+    pub(crate) fn of_quads(layout: &Layout, quads: Rect) -> Self {
+        Self::new(layout.sample_position(quads.min), layout.sample_position(quads.max))
+    }
+
+    pub(crate) fn corners(self) -> [[f64; 2]; 2] {
+        [self.min, self.max]
+    }
+
+    pub(crate) fn quads(self, layout: &Layout) -> Rect {
+        layout.quads_under(self.min, self.max)
+    }
+
+    pub(crate) fn grown(self, metres: f64) -> Self {
+        Self::new(self.min.map(|edge| edge - metres), self.max.map(|edge| edge + metres))
+    }
+
+    /// The part in both, which may be only an edge.
+    pub(crate) fn shared(self, other: Self) -> Option<Self> {
+        let min = [0, 1].map(|k| self.min[k].max(other.min[k]));
+        let max = [0, 1].map(|k| self.max[k].min(other.max[k]));
+        (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.shared(other) == Some(other)
+    }
+
+    pub(crate) fn size(self) -> [f64; 2] {
+        [0, 1].map(|k| self.max[k] - self.min[k])
+    }
+
+    /// The distance on the map to the nearest of some points, which is infinite if there are none.
+    pub(crate) fn distance_to(self, points: &[[f64; 2]]) -> f64 {
+        let squared = |point: &[f64; 2]| {
+            let [x, z] = [0, 1].map(|k| (self.min[k] - point[k]).max(point[k] - self.max[k]).max(0.0));
+            x * x + z * z
+        };
+        points.iter().map(squared).fold(f64::INFINITY, f64::min).sqrt()
+    }
+}

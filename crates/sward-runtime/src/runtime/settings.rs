@@ -1,0 +1,156 @@
+//! How a runtime may use the machine.
+
+use super::Executor;
+use crate::error::require;
+use crate::{Error, Simd};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How to start a runtime.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RuntimeSettings {
+    /// Where batches are built.
+    pub threads: Threads,
+    /// The limits to start with.
+    pub budgets: Budgets,
+    /// The quality to start with.
+    pub quality: Quality,
+    /// Batches are built this share of their cull distance before they can be seen, and at least 4 m. They are
+    /// dropped twice as far out. From 0 to 10; default 0.2.
+    pub guard_band: f32,
+    /// The default is the best that the processor has.
+    pub simd: Simd,
+    /// Draws the grass maps. The default is the CPU, which gives the same bytes and has them a frame sooner.
+    #[cfg(feature = "gpu")]
+    pub gpu: Option<crate::Gpu>,
+}
+
+impl Default for RuntimeSettings {
+    fn default() -> Self {
+        Self {
+            threads: Threads::Auto,
+            budgets: Budgets::default(),
+            quality: Quality::default(),
+            guard_band: 0.2,
+            simd: Simd::best(),
+            #[cfg(feature = "gpu")]
+            gpu: None,
+        }
+    }
+}
+
+impl RuntimeSettings {
+    /// The defaults, on these threads.
+    pub fn with_threads(threads: Threads) -> Self {
+        Self { threads, ..Self::default() }
+    }
+}
+
+/// Where batches are built.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub enum Threads {
+    /// On our own threads: one for every two cores, from 1 to 4.
+    #[default]
+    Auto,
+    /// On so many of our own threads, at least 1.
+    Own(usize),
+    /// On the host's executor.
+    Host(Arc<dyn Executor>),
+    /// Inside the tick, which may then overrun its time by one task.
+    None,
+}
+
+impl Threads {
+    /// On the host's executor, which may be a closure that takes a [`Task`](super::Task).
+    pub fn host(executor: impl Executor + 'static) -> Self {
+        Self::Host(Arc::new(executor))
+    }
+}
+
+impl std::fmt::Debug for Threads {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Auto => f.write_str("Auto"),
+            Self::Own(count) => write!(f, "Own({count})"),
+            Self::Host(_) => f.write_str("Host"),
+            Self::None => f.write_str("None"),
+        }
+    }
+}
+
+/// What a runtime may spend. Each tick makes some progress, however small these are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Budgets {
+    /// After this long, a tick leaves the rest for the next. Default 1 ms.
+    pub tick_time: Duration,
+    /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
+    pub tasks_in_flight: usize,
+    /// The bytes of instances that one tick hands over, or one batch if that is more. Default 16 MiB.
+    pub bytes_per_tick: usize,
+    /// The bytes in live batches and pooled buffers. Past it, the batches that are farthest, as a share of their cull
+    /// distance, are left out. Default 1 GiB.
+    pub memory: usize,
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self {
+            tick_time: Duration::from_millis(1),
+            tasks_in_flight: 64,
+            bytes_per_tick: 16 << 20,
+            memory: 1 << 30,
+        }
+    }
+}
+
+impl Budgets {
+    pub(super) fn checked(self) -> Result<Self, Error> {
+        require(self.tasks_in_flight > 0, "tasks_in_flight", self.tasks_in_flight, "must be at least 1")
+            .map(|()| self)
+    }
+}
+
+/// The player's graphics setting. It leaves [essential](crate::Variety::essential) varieties alone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Quality {
+    /// The share of the plants to keep, from 0 to 1 (default). Less gives a subset of the same plants.
+    pub density_scale: f32,
+    /// Multiplies the cull distances. From 0.01 to 100; default 1.
+    pub cull_scale: f32,
+}
+
+impl Default for Quality {
+    fn default() -> Self {
+        Self::new(1.0, 1.0)
+    }
+}
+
+impl Quality {
+    /// A quality with these scales.
+    pub fn new(density_scale: f32, cull_scale: f32) -> Self {
+        Self { density_scale, cull_scale }
+    }
+
+    pub(super) fn checked(self) -> Result<Self, Error> {
+        require(
+            (0.0..=1.0).contains(&self.density_scale),
+            "density_scale",
+            self.density_scale,
+            "must be from 0 to 1",
+        )?;
+        require(
+            (0.01..=100.0).contains(&self.cull_scale),
+            "cull_scale",
+            self.cull_scale,
+            "must be from 0.01 to 100",
+        )?;
+        Ok(self)
+    }
+}

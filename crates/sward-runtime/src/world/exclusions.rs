@@ -1,0 +1,92 @@
+//! A world's exclusions, by handle and by place.
+
+use super::{Edit, Varieties};
+use crate::{Error, Exclusion, Region, TerrainSource, World};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use std::collections::BTreeMap;
+
+/// Names an exclusion in its world. It is never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExclusionId(u64);
+
+type Entry = GeomWithData<Rectangle<[f64; 2]>, ExclusionId>;
+
+#[derive(Clone, Default)]
+pub(super) struct Exclusions {
+    by_id: BTreeMap<ExclusionId, (Exclusion, Varieties)>,
+    by_place: RTree<Entry>,
+    issued: u64,
+}
+
+fn entry(id: ExclusionId, exclusion: &Exclusion) -> Entry {
+    let [min, max] = exclusion.area();
+    Entry::new(Rectangle::from_corners(min, max), id)
+}
+
+impl<S: TerrainSource> World<S> {
+    /// Keeps the named varieties out of a shape, or all if none is named. It leaves hand-placed plants alone.
+    pub fn add_exclusion(&mut self, exclusion: Exclusion, varieties: &[&str]) -> Result<ExclusionId, Error> {
+        let chosen = self.chosen(varieties)?;
+        let varieties = if varieties.is_empty() {
+            Varieties::Grown
+        } else {
+            for recipe in &chosen {
+                let rule = "must name grown varieties, since exclusions leave hand-placed plants alone";
+                crate::error::require(!recipe.rule.is_placed(), "varieties", &recipe.rule.name, rule)?;
+            }
+            Varieties::Named(chosen.iter().map(|recipe| recipe.rule.name.clone()).collect())
+        };
+        self.exclusions.issued += 1;
+        let id = ExclusionId(self.exclusions.issued);
+        self.insert_exclusion(id, exclusion, varieties);
+        Ok(id)
+    }
+
+    /// Moves or reshapes an exclusion, and says whether there was one with this id.
+    pub fn set_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion) -> bool {
+        match self.exclusions.by_id.get(&id).cloned() {
+            Some((old, _)) if old == exclusion => {}
+            Some((_, varieties)) => {
+                self.remove_exclusion(id);
+                self.insert_exclusion(id, exclusion, varieties);
+            }
+            None => return false,
+        }
+        true
+    }
+
+    /// Lets the plants back, and says whether there was an exclusion with this id.
+    pub fn remove_exclusion(&mut self, id: ExclusionId) -> bool {
+        let Some((exclusion, varieties)) = self.exclusions.by_id.remove(&id) else { return false };
+        self.exclusions.by_place.remove(&entry(id, &exclusion));
+        self.journal.record(Edit::Shape(exclusion, varieties));
+        true
+    }
+
+    /// Every exclusion, oldest first, with the varieties that it was given.
+    pub fn exclusions(&self) -> impl Iterator<Item = (ExclusionId, &Exclusion, Vec<&str>)> {
+        self.exclusions.by_id.iter().map(|(id, (exclusion, varieties))| match varieties {
+            Varieties::Grown => (*id, exclusion, Vec::new()),
+            Varieties::Named(names) => (*id, exclusion, names.iter().map(|name| &**name).collect()),
+        })
+    }
+
+    fn insert_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion, varieties: Varieties) {
+        self.exclusions.by_place.insert(entry(id, &exclusion));
+        self.journal.record(Edit::Shape(exclusion.clone(), varieties.clone()));
+        self.exclusions.by_id.insert(id, (exclusion, varieties));
+    }
+
+    /// Those that can affect a grown variety in a region.
+    pub(crate) fn exclusions_over(&self, variety: &str, region: Region) -> Vec<Exclusion> {
+        let near = self
+            .exclusions
+            .by_place
+            .locate_in_envelope_intersecting(AABB::from_corners(region.min, region.max));
+        near.map(|entry| &self.exclusions.by_id[&entry.data])
+            .filter(|(_, varieties)| varieties.include(variety, false))
+            .map(|(exclusion, _)| exclusion.clone())
+            .collect()
+    }
+}
