@@ -17,12 +17,14 @@ pub(crate) struct Buckets {
     pub len: usize,
     /// It grows with each plant, and shrinks only when the last one goes.
     pub bounds: Option<[[f64; 2]; 2]>,
+    /// Loose in the same way.
+    pub max_scale: f32,
     buckets: BTreeMap<Key, IdMap<Plant>>,
 }
 
 impl Buckets {
     pub fn new(name: Arc<str>) -> Self {
-        Self { name, len: 0, bounds: None, buckets: BTreeMap::new() }
+        Self { name, len: 0, bounds: None, max_scale: 0.0, buckets: BTreeMap::new() }
     }
 
     pub fn get(&self, id: u32, position: [f64; 2]) -> Option<&Plant> {
@@ -34,6 +36,7 @@ impl Buckets {
         let [min, max] = self.bounds.unwrap_or([at; 2]);
         self.bounds =
             Some([[0, 1].map(|axis| min[axis].min(at[axis])), [0, 1].map(|axis| max[axis].max(at[axis]))]);
+        self.max_scale = plant.scale.into_iter().fold(self.max_scale, f32::max);
         self.buckets.entry(key(at)).or_default().insert(id, plant);
         self.len += 1;
     }
@@ -45,7 +48,9 @@ impl Buckets {
             bucket.remove();
         }
         self.len -= 1;
-        self.bounds = self.bounds.filter(|_| self.len > 0);
+        if self.len == 0 {
+            (self.bounds, self.max_scale) = (None, 0.0);
+        }
         Some(plant)
     }
 

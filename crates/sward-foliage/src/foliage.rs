@@ -96,6 +96,11 @@ impl Foliage {
         self.buckets(variety)?.bounds
     }
 
+    /// At least the greatest scale that any of a variety's plants has along any axis; 0 if it has none.
+    pub fn max_scale(&self, variety: &str) -> f32 {
+        self.buckets(variety).map_or(0.0, |buckets| buckets.max_scale)
+    }
+
     /// A variety's plants with `min <= position < max`. No plant is copied, and later edits do not show.
     pub fn snapshot(&self, variety: &str, min: [f64; 2], max: [f64; 2]) -> Snapshot {
         self.buckets(variety).map(|buckets| buckets.snapshot(min, max)).unwrap_or_default()
