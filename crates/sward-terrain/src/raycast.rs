@@ -1,6 +1,6 @@
 //! Rays against the ground: tiles in order of entry, then quad by quad, then an exact root.
 
-use crate::surface::Patch;
+use crate::surface::{EDGE, Patch};
 use crate::{Rect, Surface, Terrain, Tile};
 
 /// Metres by which a root may lie outside its quad, so that rounding opens no cracks between quads.
@@ -68,7 +68,10 @@ impl Ray {
     /// The part of `span` that lies over `rect`.
     fn over(&self, rect: Rect, span: [f64; 2]) -> Option<[f64; 2]> {
         (0..2).try_fold(span, |span, axis| {
-            clip(span, self.start[axis], self.step[axis], [rect.min[axis], rect.max[axis]].map(f64::from))
+            // A ray along the terrain's very edge meets it, as `height_at` does.
+            let spare = if self.step[axis] == 0.0 { EDGE } else { 0.0 };
+            let limits = [f64::from(rect.min[axis]) - spare, f64::from(rect.max[axis]) + spare];
+            clip(span, self.start[axis], self.step[axis], limits)
         })
     }
 

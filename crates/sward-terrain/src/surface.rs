@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Terrain, Tile};
 
 /// Rounding can put a point on the terrain's edge this far outside, in quads.
-const EDGE: f64 = 1e-6;
+pub(crate) const EDGE: f64 = 1e-6;
 
 /// How a quad is filled between its four corners. Match the host's mesh, or large plants will float.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
