@@ -66,7 +66,7 @@ fn camera(eye: DVec3, yaw: f64) -> [[f64; 4]; 6] {
 }
 
 fn by_tree(batch: &Batch, view: &View, draws: &mut Vec<Draw>) {
-    let distances = Distances::new(&LOD, Some(CULL)).with_reach([[-RADIUS; 3], [RADIUS; 3]]);
+    let distances = Distances::new(&LOD, Some(CULL)).with_reach(batch.reach);
     let instance =
         |index: u32| (batch.instances[index as usize].position, batch.instances[index as usize].rank);
     batch.tree.cull(view, batch.origin, &distances, instance, |range, lod| draws.push((range, lod)));

@@ -6,7 +6,8 @@ use anyhow::Result;
 use std::hint::black_box;
 use sward_hism::Tree;
 use sward_scatter::{
-    Exclusion, Frame, Ground, Instance, Obstacles, Placement, PlacementSettings, Sampler, Scatterer, Simd,
+    Bounds, Exclusion, Frame, Ground, Instance, Obstacles, Placement, PlacementSettings, Sampler, Scatterer,
+    Simd,
 };
 
 /// One section's output. Each keeps its own memory, as in a running game, so that the plants of a whole
@@ -16,6 +17,7 @@ pub struct Batch {
     pub origin: [f64; 3],
     pub instances: Vec<Instance>,
     pub tree: Tree,
+    pub reach: Bounds,
 }
 
 /// Grows one variety over a workload.
@@ -65,7 +67,8 @@ impl Grower {
             let leaves = scatterer
                 .select(&self.placement, ground, section, &obstacles)
                 .place(MESH, &mut batch.instances);
-            batch.tree.build_from_leaves(leaves.iter().copied());
+            batch.tree.build_from_leaves(leaves.iter());
+            batch.reach = leaves.reach();
             batch.origin = section.origin();
             black_box(batch).instances.len()
         }))
