@@ -1,0 +1,131 @@
+//! `sward bake`: grows a scene once and streams its batches to every output.
+
+mod args;
+mod limit;
+mod report;
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sward_files::{AtomicFile, ExportSettings, Exporter, Scene};
+use sward_runtime::grassmap::{Adapters, Gpu};
+use sward_runtime::{Bake, BakeSettings};
+
+pub use args::Args;
+use args::{BackEnd, Output};
+use report::Report;
+
+use crate::console::{self, UsageError};
+use crate::outputs::{self, cannot_write};
+
+/// An output being written.
+struct Export<'a> {
+    path: &'a Path,
+    exporter: Exporter<'a, AtomicFile>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut report = Report::start();
+    let paths: Vec<&Path> =
+        args.out.iter().map(|out| out.path.as_path()).chain(args.stats.as_deref()).collect();
+    check_command_line(&args, &paths)?;
+
+    let scene = match &args.scene {
+        Some(path) => Scene::load(path)?,
+        None => crate::builtin::scene(),
+    };
+    report.loaded(&scene);
+    console::notes(&scene.notes);
+    paths.iter().try_for_each(|path| outputs::refuse_input(path, scene.files()))?;
+
+    // Everything that can be refused is refused before the first plant is grown.
+    let expected = scene.world.estimate(args.region)?;
+    limit::check_estimate(&scene, &expected, args.max_instances)?;
+    let exports = args.out.iter().map(|out| start_export(out, &args, &scene, &expected));
+    let mut exports = exports.collect::<Result<Vec<_>>>()?;
+    let stats =
+        args.stats.as_deref().map(|path| outputs::create(path).map(|file| (path, file))).transpose()?;
+
+    let mut bake = scene.world.bake(&bake_settings(&args)?)?;
+    stream(&mut bake, &mut exports, &mut report, args.max_instances)?;
+
+    let finishing = Instant::now();
+    let mut files = Vec::new();
+    for Export { path, exporter } in exports {
+        files.push((path, exporter.finish().with_context(|| cannot_write(path))?));
+    }
+    report.write_time += finishing.elapsed();
+    if let Some((path, mut file)) = stats {
+        writeln!(file, "{:#}", report.to_json(&bake.stats(), args.simd))
+            .with_context(|| cannot_write(path))?;
+        files.push((path, file));
+    }
+    outputs::commit(files)?;
+    report.say(&scene, &args, &paths);
+    Ok(())
+}
+
+fn check_command_line(args: &Args, paths: &[&Path]) -> Result<(), UsageError> {
+    for (index, path) in paths.iter().enumerate() {
+        if paths[..index].iter().any(|earlier| outputs::same_file(earlier, path)) {
+            return Err(UsageError(format!("{} is named as an output twice", path.display())));
+        }
+    }
+    if args.with_terrain && !args.out.iter().any(|out| out.format.carries_meshes()) {
+        console::say("note: --with-terrain changes only .glb, .usda and .tscn files");
+    }
+    Ok(())
+}
+
+fn start_export<'a>(out: &'a Output, args: &Args, scene: &'a Scene, expected: &[f64]) -> Result<Export<'a>> {
+    let mut settings = ExportSettings::default();
+    settings.region = args.region;
+    settings.with_terrain = args.with_terrain;
+    out.format.check_size(scene, &settings, expected).with_context(|| cannot_write(&out.path))?;
+
+    let file = outputs::create(&out.path)?;
+    // The system's temporary folder is often a small one in memory; the output's disk must have room anyway.
+    settings.scratch_folder = file.temporary_path().and_then(Path::parent).map(Path::to_owned);
+    let exporter =
+        Exporter::new(out.format, scene, &settings, file).with_context(|| cannot_write(&out.path))?;
+    Ok(Export { path: &out.path, exporter })
+}
+
+fn bake_settings(args: &Args) -> Result<BakeSettings> {
+    let mut settings = BakeSettings::default();
+    settings.region = args.region;
+    settings.threads = args.threads.into();
+    settings.simd = args.simd;
+    settings.gpu = match args.grassmap {
+        BackEnd::Auto => Gpu::request(Adapters::Hardware).ok(),
+        BackEnd::Gpu => Some(
+            Gpu::request(Adapters::Any)
+                .context("cannot draw grass maps on a GPU (--grassmap cpu gives the same plants)")?,
+        ),
+        BackEnd::Cpu => None,
+    };
+    Ok(settings)
+}
+
+fn stream(bake: &mut Bake, exports: &mut [Export], report: &mut Report, max_instances: u64) -> Result<()> {
+    // indicatif draws nothing unless standard error is a terminal.
+    let style = ProgressStyle::with_template("Growing {wide_bar} {percent:>3}%, {eta} left")?;
+    let bar =
+        ProgressBar::new(bake.progress().1 as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    while let Some(batch) = bake.next() {
+        let batch = batch?;
+        report.count(&batch);
+        limit::check_count(report.instances(), &batch.variety().name, max_instances)?;
+
+        let writing = Instant::now();
+        for export in &mut *exports {
+            export.exporter.write(&batch).with_context(|| cannot_write(export.path))?;
+        }
+        report.write_time += writing.elapsed();
+        bar.set_position(bake.progress().0 as u64);
+    }
+    Ok(())
+}
