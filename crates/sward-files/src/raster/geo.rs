@@ -1,0 +1,126 @@
+//! What GIS files say about their units: GeoTIFF's keys, and the latitude in an SRTM tile's name.
+
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use tiff::decoder::Decoder;
+use tiff::tags::Tag;
+
+use super::Header;
+
+const MODEL_TYPE: u16 = 1024;
+const PROJECTION: u16 = 3072;
+const LINEAR_UNITS: u16 = 3076;
+const VERTICAL_UNITS: u16 = 4099;
+const GEOGRAPHIC_MODEL: u16 = 2;
+const WEB_MERCATOR: u16 = 3857;
+const GDAL_METADATA: u16 = 42112;
+/// WGS 84.
+const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
+const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_99;
+
+/// The distance between samples on the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spacing {
+    pub metres: [f64; 2],
+    /// Where `metres` holds, if the file's grid is in degrees or otherwise varies with latitude.
+    pub latitude: Option<f64>,
+}
+
+impl Spacing {
+    fn from_degrees([x, z]: [f64; 2], latitude: f64) -> Self {
+        let (sin, cos) = latitude.to_radians().sin_cos();
+        let flattening = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
+        let east = EQUATORIAL_RADIUS / flattening.sqrt() * cos;
+        let north = EQUATORIAL_RADIUS * (1.0 - ECCENTRICITY_SQUARED) / flattening.powf(1.5);
+        Self { metres: [x.to_radians() * east, z.to_radians() * north], latitude: Some(latitude) }
+    }
+
+    fn is_usable(&self) -> bool {
+        self.metres.iter().all(|metres| metres.is_finite() && *metres > 0.0)
+    }
+}
+
+/// A tile such as `N44W072.hgt` spans one degree north and east of the corner in its name.
+pub(super) fn hgt_spacing(path: &Path, size: [usize; 2]) -> Option<Spacing> {
+    let name = path.file_name()?.to_str()?.to_ascii_uppercase();
+    let degrees: u8 = name.get(1..3)?.parse().ok()?;
+    let south_edge = match (name.get(..1)?, name.get(3..4)?) {
+        ("N", "E" | "W") => f64::from(degrees),
+        ("S", "E" | "W") => -f64::from(degrees),
+        _ => return None,
+    };
+    Some(Spacing::from_degrees(size.map(|side| 1.0 / (side as f64 - 1.0)), south_edge + 0.5))
+        .filter(Spacing::is_usable)
+}
+
+/// Fills in the units of a GeoTIFF. Any other TIFF is left as it is.
+pub(super) fn describe<R: Read + Seek>(decoder: &mut Decoder<R>, header: &mut Header) {
+    let mut doubles = |tag| decoder.get_tag_f64_vec(tag).unwrap_or_default();
+    let scale = doubles(Tag::ModelPixelScaleTag);
+    let tie = doubles(Tag::ModelTiepointTag);
+    let matrix = doubles(Tag::ModelTransformationTag);
+    let keys = decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
+    if scale.is_empty() && tie.is_empty() && matrix.is_empty() && keys.is_empty() {
+        return;
+    }
+    header.format = "GeoTIFF";
+    let key = |id| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[0] == id && key[1] == 0).map(|key| key[3]);
+
+    let metadata = decoder.get_tag_ascii_string(Tag::Unknown(GDAL_METADATA)).unwrap_or_default();
+    let number = |role| gdal_item(&metadata, role).and_then(|text| text.parse().ok()).filter(|n: &f64| n.is_finite());
+    let named_unit = gdal_item(&metadata, "unittype").map(str::to_ascii_lowercase);
+    let unit = key(VERTICAL_UNITS).and_then(metres_in).unwrap_or(match named_unit.as_deref() {
+        Some("ft" | "foot" | "feet") => 0.3048,
+        Some("us survey foot" | "ftus") => 1200.0 / 3937.0,
+        _ => 1.0,
+    });
+    header.metres = Some([number("scale").unwrap_or(1.0) * unit, number("offset").unwrap_or(0.0) * unit]);
+    let linear_unit = key(LINEAR_UNITS).map_or(Some(1.0), metres_in);
+    if linear_unit != Some(1.0) && key(VERTICAL_UNITS).is_none() && named_unit.is_none() {
+        header.notes.push(
+            "its map units are not metres and it does not name the unit of its values; \
+             heights are taken as metres unless `height_range` is given"
+                .into(),
+        );
+    }
+
+    // The step of a sample in map units, and the northing of the middle row.
+    let half = header.size[1] as f64 / 2.0;
+    let (step, southward, middle) = match (scale.as_slice(), tie.as_slice(), matrix.as_slice()) {
+        (&[x, z, ..], &[_, row, _, _, north, ..], _) => ([x.abs(), z.abs()], z > 0.0, north - (half - row) * z),
+        (&[x, z, ..], _, _) => ([x.abs(), z.abs()], z > 0.0, f64::NAN),
+        (_, _, &[a, b, _, _, c, d, _, north, ..]) => ([a.hypot(c), b.hypot(d)], d < 0.0, north + half * d),
+        _ => return,
+    };
+    if !southward {
+        header.notes.push("its first row is the southernmost; `flip = \"rows\"` puts north at row 0".into());
+    }
+    header.spacing = match key(MODEL_TYPE) {
+        Some(GEOGRAPHIC_MODEL) => Some(Spacing::from_degrees(step, middle)),
+        Some(_) if key(PROJECTION) == Some(WEB_MERCATOR) => {
+            let latitude = (middle / EQUATORIAL_RADIUS).sinh().atan();
+            Some(Spacing { metres: step.map(|s| s * latitude.cos()), latitude: Some(latitude.to_degrees()) })
+        }
+        // With no model named, a step this small is more likely degrees than millimetres.
+        None if key(LINEAR_UNITS).is_none() && step[0] < 0.01 => None,
+        _ => linear_unit.map(|unit| Spacing { metres: step.map(|s| s * unit), latitude: None }),
+    }
+    .filter(Spacing::is_usable);
+}
+
+/// Metres in a unit with this EPSG code.
+fn metres_in(unit: u16) -> Option<f64> {
+    match unit {
+        9001 => Some(1.0),
+        9002 => Some(0.3048),
+        9003 => Some(1200.0 / 3937.0),
+        _ => None,
+    }
+}
+
+/// The text of the first `<Item … role="ROLE">` in GDAL's metadata.
+fn gdal_item<'a>(metadata: &'a str, role: &str) -> Option<&'a str> {
+    let (_, after) = metadata.split_once(&format!("role=\"{role}\""))?;
+    Some(after.split_once('>')?.1.split_once('<')?.0.trim())
+}

@@ -1,0 +1,171 @@
+//! Files that are nothing but samples: RAW in its three depths, and SRTM's `.hgt`.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::{Decoder, Depth, Header, Hints, RasterError, Result, Run, Samples, Sink, buffered, geo};
+
+const HGT_VOID: i16 = -32768;
+
+pub(super) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) -> Result<Decoder> {
+    let named = match extension {
+        "r8" => Some(8),
+        "r16" => Some(16),
+        "r32" => Some(32),
+        _ => None,
+    };
+    if let (Some(named), Some(bits)) = (named, hints.bits)
+        && named != bits
+    {
+        return Err(RasterError(format!("a .{extension} file has {named} bits a sample, but `bits` is {bits}")));
+    }
+    let (size, bits) = shape(len, hints.size, named.or(hints.bits))?;
+    let depth = if bits == 32 { Depth::Float(32) } else { Depth::Unsigned(bits) };
+    decoder(path, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false))
+}
+
+pub(super) fn open_hgt(path: &Path, len: u64, hints: &Hints) -> Result<Decoder> {
+    if let Some(bits) = hints.bits.filter(|&bits| bits != 16) {
+        return Err(RasterError(format!("a .hgt file has 16 bits a sample, but `bits` is {bits}")));
+    }
+    // One-second tiles north of 50° have half as many columns.
+    let size = hints.size.or((len == 1801 * 3601 * 2).then_some([1801, 3601]));
+    let (size, _) = shape(len, size, Some(16))?;
+    let mut header = Header::new("SRTM", size, Depth::Signed(16), 1)?;
+    header.metres = Some([1.0, 0.0]);
+    header.spacing = geo::hgt_spacing(path, size);
+    decoder(path, header, hints.big_endian.unwrap_or(true))
+}
+
+/// The one size and depth that fit `len` bytes.
+fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize; 2], u8)> {
+    let fits: Vec<([usize; 2], u8)> = [8, 16, 32]
+        .into_iter()
+        .filter(|&each| bits.is_none_or(|bits| bits == each))
+        .filter_map(|bits| {
+            let bytes = u64::from(bits / 8);
+            let [width, height] = size.unwrap_or([(len / bytes).isqrt() as usize; 2]);
+            (width as u128 * height as u128 * u128::from(bytes) == len.into()).then_some(([width, height], bits))
+        })
+        .collect();
+    let depth = bits.map_or("8-, 16- or 32-bit".into(), |bits| format!("{bits}-bit"));
+    match (fits.as_slice(), size) {
+        ([only], _) => Ok(*only),
+        ([], Some([width, height])) => Err(RasterError(format!(
+            "its {len} bytes are not {width} × {height} {depth} samples; `size` is wrong or the file is cut off"
+        ))),
+        ([], None) => Err(RasterError(format!(
+            "its {len} bytes are not a square of {depth} samples; \
+             give `size = [width, height]`, unless the file is cut off"
+        ))),
+        (several, _) => {
+            let each = several.iter().map(|([w, h], bits)| format!("{w} × {h} samples of {bits} bits"));
+            let each = each.collect::<Vec<_>>().join(" or ");
+            Err(RasterError(format!("its {len} bytes could be {each}; give `bits`, and `size` if it is not square")))
+        }
+    }
+}
+
+fn decoder(path: &Path, mut header: Header, big_endian: bool) -> Result<Decoder> {
+    let (depth, [width, height]) = (header.depth, header.size);
+    let row_bytes = width * usize::from(depth.bits() / 8);
+    header.notes = doubts(path, &header, big_endian)?;
+    let mut file = buffered(path)?;
+    let decode = move |sink: Sink<'_>| {
+        let mut row = vec![0; row_bytes];
+        let (mut words, mut floats) = (Vec::new(), Vec::new());
+        for y in 0..height {
+            file.read_exact(&mut row)?;
+            let samples = match depth {
+                Depth::Unsigned(8) => Samples::U8(&row),
+                Depth::Unsigned(_) => {
+                    words.clear();
+                    words.extend(row.as_chunks().0.iter().map(|&pair| word(pair, big_endian)));
+                    Samples::U16(&words)
+                }
+                _ => {
+                    to_floats(&row, depth, big_endian, &mut floats);
+                    Samples::F32(&floats)
+                }
+            };
+            sink(Run::row(y, 1, samples));
+        }
+        Ok(())
+    };
+    Ok(Decoder { header, decode: Box::new(decode) })
+}
+
+fn word(pair: [u8; 2], big_endian: bool) -> u16 {
+    if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) }
+}
+
+fn to_floats(bytes: &[u8], depth: Depth, big_endian: bool, out: &mut Vec<f32>) {
+    out.clear();
+    let words = bytes.as_chunks().0.iter().map(|&pair| word(pair, big_endian));
+    match depth {
+        Depth::Unsigned(8) => out.extend(bytes.iter().map(|&byte| f32::from(byte))),
+        Depth::Unsigned(_) => out.extend(words.map(f32::from)),
+        Depth::Signed(_) => {
+            out.extend(words.map(|word| if word as i16 == HGT_VOID { f32::NAN } else { (word as i16).into() }))
+        }
+        Depth::Float(_) => out.extend(
+            (bytes.as_chunks().0.iter())
+                .map(|&four| if big_endian { f32::from_be_bytes(four) } else { f32::from_le_bytes(four) }),
+        ),
+    }
+}
+
+/// Looks at a few bands of rows for signs that the byte order or the width is wrong.
+fn doubts(path: &Path, header: &Header, big_endian: bool) -> Result<Vec<String>> {
+    const BANDS: usize = 8;
+    const BAND_ROWS: usize = 6;
+    let (depth, [width, height]) = (header.depth, header.size);
+    let row_bytes = width * usize::from(depth.bits() / 8);
+    let rows = BAND_ROWS.min(height);
+    let mut file = File::open(path)?;
+    let mut bytes = vec![0; BANDS * rows * row_bytes];
+    for (index, band) in bytes.chunks_exact_mut(rows * row_bytes).enumerate() {
+        file.seek(SeekFrom::Start(((height - rows) * index / (BANDS - 1) * row_bytes) as u64))?;
+        file.read_exact(band)?;
+    }
+    let [own, swapped] = [big_endian, !big_endian].map(|order| {
+        let mut values = Vec::new();
+        to_floats(&bytes, depth, order, &mut values);
+        if depth.is_float() {
+            // Swapped floats differ by dozens of powers of ten, which would hide all but the largest.
+            values.iter_mut().for_each(|value| *value = value.asinh());
+        }
+        values
+    });
+    let band = rows * width;
+    let overall = |values: &[f32]| roughness(values, band, 1) + roughness(values, band, width);
+    let mut notes = Vec::new();
+    let only_denormals = depth.is_float() && own.iter().any(|v| v.is_subnormal()) && !own.iter().any(|v| v.is_normal());
+    if only_denormals || overall(&swapped) * 3.0 < overall(&own) {
+        let other = if big_endian { "little" } else { "big" };
+        notes.push(format!("it is much smoother in the other byte order; try `byte_order = \"{other}\"`"));
+    } else if let Some(step) = [2, 3, 4].into_iter().find(|&step| {
+        let further = roughness(&own, band, step * width);
+        further > 0.0 && further * 4.0 < roughness(&own, band, width)
+    }) {
+        notes.push(format!(
+            "read as {width} × {height}, its rows do not line up; try `size = [{}, {}]`",
+            width * step,
+            height / step
+        ));
+    }
+    Ok(notes)
+}
+
+/// The mean difference between values `lag` apart within bands, as a share of their whole range.
+fn roughness(values: &[f32], band: usize, lag: usize) -> f64 {
+    let finite = values.iter().filter(|value| value.is_finite());
+    let (low, high) = finite.fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+    let (sum, count) = (values.chunks(band))
+        .flat_map(|band| band.iter().zip(band.iter().skip(lag)))
+        .map(|(a, b)| f64::from((a - b).abs()))
+        .filter(|step| step.is_finite())
+        .fold((0.0, 0.0), |(sum, count), step| (sum + step, count + 1.0));
+    if count > 0.0 && high > low { sum / count / f64::from(high - low) } else { 0.0 }
+}

@@ -1,0 +1,70 @@
+//! From a scene's text to its world.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use sward_runtime::foliage::Foliage;
+use sward_runtime::{Removals, World};
+
+use super::error::{Fault, Result};
+use super::meshes::MeshLoader;
+use super::node::{Fields, Node};
+use super::terrain_keys::TerrainKeys;
+use super::{Inputs, Meshes, exclude_keys, flora_keys, ground, keys, paths, text};
+
+/// Every key is checked before any image is decoded, so a slip in a large scene shows at once.
+pub(super) fn load(text: &str, folder: &Path, inputs: &mut Inputs) -> Result<(World, Meshes)> {
+    let document = text::parse(text)?;
+    let top = Node::root(document.as_table()).fields(keys::TOP)?;
+    let terrain_keys = TerrainKeys::parse(top, folder)?;
+    let mut loader = MeshLoader::new(folder, inputs);
+    let flora = flora_keys::parse(top, &terrain_keys.settings.layers, &mut loader)?;
+    let meshes = loader.meshes;
+    let excludes = exclude_keys::parse(top, &flora)?;
+    let foliage = stored(top, "foliage", folder, inputs, Foliage::from_bytes)?;
+    let removals = stored(top, "removals", folder, inputs, Removals::from_bytes)?;
+
+    let locate = |error| flora_keys::locate(top, error);
+    let terrain = ground::load(&terrain_keys, inputs, |layout| flora.check(layout).map_err(locate))?;
+    let mut world = World::new(terrain, flora).map_err(locate)?;
+    for exclude in excludes {
+        let varieties: Vec<&str> = exclude.varieties.iter().map(String::as_str).collect();
+        world.add_exclusion(exclude.exclusion, &varieties).map_err(|error| Fault::new(exclude.at, error))?;
+    }
+    if let Some(foliage) = foliage {
+        for name in foliage.varieties() {
+            if !world.flora().foliage.iter().any(|variety| variety.name == *name) {
+                inputs.notes.push(format!(
+                    "the foliage file has {} plants of {name:?}, which is no [[foliage_variety]]; \
+                     they are kept, but do not appear",
+                    foliage.len(name)
+                ));
+            }
+        }
+        world.set_foliage(foliage);
+    }
+    if let Some(removals) = removals {
+        inputs.notes.extend(world.set_removals(removals).iter().map(ToString::to_string));
+    }
+    for grass in world.flora().grass.iter().filter(|grass| grass.varieties.is_empty()) {
+        inputs.notes.push(format!("grass type {:?} has no [[grass.variety]], so it grows nothing", grass.name));
+    }
+    Ok((world, meshes))
+}
+
+/// Reads the file of plants or removals that `key` names.
+fn stored<T, E: Display>(
+    top: Fields<'_>,
+    key: &str,
+    folder: &Path,
+    inputs: &mut Inputs,
+    from_bytes: impl FnOnce(&[u8]) -> Result<T, E>,
+) -> Result<Option<T>> {
+    top.read(key, |node| {
+        let path = paths::resolve(folder, &node.string()?);
+        let fault = |cause: &dyn Display| Fault::new(node.at, format_args!("{key} file {}: {cause}", path.display()));
+        let bytes = paths::read(&path).map_err(|cause| fault(&(cause + &paths::suggestion(&path))))?;
+        inputs.add_file(path.clone());
+        from_bytes(&bytes).map_err(|error| fault(&error))
+    })
+}

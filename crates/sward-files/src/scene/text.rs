@@ -1,0 +1,135 @@
+//! A scene file's text, however an editor saved it.
+
+use std::io::Read;
+use std::path::Path;
+
+use toml_edit::Document;
+
+use super::SceneError;
+use super::error::{Fault, Result};
+
+const MAX_BYTES: u64 = 64 << 20;
+/// A quoted string that ends in one of these is a path.
+const EXTENSIONS: [&str; 19] = [
+    "png", "tif", "tiff", "exr", "tga", "bmp", "jpg", "jpeg", "raw", "r8", "r16", "r32", "hgt", "glb", "gltf",
+    "bin", "dat", "foliage", "removals",
+];
+/// So is one that follows one of these keys.
+const PATH_KEYS: [&str; 6] = ["file", "heightmap", "holes", "mesh", "foliage", "removals"];
+/// Windows-1252 from 0x80 to 0x9f. Its other bytes are their own code points.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+pub(super) struct Text {
+    /// As written, with `\n` between lines.
+    pub text: String,
+    pub crlf: bool,
+    pub note: Option<String>,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> Result<Self, SceneError> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| SceneError::new(path, format_args!("cannot read the scene: {error}")))?;
+        Self::decode(&bytes).map_err(|cause| SceneError::new(path, cause))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, &'static str> {
+        const NOT_TEXT: &str = "this is not a scene, which is a text file; `sward init` starts one from a heightmap";
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err("this is not a scene, or it is past the limit of 64 MiB");
+        }
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            let (pairs, rest) = bytes.as_chunks();
+            let units: Vec<u16> = pairs.iter().map(|&pair| unit(pair)).collect();
+            String::from_utf16(&units).ok().filter(|_| rest.is_empty()).ok_or(NOT_TEXT)
+        };
+        let mut note = None;
+        let text = match bytes {
+            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(bytes, u16::from_be_bytes)?,
+            _ => String::from_utf8(bytes.into()).unwrap_or_else(|_| {
+                note = Some("the scene is not UTF-8, so it was read as Windows-1252".into());
+                let special = |byte: u8| WINDOWS_1252.chars().nth(byte.checked_sub(0x80)?.into());
+                bytes.iter().map(|&byte| special(byte).unwrap_or(byte.into())).collect()
+            }),
+        };
+        if text.contains('\0') {
+            return Err(NOT_TEXT);
+        }
+        let crlf = text.contains("\r\n");
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { text, crlf, note })
+    }
+}
+
+/// Parses TOML in which paths may be pasted from Windows. Spans hold for `text` as it was.
+pub(super) fn parse(text: &str) -> Result<Document<String>> {
+    Document::parse(with_forward_slashes(text)).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let culprit = text.get(span.clone()).unwrap_or_default();
+        let cause = error.message().trim().replace('\n', "; ");
+        let message = if cause.starts_with("duplicate key") {
+            format!("`{culprit}` is given twice")
+        } else {
+            format!("this is not valid TOML: {cause}")
+        };
+        // An error at the very end belongs to the last line.
+        Fault::new(span.start.min(text.trim_end().len()), message)
+    })
+}
+
+/// To TOML, `"maps\new.png"` holds a newline and `"maps\height.png"` is an error. This turns each lone
+/// backslash of a quoted path into a slash.
+fn with_forward_slashes(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(['#', '"', '\'']) {
+        out.push_str(&rest[..start]);
+        rest = &rest[start..];
+        let len = token_len(rest);
+        let token = &rest[..len];
+        if token.contains('\\') && token.starts_with('"') && !token.starts_with("\"\"") && is_path(token, &out) {
+            let mut chars = token.char_indices();
+            while let Some((index, c)) = chars.next() {
+                let after = &token.as_bytes()[index + c.len_utf8()..];
+                let unicode = matches!(after, [b'u', ..] if after.len() > 4 && after[1..5].iter().all(u8::is_ascii_hexdigit));
+                if c == '\\' && (unicode || matches!(after, [b'\\' | b'"', ..])) {
+                    out.push(c);
+                    out.extend(chars.next().map(|(_, escaped)| escaped));
+                } else {
+                    out.push(if c == '\\' { '/' } else { c });
+                }
+            }
+        } else {
+            out.push_str(token);
+        }
+        rest = &rest[len..];
+    }
+    out + rest
+}
+
+/// The length of the comment or string that `text` starts with.
+fn token_len(text: &str) -> usize {
+    let closer = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| text.starts_with(quote));
+    let Some(closer) = closer else { return text.find('\n').unwrap_or(text.len()) };
+    let mut chars = text.char_indices().skip(closer.len());
+    while let Some((index, c)) = chars.next() {
+        if text[index..].starts_with(closer) {
+            return index + closer.len();
+        } else if c == '\n' && closer.len() == 1 {
+            return index;
+        } else if c == '\\' && closer.starts_with('"') {
+            chars.next();
+        }
+    }
+    text.len()
+}
+
+fn is_path(string: &str, before: &str) -> bool {
+    let key = before.trim_end().strip_suffix('=').unwrap_or_default().trim_end();
+    let extension = string.trim_end_matches('"').rsplit_once('.').unwrap_or_default().1;
+    PATH_KEYS.iter().any(|known| key.ends_with(known))
+        || EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
