@@ -29,7 +29,7 @@ pub struct Options {
 
 pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let workspace = Workspace::read(shell)?;
-    let scratch = shell.create_temp_dir()?;
+    let scratch = tempfile::Builder::new().prefix("sward-dist-").tempdir()?;
     let dist = Dist::new(shell, &workspace, scratch.path())?;
     let checks = if options.checks.is_empty() { Check::value_variants() } else { &options.checks };
     for check in checks {
@@ -70,7 +70,7 @@ impl<'a> Dist<'a> {
         cmd!(shell, "git -c user.name=xtask -c user.email= commit --quiet --no-gpg-sign --message=Snapshot")
             .run()?;
 
-        // The checks share one target folder. It is new each time, since cargo trusts what it has cached of a
+        // The checks share one target folder. Its path is new each time, since cargo trusts what it has cached of a
         // packaged version, even after that version is packaged again.
         shell.set_var("CARGO_TARGET_DIR", scratch.join("target"));
         shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");

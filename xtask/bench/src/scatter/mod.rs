@@ -2,6 +2,7 @@
 
 mod bake;
 mod culling;
+mod foliage;
 mod grassmap;
 mod grow;
 #[cfg(feature = "peers")]
@@ -9,6 +10,8 @@ mod peers;
 mod plain;
 mod report;
 mod rules;
+#[cfg(feature = "scene")]
+mod scene;
 mod suite;
 mod trees;
 mod workload;
@@ -60,6 +63,14 @@ pub fn run(options: &Options) -> Result<()> {
     ensure!(cfg!(feature = "scene") || options.scene.is_none(), "--scene needs the cargo feature `scene`");
     let threads = usize::from(options.threads);
 
+    #[cfg(feature = "scene")]
+    if let Some(path) = &options.scene {
+        let (scene, mut suite) = (sward_files::Scene::load(path)?, Suite::new(&options.only));
+        scene::add_rows(&mut suite, &scene.world, threads)?;
+        report::print(options, &path.display().to_string(), &suite.run(options.rounds)?);
+        return Ok(());
+    }
+
     let workload = Workload::new([options.size.into(); 2], options.density)?;
     let mut suite = Suite::new(&options.only);
     plain::add_rows(&mut suite, &workload, threads)?;
@@ -68,6 +79,7 @@ pub fn run(options: &Options) -> Result<()> {
     grassmap::add_rows(&mut suite, &workload)?;
     trees::add_rows(&mut suite, &workload)?;
     culling::add_rows(&mut suite, &workload)?;
+    foliage::add_rows(&mut suite, &workload)?;
     #[cfg(feature = "peers")]
     if options.peers {
         peers::add_rows(&mut suite, &workload)?;
