@@ -1,8 +1,11 @@
 //! The `sward` program.
 
+mod builtin;
 mod console;
 mod outputs;
+mod preview;
 mod signals;
+mod stage;
 
 use std::process::ExitCode;
 
@@ -17,11 +20,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Preview(preview::Args),
+}
 
 fn run(command: Command) -> anyhow::Result<()> {
     signals::install()?;
-    match command {}
+    match command {
+        Command::Preview(args) => preview::run(args),
+    }
 }
 
 fn main() -> ExitCode {

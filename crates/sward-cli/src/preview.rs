@@ -1,0 +1,174 @@
+//! `sward preview`: a picture of a scene, with no window.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, anyhow, bail};
+use glam::{DVec3, Vec3Swizzles};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{Rgb, RgbImage, RgbaImage};
+use sward_files::{Scene, grouped};
+use sward_runtime::grassmap::{Adapters, Gpu};
+use sward_runtime::{Event, Runtime, RuntimeSettings};
+
+use crate::console::{self, UsageError};
+use crate::stage::{self, Quality, Shot, Stage};
+use crate::{builtin, outputs};
+
+const MAX_SIDE: u32 = 8192;
+/// Pictures up to this many pixels are drawn at twice the size and scaled down, which smooths the
+/// edges of cut-out leaves as multisampling cannot.
+const MAX_SUPERSAMPLED: u32 = 1920 * 1080;
+
+const NO_ADAPTER: &str = "found no graphics adapter to draw with.
+Install your graphics card's driver, or Mesa's software one, which needs no card:
+  Debian, Ubuntu: apt install mesa-vulkan-drivers libvulkan1
+  Fedora:         dnf install mesa-vulkan-drivers vulkan-loader
+  Arch:           pacman -S vulkan-swrast vulkan-icd-loader
+`sward bake --out map.png` draws the scene from above with no adapter.";
+
+/// Draw a picture of a scene, with no window.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The scene file [default: the built-in scene]
+    scene: Option<PathBuf>,
+    /// The picture to write
+    #[arg(long, short, value_name = "FILE.png", value_parser = png_path)]
+    out: PathBuf,
+    /// Where the camera stands, in world metres [default: among the plants, where the view is best]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    camera: Option<DVec3>,
+    /// The point in the middle of the picture, in world metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    look_at: Option<DVec3>,
+    /// The picture's width and height in pixels
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    size: [u32; 2],
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("a preview is a PNG, so its name must end in .png")
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let number = |text: &str| text.trim().parse().ok().filter(|metres: &f64| metres.abs() <= 1e12);
+    match text.split(',').map(number).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(z)] => Ok(DVec3::new(x, y, z)),
+        _ => Err("expected three numbers within ±1e12, such as 120,35.5,-80"),
+    }
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    match text.split(['x', 'X', '×', ',']).map(side).collect::<Vec<_>>()[..] {
+        [Some(width), Some(height)] => Ok([width, height]),
+        _ => Err(format!("expected a width and a height from 1 to {MAX_SIDE}, such as 1280x720")),
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.camera.is_some() && args.camera == args.look_at {
+        bail!(UsageError("--camera and --look-at are the same point, which gives no direction".into()));
+    }
+    let scene = match &args.scene {
+        Some(path) => Scene::load(path)?,
+        None => builtin::scene(),
+    };
+    console::notes(&scene.notes);
+    outputs::refuse_input(&args.out, scene.files())?;
+    let mut file = outputs::create(&args.out)?;
+    let gpu = Gpu::request(Adapters::Any).map_err(|error| anyhow!("{NO_ADAPTER}\n({error})"))?;
+
+    let shot = choose_shot(&args, &scene);
+    if let Some(ground) = scene.world.terrain().height_at(shot.eye.x, shot.eye.z).filter(|&y| y > shot.eye.y)
+    {
+        console::say(format_args!("note: the camera is under the ground, which is at y = {ground:.2} there"));
+    }
+    let (picture, plants) = draw(&gpu, &scene, &shot, args.size)?;
+    let encoder = PngEncoder::new_with_quality(&mut file, CompressionType::Default, FilterType::Adaptive);
+    picture.write_with_encoder(encoder).with_context(|| outputs::cannot_write(&args.out))?;
+    outputs::commit(vec![(&args.out, file)])?;
+
+    let [eye, look_at] = [shot.eye, shot.look_at].map(|DVec3 { x, y, z }| format!("{x:.2},{y:.2},{z:.2}"));
+    console::say(format_args!(
+        "Drew {} plants into {} on {}\n  --camera {eye} --look-at {look_at}",
+        grouped(plants as u64),
+        args.out.display(),
+        gpu.description()
+    ));
+    Ok(())
+}
+
+/// Fills in whichever of the two points the command line leaves out.
+fn choose_shot(args: &Args, scene: &Scene) -> Shot {
+    let terrain = scene.world.terrain();
+    let automatic = || if args.scene.is_some() { stage::frame(&scene.world) } else { builtin::shot(terrain) };
+    match (args.camera, args.look_at) {
+        (Some(eye), Some(look_at)) => Shot { eye, look_at },
+        (None, None) => automatic(),
+        (Some(eye), None) => stage::frame_from(terrain, eye),
+        (None, Some(look_at)) => {
+            let stand = look_at.xz() + glam::DVec2::new(8.0, 14.0);
+            let ground = terrain.height_at(stand.x, stand.y).unwrap_or(look_at.y);
+            Shot { eye: stand.extend(ground.max(look_at.y) + 5.0).xzy(), look_at }
+        }
+    }
+}
+
+/// The picture, and how many plants are in it.
+fn draw(
+    gpu: &Gpu,
+    scene: &Scene,
+    shot: &Shot,
+    [width, height]: [u32; 2],
+) -> anyhow::Result<(RgbImage, usize)> {
+    // Left alone, wgpu panics over such things as running out of memory.
+    let failure = Arc::new(OnceLock::new());
+    let first = failure.clone();
+    gpu.device().on_uncaptured_error(Arc::new(move |error| _ = first.set(error.to_string())));
+    let check =
+        || failure.get().map_or(Ok(()), |error| Err(anyhow!("{} failed: {error}", gpu.description())));
+
+    let limit = gpu.device().limits().max_texture_dimension_2d;
+    if width.max(height) > limit {
+        bail!(
+            "--size {width}x{height} is too large: {} draws up to {limit} pixels a side",
+            gpu.description()
+        );
+    }
+    let scale = if width * height <= MAX_SUPERSAMPLED && 2 * width.max(height) <= limit { 2 } else { 1 };
+    let samples = if width * height <= 4 * MAX_SUPERSAMPLED { 4 } else { 1 };
+    let shadow_size = Some((2 * height).next_power_of_two().clamp(512, 2048));
+    let mut stage = Stage::new(gpu, Quality { samples, shadow_size })?;
+    stage.set_scene(scene)?;
+    let mut runtime = Runtime::new(scene.world.clone(), RuntimeSettings::default())?;
+    for event in runtime.flush(&[shot.eye.into()])? {
+        if let Event::Failed { variety, error, .. } = &event {
+            bail!("cannot grow {variety:?}: {error}");
+        }
+        stage.plants.apply(&event);
+    }
+    if runtime.status().over_budget > 0 {
+        console::say("note: the farthest plants are left out, to keep within the memory budget");
+    }
+    check()?;
+    stage.draw(&scene.world, shot, [width * scale, height * scale]);
+    check()?;
+    let picture = stage.read().context("cannot read the picture back")?;
+    check()?;
+    Ok((shrink(&picture, scale), stage.counters().instances))
+}
+
+/// Averages each square of `scale` pixels a side, and drops alpha.
+fn shrink(picture: &RgbaImage, scale: u32) -> RgbImage {
+    let count = scale * scale;
+    RgbImage::from_fn(picture.width() / scale, picture.height() / scale, |x, y| {
+        Rgb([0, 1, 2].map(|channel| {
+            let square =
+                (0..count).map(|index| picture[(x * scale + index % scale, y * scale + index / scale)]);
+            ((square.map(|pixel| u32::from(pixel[channel])).sum::<u32>() + count / 2) / count) as u8
+        }))
+    })
+}

@@ -1,0 +1,158 @@
+//! Picks a camera for any scene: a place rich in plants, facing the best view, with a plant in front.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use sward_render::Environment;
+use sward_runtime::{BakeSettings, Region, Terrain, World};
+
+use super::Shot;
+
+/// The terrain is cut into this many cells a side, and the richest of them are tried.
+const CELLS: u32 = 12;
+const TRIED_CELLS: usize = 48;
+const HEADINGS: u32 = 16;
+const EYE_HEIGHT: f64 = 1.9;
+
+/// The lowest and highest corners of a box on the map.
+type Area = [DVec2; 2];
+
+struct Plant {
+    root: DVec3,
+    height: f64,
+}
+
+/// The terrain's box on the map, unless it has no ground.
+pub fn footprint(terrain: &Terrain) -> Option<Area> {
+    let extent = terrain.extent()?;
+    Some([extent.min, extent.max].map(|sample| terrain.layout().sample_position(sample).into()))
+}
+
+/// A good first view. With nothing growing, it shows the whole terrain from above.
+pub fn frame(world: &World) -> Shot {
+    let Some(whole) = footprint(world.terrain()) else {
+        return Shot { eye: DVec3::Y * EYE_HEIGHT, look_at: DVec3::new(0.0, EYE_HEIGHT, -1.0) };
+    };
+    among_plants(world, whole).unwrap_or_else(|| overview(world.terrain(), whole))
+}
+
+/// Looks from `eye` towards the middle of the terrain, tilting down the more the higher it is.
+pub fn frame_from(terrain: &Terrain, eye: DVec3) -> Shot {
+    let middle = footprint(terrain).map_or(eye - DVec3::Z, |whole| overview(terrain, whole).look_at);
+    let heading = (middle - eye).xz().normalize_or(DVec2::NEG_Y);
+    let look_at = match terrain.height_at(eye.x, eye.z) {
+        Some(ground) => eye + heading.extend(-0.08 - ((eye.y - ground) / 200.0).clamp(0.0, 0.6)).xzy() * 50.0,
+        None => middle,
+    };
+    Shot { eye, look_at }
+}
+
+fn overview(terrain: &Terrain, [min, max]: Area) -> Shot {
+    let middles = cells([min, max], CELLS).map(|[min, max]| min.midpoint(max));
+    let heights: Vec<f64> = middles.filter_map(|at| terrain.height_at(at.x, at.y)).collect();
+    let mean = heights.iter().sum::<f64>() / heights.len().max(1) as f64;
+    let relief = heights.iter().fold(0.0, |most: f64, height| most.max(height - mean));
+    let look_at = min.midpoint(max).extend(mean).xzy();
+    Shot { eye: look_at + DVec3::new(0.35, 0.55, 0.75) * min.distance(max) + DVec3::Y * relief, look_at }
+}
+
+fn among_plants(world: &World, whole: Area) -> Option<Shot> {
+    let terrain = world.terrain();
+    let totals = expected(world, whole);
+    // Roots make a place with some of every variety richer than one with much of a single variety.
+    let richness = |area: Area| -> f64 {
+        let shares =
+            expected(world, area).into_iter().zip(&totals).map(|(here, total)| here / total.max(1e-9));
+        shares.map(f64::sqrt).sum()
+    };
+    let mut places: Vec<(f64, Area)> = cells(whole, CELLS).map(|cell| (richness(cell), cell)).collect();
+    places.retain(|(richness, _)| *richness > 0.0);
+    places.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let richest = places.first()?.0;
+
+    let span = whole[0].distance(whole[1]);
+    let mut views: Vec<(f64, Area, DVec2)> = Vec::new();
+    for &(here, mut area) in places.iter().take(TRIED_CELLS) {
+        while area[0].distance(area[1]) > 24.0 && expected(world, area).iter().sum::<f64>() > 100.0 {
+            area = cells(area, 2).map(|cell| (richness(cell), cell)).max_by(|a, b| a.0.total_cmp(&b.0))?.1;
+        }
+        let headings =
+            (0..HEADINGS).map(|index| DVec2::from_angle(TAU * f64::from(index) / f64::from(HEADINGS)));
+        let scored =
+            headings.map(|heading| (view(terrain, area[0].midpoint(area[1]), heading, span), heading));
+        let (score, heading) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        views.push((score + here / richest, area, heading));
+    }
+    views.sort_by(|a, b| b.0.total_cmp(&a.0));
+    views.into_iter().find_map(|(_, area, heading)| behind_a_plant(world, area, heading))
+}
+
+/// About 0 to 3: how much ground shows at every distance, with hills on the skyline and the sun to one side.
+fn view(terrain: &Terrain, from: DVec2, heading: DVec2, span: f64) -> f64 {
+    const STEPS: i32 = 24;
+    let Some(eye) = terrain.height_at(from.x, from.y).map(|ground| ground + EYE_HEIGHT) else { return 0.0 };
+    let along = |angle: f64| {
+        let (mut seen, mut skyline) = (0, f64::MIN);
+        for step in 0..STEPS {
+            let distance = 4.0 * (span / 8.0).max(1.0).powf(f64::from(step) / f64::from(STEPS - 1));
+            let at = from + DVec2::from_angle(angle).rotate(heading) * distance;
+            let rise = terrain.height_at(at.x, at.y).map_or(f64::MIN, |ground| (ground - eye) / distance);
+            if rise > skyline {
+                seen += i32::from((-0.5..0.25).contains(&rise));
+                skyline = rise;
+            }
+        }
+        2.0 * f64::from(seen) / f64::from(STEPS) + 0.7 * (1.0 - (skyline - 0.09).abs() * 8.0).max(-1.0)
+    };
+    let to_sun = Vec3::from(Environment::default().to_sun).xz().as_dvec2().normalize();
+    [-0.5, -0.25, 0.0, 0.25, 0.5].map(along).iter().sum::<f64>() / 5.0 + 0.3 * heading.perp_dot(to_sun).abs()
+}
+
+/// Stands behind the plant nearest the area's middle, high enough to see over whatever is close.
+fn behind_a_plant(world: &World, area: Area, heading: DVec2) -> Option<Shot> {
+    let middle = area[0].midpoint(area[1]);
+    let off_middle = |plant: &Plant| plant.root.xz().distance(middle);
+    let subject = grow(world, area).into_iter().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))?;
+    let lift = EYE_HEIGHT.max(1.6 * subject.height);
+    let stand = subject.root.xz() - heading * (2.8 * lift) + heading.perp() * (0.5 * lift);
+    let ground = world.terrain().height_at(stand.x, stand.y).unwrap_or(subject.root.y);
+    let mut eye = stand.extend(ground + lift).xzy();
+    for plant in grow(world, [stand - 16.0, stand + 16.0]) {
+        if plant.root.xz().distance(stand) < 1.3 * plant.height {
+            eye.y = eye.y.max(plant.root.y + 1.4 * plant.height);
+        }
+    }
+    // The subject's root goes in the lower part of the picture, while the horizon stays in it.
+    let pitch = ((subject.root.y - eye.y) / subject.root.xz().distance(stand)).atan() + 0.25;
+    Some(Shot { eye, look_at: eye + heading.extend(pitch.clamp(-0.25, 0.1).tan()).xzy() * 50.0 })
+}
+
+fn cells([min, max]: Area, count: u32) -> impl Iterator<Item = Area> {
+    let size = (max - min) / f64::from(count);
+    (0..count * count).map(move |index| {
+        let corner = min + size * DVec2::new(f64::from(index % count), f64::from(index / count));
+        [corner, corner + size]
+    })
+}
+
+fn region([min, max]: Area) -> Option<Region> {
+    Some(Region { min: min.into(), max: max.into() })
+}
+
+/// A scene that cannot be grown counts as bare here. Its error comes out when it is drawn.
+fn expected(world: &World, area: Area) -> Vec<f64> {
+    world.estimate(region(area)).unwrap_or_default()
+}
+
+fn grow(world: &World, area: Area) -> Vec<Plant> {
+    let mut settings = BakeSettings::default();
+    settings.region = region(area);
+    let mut plants = Vec::new();
+    for batch in world.bake(&settings).into_iter().flatten().flatten() {
+        plants.extend(batch.instances().iter().map(|instance| Plant {
+            root: batch.position(instance).into(),
+            height: f64::from(batch.variety().bounds[1][1] * instance.scales()[1]),
+        }));
+    }
+    plants
+}

@@ -1,0 +1,52 @@
+// One patch of ground. Its textures have a texel on each edge, so that neighbours agree there.
+
+// Alpha says whether the cell from this texel to the next is ground.
+@group(1) @binding(0) var colors: texture_2d<f32>;
+@group(1) @binding(1) var normals: texture_2d<f32>;
+@group(1) @binding(2) var smooth_sampler: sampler;
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) position: vec3<f32>,
+    @location(1) texel: vec2<f32>,
+    // World x and z, less a whole number of the grain's periods.
+    @location(2) place: vec2<f32>,
+}
+
+@vertex
+fn corner(
+    @location(0) local: vec3<f32>,
+    @location(1) texel: vec2<f32>,
+    @location(2) from_eye: vec3<f32>,
+    @location(3) place: vec2<f32>,
+) -> Fragment {
+    let position = from_eye + local;
+    return Fragment(frame.view_projection * vec4(position, 1.0), position, texel, place + local.xz);
+}
+
+// Mottling from pebbles to patches, repeating after 1024 m. An octave fades as it gets finer than a pixel.
+fn grain(place: vec2<f32>) -> f32 {
+    let pixel = sqrt(length(dpdx(place)) * length(dpdy(place)));
+    var at = place / 32.0;
+    var cells = 1.0 / 32.0;
+    var sum = 0.0;
+    for (var octave = 0; octave < 7; octave++) {
+        sum += noise(at, 32) * saturate(1.5 - 3.0 * pixel * cells);
+        // Whole numbers turn the lattice and keep its period.
+        at = mat2x2(3.0, 1.0, -1.0, 3.0) * at;
+        cells *= sqrt(10.0);
+    }
+    return 1.0 + 0.13 * sum;
+}
+
+@fragment
+fn ground(in: Fragment) -> @location(0) vec4<f32> {
+    let size = vec2<f32>(textureDimensions(colors));
+    let uv = (in.texel + 0.5) / size;
+    let albedo = textureSample(colors, smooth_sampler, uv).rgb * grain(in.place);
+    let normal = normalize(textureSample(normals, smooth_sampler, uv).xyz * 2.0 - 1.0);
+    if textureLoad(colors, vec2<i32>(clamp(in.texel, vec2(0.0), size - 2.0)), 0).a < 0.5 {
+        discard;
+    }
+    return frame_shade(albedo, in.position, normal, 0.1);
+}

@@ -1,0 +1,136 @@
+//! Draws a whole scene into a texture: ground, plants, their shadows and the sky.
+
+mod canvas;
+mod framing;
+mod ground;
+mod palette;
+mod patch;
+mod pipeline;
+mod shadows;
+mod shot;
+mod tint;
+
+use std::collections::BTreeMap;
+
+use anyhow::Context;
+use sward_files::Scene;
+use sward_render::{Camera, Counters, DrawList, Environment, Renderer, Target};
+use sward_runtime::World;
+use sward_runtime::grassmap::Gpu;
+
+use canvas::Canvas;
+pub use framing::{frame, frame_from};
+use ground::Ground;
+use shadows::ShadowMaps;
+pub use shot::Shot;
+
+/// What costs time in each frame.
+#[derive(Clone, Copy)]
+pub struct Quality {
+    /// Samples in each pixel: 1 or 4.
+    pub samples: u32,
+    /// Texels along a side of each shadow map, or `None` for no shadows.
+    pub shadow_size: Option<u32>,
+}
+
+pub struct Stage {
+    /// Give it the runtime's events.
+    pub plants: Renderer,
+    /// Its `time` moves the wind.
+    pub environment: Environment,
+    gpu: Gpu,
+    target: Target,
+    list: DrawList,
+    ground: Ground,
+    sky: wgpu::RenderPipeline,
+    shadows: Option<ShadowMaps>,
+    canvas: Canvas,
+    /// The height of each variety's mesh, in metres.
+    heights: BTreeMap<String, f32>,
+}
+
+impl Stage {
+    /// A stage with no meshes yet: see [`Stage::set_scene`].
+    pub fn new(gpu: &Gpu, quality: Quality) -> anyhow::Result<Self> {
+        let device = gpu.device();
+        // Plain bytes with the sRGB curve applied are what both a PNG and egui take.
+        let mut target = Target::new(wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Depth32Float);
+        target.samples = quality.samples;
+        target.reversed_z = true;
+        target.encode_srgb = true;
+        let plants = Renderer::new(device, gpu.queue());
+        Ok(Self {
+            environment: Environment::default(),
+            gpu: gpu.clone(),
+            list: DrawList::new(&plants, &target)?,
+            ground: Ground::new(gpu, &plants, &target),
+            sky: pipeline::build(device, &target, include_str!("sky.wgsl"), &[plants.frame_layout()], &[]),
+            shadows: quality.shadow_size.map(|size| ShadowMaps::new(device, &plants, size)).transpose()?,
+            canvas: Canvas::new(device, &target, [1, 1]),
+            heights: BTreeMap::new(),
+            target,
+            plants,
+        })
+    }
+
+    /// Takes a scene's meshes in place of any before, and thins the fog to suit its size.
+    pub fn set_scene(&mut self, scene: &Scene) -> anyhow::Result<()> {
+        for variety in std::mem::take(&mut self.heights).keys() {
+            self.plants.remove_meshes(variety);
+        }
+        for variety in scene.world.flora().varieties() {
+            let name = &variety.name;
+            let Some(lods) = scene.meshes.get(name) else { continue };
+            let lods = lods.iter().map(|mesh| tint::tinted(mesh, variety)).collect::<Result<Vec<_>, _>>()?;
+            self.plants.set_meshes(name, &lods).with_context(|| format!("cannot draw {name:?}"))?;
+            self.heights.insert(name.clone(), lods[0].bounds()[1][1]);
+        }
+        let span = framing::footprint(scene.world.terrain()).map_or(0.0, |[min, max]| min.distance(max));
+        self.environment.fog_density = Environment::default().fog_density.min((1.5 / span) as f32);
+        Ok(())
+    }
+
+    /// Draws a frame, `size` pixels large as far as the device allows, and submits it. Edits to the
+    /// terrain since the last frame are found without being told.
+    ///
+    /// The picture is `Rgba8Unorm` and can be sampled. It is the same texture until the size changes.
+    pub fn draw(&mut self, world: &World, shot: &Shot, size: [u32; 2]) -> &wgpu::TextureView {
+        let device = self.gpu.device();
+        let size = size.map(|side| side.clamp(1, device.limits().max_texture_dimension_2d));
+        if self.canvas.size() != size {
+            self.canvas = Canvas::new(device, &self.target, size);
+        }
+        let view_projection = shot.view_projection(f64::from(size[0]) / f64::from(size[1]));
+        let mut encoder = device.create_command_encoder(&Default::default());
+
+        let mut environment = self.environment.clone();
+        if let Some(maps) = &mut self.shadows {
+            let casts = |batch: &sward_runtime::Batch| shadows::casts(batch.variety(), &self.heights);
+            let cascades = maps.cascades(world.terrain(), shot, environment.to_sun);
+            environment.shadows = maps.draw(&mut encoder, &self.plants, cascades, &self.environment, casts);
+        }
+        let camera = Camera::new(shot.eye.into(), view_projection.as_mat4().to_cols_array_2d());
+        self.list.prepare(&self.plants, &camera, &environment);
+        self.ground.prepare(world, shot.eye, view_projection);
+
+        let mut pass = self.canvas.begin(&mut encoder);
+        pass.set_bind_group(0, self.list.frame_group(), &[]);
+        self.ground.draw(&mut pass);
+        self.list.draw(&mut pass);
+        pass.set_pipeline(&self.sky);
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        self.gpu.queue().submit([encoder.finish()]);
+        self.canvas.picture()
+    }
+
+    /// Waits for the last frame and copies it out.
+    pub fn read(&self) -> anyhow::Result<image::RgbaImage> {
+        self.canvas.read(&self.gpu)
+    }
+
+    /// The plants in the last frame, shadows apart.
+    pub fn counters(&self) -> Counters {
+        self.list.counters()
+    }
+}
