@@ -29,7 +29,7 @@ pub struct FoliageBrush {
     /// Never paints where one of these layers has at least its weight.
     pub excluded_layers: Vec<(String, f32)>,
     /// The `slope` and `altitude` filters, and how the plants stand: `scale`, `random_yaw`, `align`,
-    /// `random_tilt`, `y_offset` and `footprint`. Its other fields are not read.
+    /// `random_tilt`, `y_offset` and `footprint`. Its other fields are checked, but not used.
     pub placement: PlacementSettings,
 }
 

@@ -1,9 +1,9 @@
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::Plant;
-use crate::id_map::{IdMap, Run};
+use crate::id_map::IdMap;
 
 const BUCKET_METRES: f64 = 32.0;
 
@@ -19,12 +19,15 @@ pub(crate) struct Buckets {
     pub bounds: Option<[[f64; 2]; 2]>,
     /// Loose in the same way.
     pub max_scale: f32,
-    buckets: BTreeMap<Key, IdMap<Plant>>,
+    /// Hashed, so that finding one costs the same among any number.
+    buckets: HashMap<Key, IdMap<Plant>>,
+    /// The same keys in order, for areas.
+    keys: BTreeSet<Key>,
 }
 
 impl Buckets {
     pub fn new(name: Arc<str>) -> Self {
-        Self { name, len: 0, bounds: None, max_scale: 0.0, buckets: BTreeMap::new() }
+        Self { name, len: 0, bounds: None, max_scale: 0.0, buckets: HashMap::new(), keys: BTreeSet::new() }
     }
 
     pub fn get(&self, id: u32, position: [f64; 2]) -> Option<&Plant> {
@@ -37,7 +40,11 @@ impl Buckets {
         self.bounds =
             Some([[0, 1].map(|axis| min[axis].min(at[axis])), [0, 1].map(|axis| max[axis].max(at[axis]))]);
         self.max_scale = plant.scale.into_iter().fold(self.max_scale, f32::max);
-        self.buckets.entry(key(at)).or_default().insert(id, plant);
+        let bucket = self.buckets.entry(key(at)).or_default();
+        if bucket.is_empty() {
+            self.keys.insert(key(at));
+        }
+        bucket.insert(id, plant);
         self.len += 1;
     }
 
@@ -45,7 +52,7 @@ impl Buckets {
         let Entry::Occupied(mut bucket) = self.buckets.entry(key(position)) else { return None };
         let plant = bucket.get_mut().remove(id)?;
         if bucket.get().is_empty() {
-            bucket.remove();
+            self.keys.remove(&bucket.remove_entry().0);
         }
         self.len -= 1;
         if self.len == 0 {
@@ -54,21 +61,22 @@ impl Buckets {
         Some(plant)
     }
 
+    /// In no fixed order.
     pub fn iter(&self) -> impl Iterator<Item = &(u32, Plant)> {
         self.buckets.values().flat_map(|bucket| bucket.iter_from(0))
     }
 
     pub fn snapshot(&self, min: [f64; 2], max: [f64; 2]) -> Snapshot {
-        let mut runs = Vec::new();
+        let mut buckets = Vec::new();
         let (first, last) = (key(min), key(max));
         let mut next_row = (min[0] < max[0] && min[1] < max[1]).then_some(first.0);
         // Rows with no bucket are jumped over, so a vast area costs no more than the buckets in it.
-        while let Some((&(z, _), _)) = next_row.and_then(|z| self.buckets.range((z, first.1)..=last).next()) {
-            let row = self.buckets.range((z, first.1)..=(z, last.1));
-            runs.extend(row.flat_map(|(_, bucket)| bucket.runs().cloned()));
+        while let Some(&(z, _)) = next_row.and_then(|z| self.keys.range((z, first.1)..=last).next()) {
+            let row = self.keys.range((z, first.1)..=(z, last.1));
+            buckets.extend(row.map(|key| self.buckets[key].clone()));
             next_row = (z < last.0).then(|| z + 1);
         }
-        Snapshot { runs, min, max }
+        Snapshot { buckets, min, max }
     }
 }
 
@@ -76,11 +84,11 @@ fn key([x, z]: [f64; 2]) -> Key {
     ((z / BUCKET_METRES).floor() as i32, (x / BUCKET_METRES).floor() as i32)
 }
 
-/// One variety's plants in an area, as they were when it was taken. It shares their memory, and can be
-/// sent to another thread. The default is empty.
+/// One variety's plants in an area, as they were when it was taken. It shares most of their memory, and
+/// can be sent to another thread. The default is empty.
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
-    runs: Vec<Run<Plant>>,
+    buckets: Vec<IdMap<Plant>>,
     min: [f64; 2],
     max: [f64; 2],
 }
@@ -91,9 +99,9 @@ impl Snapshot {
         let inside = |plant: &Plant| {
             (0..2).all(|axis| (self.min[axis]..self.max[axis]).contains(&plant.position[axis]))
         };
-        self.runs
+        self.buckets
             .iter()
-            .flat_map(|run| run.iter())
+            .flat_map(|bucket| bucket.iter_from(0))
             .filter(move |(_, plant)| inside(plant))
             .map(|(id, plant)| (*id, plant))
     }

@@ -101,7 +101,9 @@ impl Foliage {
         self.buckets(variety).map_or(0.0, |buckets| buckets.max_scale)
     }
 
-    /// A variety's plants with `min <= position < max`. No plant is copied, and later edits do not show.
+    /// A variety's plants with `min <= position < max`. Later edits do not show in it.
+    ///
+    /// This is cheap: all but the newest few plants of each 32 m square are shared, not copied.
     pub fn snapshot(&self, variety: &str, min: [f64; 2], max: [f64; 2]) -> Snapshot {
         self.buckets(variety).map(|buckets| buckets.snapshot(min, max)).unwrap_or_default()
     }

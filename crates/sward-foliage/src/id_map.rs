@@ -1,90 +1,99 @@
 use std::sync::Arc;
 
-/// The most that an edit moves, or copies from under a snapshot.
-const MAX_RUN: usize = 256;
-/// A new id starts a run of its own rather than copy a shared one that is longer than this.
-const MAX_COPY_TO_APPEND: usize = 7;
+/// Entries in a run when it is sealed. Edits among its ids may grow it to twice that.
+const RUN: usize = 32;
 
-pub(crate) type Run<T> = Arc<Vec<(u32, T)>>;
-
-/// Values in order of id, in short runs that clones and snapshots share.
+/// Values in order of id, in short runs that clones share.
 ///
-/// A new plant has the highest id so far, so adding it touches only the end, however long the map is.
+/// A new plant has the highest id so far, so it goes into the tail, which is never shared. That is one
+/// write to cold memory, however long the map is and whoever holds a clone.
 #[derive(Clone, Debug)]
 pub(crate) struct IdMap<T> {
-    /// Never empty runs, each with an id that is at least its last and below the next run's first.
-    runs: Vec<(u32, Run<T>)>,
+    /// None is empty.
+    runs: Vec<Run<T>>,
+    /// Shorter than a run.
+    tail: Vec<(u32, T)>,
+    /// Every id in the runs is below this, and none in the tail is.
+    tail_start: u32,
+    /// Every id in the map is below this.
+    end: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Run<T> {
+    /// Every id here is below this, and none in a later run is.
+    end: u32,
+    entries: Arc<Vec<(u32, T)>>,
 }
 
 impl<T> Default for IdMap<T> {
     fn default() -> Self {
-        Self { runs: Vec::new() }
+        Self { runs: Vec::new(), tail: Vec::new(), tail_start: 0, end: 0 }
     }
 }
 
 impl<T: Copy> IdMap<T> {
     pub fn is_empty(&self) -> bool {
-        self.runs.is_empty()
+        self.runs.is_empty() && self.tail.is_empty()
     }
 
     pub fn get(&self, id: u32) -> Option<&T> {
-        let (_, run) = self.runs.get(self.run_of(id))?;
-        Some(&run[search(run, id).ok()?].1)
+        let entries = self.runs.get(self.run_of(id)).map_or(&self.tail, |run| &run.entries);
+        Some(&entries[search(entries, id).ok()?].1)
     }
 
-    /// `id` must not be in the map.
+    /// `id` must not be in the map, and must be below `u32::MAX`.
     pub fn insert(&mut self, id: u32, value: T) {
         let at = self.run_of(id);
-        let Some((_, run)) = self.runs.get_mut(at) else { return self.append(id, value) };
-        let entries = Arc::make_mut(run);
-        entries.insert(entries.partition_point(|&(other, _)| other < id), (id, value));
-        if entries.len() > MAX_RUN {
-            let lower: Vec<_> = entries.drain(..MAX_RUN / 2).collect();
-            self.runs.insert(at, (lower[lower.len() - 1].0, Arc::new(lower)));
-        }
-    }
-
-    fn append(&mut self, id: u32, value: T) {
-        let room = |run: &Run<T>| if Arc::strong_count(run) == 1 { MAX_RUN - 1 } else { MAX_COPY_TO_APPEND };
-        match self.runs.last_mut() {
-            Some((last, run)) if run.len() <= room(run) => {
-                *last = id;
-                Arc::make_mut(run).push((id, value));
+        if let Some(run) = self.runs.get_mut(at) {
+            let entries = Arc::make_mut(&mut run.entries);
+            entries.insert(entries.partition_point(|&(other, _)| other < id), (id, value));
+            if entries.len() >= 2 * RUN {
+                let lower = Run { end: entries[RUN].0, entries: Arc::new(entries.drain(..RUN).collect()) };
+                self.runs.insert(at, lower);
             }
-            _ => self.runs.push((id, Arc::new(vec![(id, value)]))),
+            return;
+        }
+
+        let place = if id >= self.end {
+            self.tail.len()
+        } else {
+            self.tail.partition_point(|&(other, _)| other < id)
+        };
+        self.tail.insert(place, (id, value));
+        self.end = self.end.max(id + 1);
+        if self.tail.len() == RUN {
+            self.runs.push(Run { end: self.end, entries: Arc::new(std::mem::take(&mut self.tail)) });
+            self.tail_start = self.end;
         }
     }
 
     pub fn remove(&mut self, id: u32) -> Option<T> {
         let at = self.run_of(id);
-        let (_, run) = self.runs.get_mut(at)?;
-        let place = search(run, id).ok()?;
-        let (_, value) = Arc::make_mut(run).remove(place);
-        if run.is_empty() {
+        let Some(run) = self.runs.get_mut(at) else {
+            return search(&self.tail, id).ok().map(|place| self.tail.remove(place).1);
+        };
+        let place = search(&run.entries, id).ok()?;
+        let (_, value) = Arc::make_mut(&mut run.entries).remove(place);
+        if run.entries.is_empty() {
             self.runs.remove(at);
+            self.tail_start = self.runs.last().map_or(0, |run| run.end);
         }
         Some(value)
     }
 
     /// The entries from `first` on.
     pub fn iter_from(&self, first: u32) -> impl Iterator<Item = &(u32, T)> {
-        let entries = self.runs[self.run_of(first)..].iter().flat_map(|(_, run)| run.iter());
-        entries.skip_while(move |&&(id, _)| id < first)
+        let runs = self.runs[self.run_of(first)..].iter().flat_map(|run| run.entries.iter());
+        runs.chain(&self.tail).skip_while(move |&&(id, _)| id < first)
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = &Run<T>> {
-        self.runs.iter().map(|(_, run)| run)
-    }
-
-    /// The run that holds `id` or would, or the number of runs if it is past them all.
+    /// The run that holds `id` or would, or the number of runs if that is the tail.
     fn run_of(&self, id: u32) -> usize {
-        match self.runs.last() {
-            Some(&(last, _)) if id <= last => self.runs.partition_point(|&(last, _)| last < id),
-            _ => self.runs.len(),
-        }
+        if id >= self.tail_start { self.runs.len() } else { self.runs.partition_point(|run| run.end <= id) }
     }
 }
 
-fn search<T>(run: &[(u32, T)], id: u32) -> Result<usize, usize> {
-    run.binary_search_by_key(&id, |&(id, _)| id)
+fn search<T>(entries: &[(u32, T)], id: u32) -> Result<usize, usize> {
+    entries.binary_search_by_key(&id, |&(id, _)| id)
 }
