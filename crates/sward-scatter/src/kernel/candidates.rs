@@ -67,7 +67,7 @@ impl Candidates {
                     cells,
                     list,
                     #[inline(always)]
-                    |tag| look_up(simd, offsets, (tag & 15) | (tag >> 12)),
+                    |tag| look_up(simd, offsets, (tag & 15) | ((tag >> 12) & 0xf0)),
                 );
             }
             Sampler::Poisson => {

@@ -1,0 +1,10 @@
+//! Scatter against closed forms and brute-force loops.
+
+mod determinism;
+mod field;
+mod obstacles;
+mod rules;
+mod samplers;
+mod settings;
+mod standing;
+mod survival;
