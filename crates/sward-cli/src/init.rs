@@ -72,7 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let check = if text.contains("A GUESS") { " Check the values that it marks as guesses." } else { "" };
     let path = path.display();
-    console::say(format_args!("Wrote {path}.{check}\nNext: sward view {path}, or sward bake {path} --out map.png"));
+    console::say(format_args!(
+        "Wrote {path}.{check}\nNext: sward view {path}, or sward bake {path} --out map.png"
+    ));
     Ok(())
 }
 

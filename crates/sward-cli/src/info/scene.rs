@@ -64,11 +64,16 @@ impl Summary {
         let (layout, rect) = (terrain.layout(), terrain.extent().unwrap_or(Rect::EMPTY));
         let settings = layout.settings();
         let heights = terrain.tiles().flat_map(Tile::heights);
-        let extremes = heights.fold([u16::MAX, 0], |[low, high], &height| [low.min(height), high.max(height)]);
+        let extremes =
+            heights.fold([u16::MAX, 0], |[low, high], &height| [low.min(height), high.max(height)]);
         let holes = terrain.tiles().filter_map(Tile::holes).flatten();
-        let layer = |index| Layer { image: scene.layer_image(index).map(Image::new), coverage: coverage(terrain, index) };
+        let layer = |index| Layer {
+            image: scene.layer_image(index).map(Image::new),
+            coverage: coverage(terrain, index),
+        };
         let expected = scene.world.estimate(None)?.into_iter().map(|plants| plants.round() as u64);
-        let varieties: BTreeMap<_, _> = flora.varieties().map(|variety| variety.name.clone()).zip(expected).collect();
+        let varieties: BTreeMap<_, _> =
+            flora.varieties().map(|variety| variety.name.clone()).zip(expected).collect();
         let expected_instances = varieties.values().copied().fold(0, u64::saturating_add);
         Ok(Self {
             seed: flora.seed,
@@ -93,7 +98,9 @@ impl Summary {
     }
 
     fn to_text(&self, path: &Path, scene: &Scene) -> String {
-        let Self { samples, spacing, size, height_range: [low, high], height_limits: [floor, ceiling], .. } = self;
+        let Self {
+            samples, spacing, size, height_range: [low, high], height_limits: [floor, ceiling], ..
+        } = self;
         let (plants, bytes) = (grouped(self.expected_instances), HumanBytes(self.expected_bytes));
         let mut lines = vec![
             format!("{}: about {plants} plants, {bytes} of instances", path.display()),
@@ -148,8 +155,11 @@ fn coverage(terrain: &Terrain, layer: usize) -> f64 {
     let (detail, rect) = (terrain.layout().settings().detail, terrain.extent().unwrap_or(Rect::EMPTY));
     let tile_sum = |tile: &Tile| -> u64 {
         let [columns, rows] = [0, 1].map(|axis| usize::from(tile.rect().min[axis] > rect.min[axis]));
-        let lines = tile.layer(layer).unwrap_or_default().chunks_exact(tile.rect().samples(detail)[0]).skip(rows);
-        lines.map(|line| u64::from(line[columns..].iter().map(|&weight| u32::from(weight)).sum::<u32>())).sum()
+        let lines =
+            tile.layer(layer).unwrap_or_default().chunks_exact(tile.rect().samples(detail)[0]).skip(rows);
+        lines
+            .map(|line| u64::from(line[columns..].iter().map(|&weight| u32::from(weight)).sum::<u32>()))
+            .sum()
     };
     let [width, height] = rect.samples(detail);
     terrain.tiles().map(tile_sum).sum::<u64>() as f64 / (255.0 * width as f64 * height as f64)

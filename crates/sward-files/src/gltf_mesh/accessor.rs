@@ -11,20 +11,25 @@ use super::resources::Resources;
 use super::{MAX_VERTICES, Result};
 
 /// The first `N` components of each element. Those that an element lacks are 1, as a colour's alpha is.
-pub(super) fn read<const N: usize>(accessor: &Accessor<'_>, resources: &Resources<'_>) -> Result<Vec<[f64; N]>> {
+pub(super) fn read<const N: usize>(
+    accessor: &Accessor<'_>,
+    resources: &Resources<'_>,
+) -> Result<Vec<[f64; N]>> {
     let (kind, count) = (accessor.data_type(), accessor.count());
     if count > 6 * MAX_VERTICES / N {
         return Err(format!("accessor {} is past the limit of {MAX_VERTICES} vertices", accessor.index()));
     }
     let element = |bytes: &[u8]| {
-        let mut parts = bytes.chunks_exact(kind.size()).map(|bytes| number(bytes, kind, accessor.normalized()));
+        let mut parts =
+            bytes.chunks_exact(kind.size()).map(|bytes| number(bytes, kind, accessor.normalized()));
         std::array::from_fn(|_| parts.next().unwrap_or(1.0))
     };
     let past = || format!("accessor {} reaches past its buffer", accessor.index());
     let mut values: Vec<[f64; N]> = match accessor.view() {
-        Some(view) => {
-            elements(&view, accessor.offset(), accessor.size(), count, resources).ok_or_else(past)?.map(element).collect()
-        }
+        Some(view) => elements(&view, accessor.offset(), accessor.size(), count, resources)
+            .ok_or_else(past)?
+            .map(element)
+            .collect(),
         None => vec![[0.0; N]; count],
     };
     if let Some(sparse) = accessor.sparse() {

@@ -17,7 +17,10 @@ pub(super) struct Mapping {
     pub transform: Affine2,
 }
 
-pub(super) fn read(source: &gltf::Material<'_>, resources: &mut Resources<'_>) -> Result<(Material, Mapping)> {
+pub(super) fn read(
+    source: &gltf::Material<'_>,
+    resources: &mut Resources<'_>,
+) -> Result<(Material, Mapping)> {
     let mut material = Material::new(source.name().unwrap_or_default());
     material.double_sided = source.double_sided();
     material.alpha_cutoff = match source.alpha_mode() {
@@ -34,8 +37,12 @@ pub(super) fn read(source: &gltf::Material<'_>, resources: &mut Resources<'_>) -
     if let Some(glossy) = source.extension_value("KHR_materials_pbrSpecularGlossiness") {
         material.base_color = numbers(&glossy["diffuseFactor"]).unwrap_or([1.0; 4]);
         let info = &glossy["diffuseTexture"];
-        let (set, transform) = (info["texCoord"].as_u64().unwrap_or(0), &info["extensions"]["KHR_texture_transform"]);
-        texture = info["index"].as_u64().map(|index| (index as usize, set as u32, Some(transform.clone()))).or(texture);
+        let (set, transform) =
+            (info["texCoord"].as_u64().unwrap_or(0), &info["extensions"]["KHR_texture_transform"]);
+        texture = info["index"]
+            .as_u64()
+            .map(|index| (index as usize, set as u32, Some(transform.clone())))
+            .or(texture);
     }
     if !material.base_color.iter().chain(&material.alpha_cutoff).all(|number| number.is_finite()) {
         return Err("its material holds a number that is not finite".into());

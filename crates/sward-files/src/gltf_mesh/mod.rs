@@ -17,7 +17,8 @@ use resources::Resources;
 
 const MAX_VERTICES: usize = 1 << 24;
 /// A file may require these and still be read: they are either understood or only about shading.
-const HARMLESS: [&str; 4] = ["KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_", "KHR_lights_"];
+const HARMLESS: [&str; 4] =
+    ["KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_", "KHR_lights_"];
 
 /// The cause, to which the caller adds the name of the file.
 type Result<T> = std::result::Result<T, String>;
@@ -35,7 +36,8 @@ pub(crate) fn read(path: &Path) -> Result<ReadMesh> {
     let roots: Vec<gltf::Node<'_>> = match document.default_scene().or(document.scenes().next()) {
         Some(scene) => scene.nodes().collect(),
         None => {
-            let children: Vec<usize> = document.nodes().flat_map(|node| node.children()).map(|n| n.index()).collect();
+            let children: Vec<usize> =
+                document.nodes().flat_map(|node| node.children()).map(|n| n.index()).collect();
             document.nodes().filter(|node| !children.contains(&node.index())).collect()
         }
     };
@@ -61,8 +63,9 @@ pub(crate) fn read(path: &Path) -> Result<ReadMesh> {
     let (mut parts, mut vertices) = (Vec::new(), 0);
     for (mesh, transform) in placed {
         for primitive in mesh.primitives() {
-            let part = primitive::read(&primitive, transform, &mut resources)
-                .map_err(|cause| format!("mesh {}, primitive {}: {cause}", mesh.index(), primitive.index()))?;
+            let part = primitive::read(&primitive, transform, &mut resources).map_err(|cause| {
+                format!("mesh {}, primitive {}: {cause}", mesh.index(), primitive.index())
+            })?;
             vertices += part.as_ref().map_or(0, |part| part.vertices().len().max(part.indices().len() / 6));
             if vertices > MAX_VERTICES {
                 return Err(format!("it is past the limit of {MAX_VERTICES} vertices"));
@@ -106,7 +109,8 @@ fn tolerate(root: &mut json::Root) -> Result<()> {
     for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
         primitive.attributes.retain(|name, _| *name != Checked::Invalid);
         if let Some(index) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) {
-            let accessor = root.accessors.get_mut(index.value()).ok_or("a primitive's positions do not exist")?;
+            let accessor =
+                root.accessors.get_mut(index.value()).ok_or("a primitive's positions do not exist")?;
             // Bounds are measured from the vertices.
             accessor.min = Some([0, 0, 0].into());
             accessor.max = accessor.min.clone();

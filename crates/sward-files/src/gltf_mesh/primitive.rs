@@ -9,7 +9,11 @@ use super::resources::Resources;
 use super::{Result, accessor, material};
 
 /// None for a primitive with no triangles.
-pub(super) fn read(primitive: &Primitive<'_>, transform: Mat4, resources: &mut Resources<'_>) -> Result<Option<Part>> {
+pub(super) fn read(
+    primitive: &Primitive<'_>,
+    transform: Mat4,
+    resources: &mut Resources<'_>,
+) -> Result<Option<Part>> {
     if !matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
         resources.note("its points and lines were left out");
         return Ok(None);
@@ -28,13 +32,21 @@ pub(super) fn read(primitive: &Primitive<'_>, transform: Mat4, resources: &mut R
     let mut vertices: Vec<Vertex> = (0..positions.len())
         .map(|i| Vertex {
             position: transform.transform_point3(positions[i].into()).into(),
-            normal: normals.as_ref().map_or(Vec3::Y, |n| (for_normals * Vec3::from(n[i])).normalize_or(Vec3::Y)).into(),
-            uv: uvs.as_ref().map_or(Vec2::ZERO, |uvs| mapping.transform.transform_point2(uvs[i].into())).into(),
+            normal: normals
+                .as_ref()
+                .map_or(Vec3::Y, |n| (for_normals * Vec3::from(n[i])).normalize_or(Vec3::Y))
+                .into(),
+            uv: uvs
+                .as_ref()
+                .map_or(Vec2::ZERO, |uvs| mapping.transform.transform_point2(uvs[i].into()))
+                .into(),
             color: colors.as_ref().map_or([1.0; 4], |colors| colors[i]),
         })
         .collect();
     let order: Vec<u32> = match primitive.indices() {
-        Some(indices) => accessor::read(&indices, resources)?.into_iter().map(|[index]| index as u32).collect(),
+        Some(indices) => {
+            accessor::read(&indices, resources)?.into_iter().map(|[index]| index as u32).collect()
+        }
         None => (0..vertices.len() as u32).collect(),
     };
     if let Some(index) = order.iter().find(|&&index| index as usize >= vertices.len()) {
@@ -56,7 +68,8 @@ pub(super) fn read(primitive: &Primitive<'_>, transform: Mat4, resources: &mut R
     }
     let mut indices = triangles.concat();
     if normals.is_none() {
-        vertices = triangles.iter().flat_map(|triangle| flat(triangle.map(|i| vertices[i as usize]))).collect();
+        vertices =
+            triangles.iter().flat_map(|triangle| flat(triangle.map(|i| vertices[i as usize]))).collect();
         indices = (0..vertices.len() as u32).collect();
     }
     Part::new(vertices, indices, material).map(Some).map_err(|error| error.to_string())
@@ -72,7 +85,9 @@ fn attribute<const N: usize>(
     if accessor.dimensions().multiplicity() < N.min(3) {
         return Err(format!("its {} has too few components", name.to_string()));
     }
-    Ok(Some(accessor::read::<N>(&accessor, resources)?.into_iter().map(|value| value.map(|n| n as f32)).collect()))
+    Ok(Some(
+        accessor::read::<N>(&accessor, resources)?.into_iter().map(|value| value.map(|n| n as f32)).collect(),
+    ))
 }
 
 /// glTF prescribes flat shading where there are no normals.

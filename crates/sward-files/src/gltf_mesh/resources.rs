@@ -28,8 +28,13 @@ pub(super) struct Resources<'a> {
 
 impl<'a> Resources<'a> {
     pub fn load(path: &Path, document: &'a Document, mut blob: Option<Vec<u8>>) -> Result<Self> {
-        let mut resources =
-            Self { document, buffers: Vec::new(), textures: BTreeMap::new(), files: vec![path.into()], notes: Vec::new() };
+        let mut resources = Self {
+            document,
+            buffers: Vec::new(),
+            textures: BTreeMap::new(),
+            files: vec![path.into()],
+            notes: Vec::new(),
+        };
         for buffer in document.buffers() {
             let bytes = match buffer.source() {
                 Source::Bin => blob.take().unwrap_or_default(),
@@ -64,7 +69,8 @@ impl<'a> Resources<'a> {
                 .ok_or_else(|| format!("image {index} reaches past its buffer"))?
                 .to_vec(),
         };
-        let texture = Arc::new(decode(&bytes).map_err(|cause| format!("image {index} cannot be decoded: {cause}"))?);
+        let texture =
+            Arc::new(decode(&bytes).map_err(|cause| format!("image {index} cannot be decoded: {cause}"))?);
         self.textures.insert(index, texture.clone());
         Ok(texture)
     }
@@ -73,7 +79,9 @@ impl<'a> Resources<'a> {
     fn fetch(&mut self, uri: &str) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
             let encoded = data.split_once(";base64,").ok_or("data URI: it is not base64")?.1;
-            return STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')).map_err(|error| format!("data URI: {error}"));
+            return STANDARD_NO_PAD
+                .decode(encoded.trim_end_matches('='))
+                .map_err(|error| format!("data URI: {error}"));
         }
         let local = uri.strip_prefix("file://").unwrap_or(uri);
         if local.contains("://") {
@@ -81,8 +89,10 @@ impl<'a> Resources<'a> {
         }
         // Some exporters do not escape names, so a `%` can also mean itself.
         let folder = paths::folder_of(&self.files[0]);
-        let unescaped = paths::resolve(folder, &percent_encoding::percent_decode_str(local).decode_utf8_lossy());
-        let path = Some(folder.join(local)).filter(|path| !unescaped.exists() && path.exists()).unwrap_or(unescaped);
+        let unescaped =
+            paths::resolve(folder, &percent_encoding::percent_decode_str(local).decode_utf8_lossy());
+        let path =
+            Some(folder.join(local)).filter(|path| !unescaped.exists() && path.exists()).unwrap_or(unescaped);
         let bytes = paths::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?;
         self.files.push(path);
         Ok(bytes)

@@ -15,7 +15,9 @@ pub(super) fn open(path: &Path, len: u64, format: ImageFormat) -> Result<Decoder
     };
     let explain = move |error| match error {
         ImageError::IoError(error) => error.into(),
-        ImageError::Unsupported(error) => RasterError(format!("sward cannot read this kind of {name}: {error}")),
+        ImageError::Unsupported(error) => {
+            RasterError(format!("sward cannot read this kind of {name}: {error}"))
+        }
         other => RasterError::damaged(name, other),
     };
     let mut reader = ImageReader::with_format(buffered(path)?, format);
@@ -26,7 +28,10 @@ pub(super) fn open(path: &Path, len: u64, format: ImageFormat) -> Result<Decoder
     let mut size = [width as usize, height as usize];
     if matches!(
         orientation,
-        Orientation::Rotate90 | Orientation::Rotate270 | Orientation::Rotate90FlipH | Orientation::Rotate270FlipH
+        Orientation::Rotate90
+            | Orientation::Rotate270
+            | Orientation::Rotate90FlipH
+            | Orientation::Rotate270FlipH
     ) {
         size.reverse();
     }

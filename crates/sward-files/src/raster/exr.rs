@@ -49,7 +49,9 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         let prefix = part.own_attributes.layer_name.as_ref().filter(|_| reader.headers().len() > 1);
         for channel in &part.channels.list {
             let name = &channel.name;
-            header.channels.push(prefix.map_or_else(|| name.to_string(), |prefix| format!("{prefix}.{name}")));
+            header
+                .channels
+                .push(prefix.map_or_else(|| name.to_string(), |prefix| format!("{prefix}.{name}")));
             if channel.sample_type != SampleType::F16 {
                 header.depth = Depth::Float(32);
             }
@@ -102,7 +104,9 @@ impl From<exr::error::Error> for RasterError {
     fn from(error: exr::error::Error) -> Self {
         match error {
             exr::error::Error::Io(error) => error.into(),
-            exr::error::Error::NotSupported(what) => Self(format!("sward cannot read this kind of EXR: {what}")),
+            exr::error::Error::NotSupported(what) => {
+                Self(format!("sward cannot read this kind of EXR: {what}"))
+            }
             other => Self::damaged("EXR", other),
         }
     }

@@ -65,10 +65,12 @@ pub(super) fn describe<R: Read + Seek>(decoder: &mut Decoder<R>, header: &mut He
         return;
     }
     header.format = "GeoTIFF";
-    let key = |id| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[0] == id && key[1] == 0).map(|key| key[3]);
+    let key =
+        |id| keys.as_chunks::<4>().0.iter().skip(1).find(|key| key[0] == id && key[1] == 0).map(|key| key[3]);
 
     let metadata = decoder.get_tag_ascii_string(Tag::Unknown(GDAL_METADATA)).unwrap_or_default();
-    let number = |role| gdal_item(&metadata, role).and_then(|text| text.parse().ok()).filter(|n: &f64| n.is_finite());
+    let number =
+        |role| gdal_item(&metadata, role).and_then(|text| text.parse().ok()).filter(|n: &f64| n.is_finite());
     let named_unit = gdal_item(&metadata, "unittype").map(str::to_ascii_lowercase);
     let unit = key(VERTICAL_UNITS).and_then(metres_in).unwrap_or(match named_unit.as_deref() {
         Some("ft" | "foot" | "feet") => 0.3048,
@@ -88,7 +90,9 @@ pub(super) fn describe<R: Read + Seek>(decoder: &mut Decoder<R>, header: &mut He
     // The step of a sample in map units, and the northing of the middle row.
     let half = header.size[1] as f64 / 2.0;
     let (step, southward, middle) = match (scale.as_slice(), tie.as_slice(), matrix.as_slice()) {
-        (&[x, z, ..], &[_, row, _, _, north, ..], _) => ([x.abs(), z.abs()], z > 0.0, north - (half - row) * z),
+        (&[x, z, ..], &[_, row, _, _, north, ..], _) => {
+            ([x.abs(), z.abs()], z > 0.0, north - (half - row) * z)
+        }
         (&[x, z, ..], _, _) => ([x.abs(), z.abs()], z > 0.0, f64::NAN),
         (_, _, &[a, b, _, _, c, d, _, north, ..]) => ([a.hypot(c), b.hypot(d)], d < 0.0, north + half * d),
         _ => return,

@@ -78,9 +78,19 @@ impl Header {
     pub(super) fn new(format: &'static str, size: [usize; 2], depth: Depth, channels: usize) -> Result<Self> {
         check_size(size)?;
         let names: &[&str] = if channels <= 2 { &["y", "a"] } else { &["r", "g", "b", "a"] };
-        let channels =
-            (0..channels).map(|i| names.get(i).map_or_else(|| (i + 1).to_string(), |&name| name.into())).collect();
-        Ok(Self { format, size, depth, channels, metres: None, spacing: None, buffer_bytes: 0, notes: Vec::new() })
+        let channels = (0..channels)
+            .map(|i| names.get(i).map_or_else(|| (i + 1).to_string(), |&name| name.into()))
+            .collect();
+        Ok(Self {
+            format,
+            size,
+            depth,
+            channels,
+            metres: None,
+            spacing: None,
+            buffer_bytes: 0,
+            notes: Vec::new(),
+        })
     }
 
     /// Refuses a header that promises more than `file_bytes` can hold at the format's best compression,
@@ -117,7 +127,10 @@ impl Header {
                 }
                 let only = (self.channels.len() == 1).then_some(0);
                 only.or(grey).or_else(|| self.find("y")).ok_or_else(|| {
-                    RasterError(format!("it has the channels {}; choose one with `channel`", self.channel_list()))
+                    RasterError(format!(
+                        "it has the channels {}; choose one with `channel`",
+                        self.channel_list()
+                    ))
                 })?
             }
             Some(Channel::Band(band)) if (1..=self.channels.len()).contains(band) => band - 1,

@@ -18,7 +18,9 @@ pub(super) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) ->
     if let (Some(named), Some(bits)) = (named, hints.bits)
         && named != bits
     {
-        return Err(RasterError(format!("a .{extension} file has {named} bits a sample, but `bits` is {bits}")));
+        return Err(RasterError(format!(
+            "a .{extension} file has {named} bits a sample, but `bits` is {bits}"
+        )));
     }
     let (size, bits) = shape(len, hints.size, named.or(hints.bits))?;
     let depth = if bits == 32 { Depth::Float(32) } else { Depth::Unsigned(bits) };
@@ -46,7 +48,8 @@ fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize
         .filter_map(|bits| {
             let bytes = u64::from(bits / 8);
             let [width, height] = size.unwrap_or([(len / bytes).isqrt() as usize; 2]);
-            (width as u128 * height as u128 * u128::from(bytes) == len.into()).then_some(([width, height], bits))
+            (width as u128 * height as u128 * u128::from(bytes) == len.into())
+                .then_some(([width, height], bits))
         })
         .collect();
     let depth = bits.map_or("8-, 16- or 32-bit".into(), |bits| format!("{bits}-bit"));
@@ -62,7 +65,9 @@ fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize
         (several, _) => {
             let each = several.iter().map(|([w, h], bits)| format!("{w} × {h} samples of {bits} bits"));
             let each = each.collect::<Vec<_>>().join(" or ");
-            Err(RasterError(format!("its {len} bytes could be {each}; give `bits`, and `size` if it is not square")))
+            Err(RasterError(format!(
+                "its {len} bytes could be {each}; give `bits`, and `size` if it is not square"
+            )))
         }
     }
 }
@@ -106,9 +111,8 @@ fn to_floats(bytes: &[u8], depth: Depth, big_endian: bool, out: &mut Vec<f32>) {
     match depth {
         Depth::Unsigned(8) => out.extend(bytes.iter().map(|&byte| f32::from(byte))),
         Depth::Unsigned(_) => out.extend(words.map(f32::from)),
-        Depth::Signed(_) => {
-            out.extend(words.map(|word| if word as i16 == HGT_VOID { f32::NAN } else { (word as i16).into() }))
-        }
+        Depth::Signed(_) => out
+            .extend(words.map(|word| if word as i16 == HGT_VOID { f32::NAN } else { (word as i16).into() })),
         Depth::Float(_) => out.extend(
             (bytes.as_chunks().0.iter())
                 .map(|&four| if big_endian { f32::from_be_bytes(four) } else { f32::from_le_bytes(four) }),
@@ -141,7 +145,8 @@ fn doubts(path: &Path, header: &Header, big_endian: bool) -> Result<Vec<String>>
     let band = rows * width;
     let overall = |values: &[f32]| roughness(values, band, 1) + roughness(values, band, width);
     let mut notes = Vec::new();
-    let only_denormals = depth.is_float() && own.iter().any(|v| v.is_subnormal()) && !own.iter().any(|v| v.is_normal());
+    let only_denormals =
+        depth.is_float() && own.iter().any(|v| v.is_subnormal()) && !own.iter().any(|v| v.is_normal());
     if only_denormals || overall(&swapped) * 3.0 < overall(&own) {
         let other = if big_endian { "little" } else { "big" };
         notes.push(format!("it is much smoother in the other byte order; try `byte_order = \"{other}\"`"));

@@ -50,7 +50,8 @@ impl<'a> Reader<'a> {
             }
             (None, Some(metres)) => metres,
             (None, None) => {
-                let ends = if header.depth.is_float() { "0 and 1" } else { "its lowest and highest possible value" };
+                let ends =
+                    if header.depth.is_float() { "0 and 1" } else { "its lowest and highest possible value" };
                 return Err(RasterError(format!(
                     "a {} does not hold metres; add `height_range = [low, high]` to [terrain], the metres at {ends}",
                     header.format
@@ -115,8 +116,12 @@ impl<'a> Reader<'a> {
             let out = plane.run_mut(at, samples.len());
             match samples {
                 Samples::U16(words) if unchanged => out.copy_from_slice(words),
-                Samples::U16(words) => out.iter_mut().zip(words).for_each(|(o, &s)| *o = table[usize::from(s)]),
-                Samples::U8(bytes) => out.iter_mut().zip(bytes).for_each(|(o, &s)| *o = table[usize::from(s)]),
+                Samples::U16(words) => {
+                    out.iter_mut().zip(words).for_each(|(o, &s)| *o = table[usize::from(s)])
+                }
+                Samples::U8(bytes) => {
+                    out.iter_mut().zip(bytes).for_each(|(o, &s)| *o = table[usize::from(s)])
+                }
                 Samples::F32(floats) => out.iter_mut().zip(floats).for_each(|(o, &s)| *o = level(s)),
             }
             seen.add(samples, self.request.no_data);
@@ -148,14 +153,25 @@ impl<'a> Reader<'a> {
         } else if header.metres.is_some() && self.request.range.is_some() && self.scale != 1.0 {
             notes.push("it holds metres, which `height_range` rescales; leave that out to keep them".into());
         }
-        if values[0] == -9999.0 || values[0] == -32767.0 || values[0] == -32768.0 && self.request.range.is_none() {
-            notes.push(format!("its lowest value looks like a marker for a hole; try `no_data = {}`", values[0]));
+        if values[0] == -9999.0
+            || values[0] == -32767.0
+            || values[0] == -32768.0 && self.request.range.is_none()
+        {
+            notes.push(format!(
+                "its lowest value looks like a marker for a hole; try `no_data = {}`",
+                values[0]
+            ));
         }
         plane.flip(self.request.flip);
         let voids = seen.voids.then(|| {
             voids.flip(self.request.flip);
             let floor = level(values[0]);
-            plane.values.iter_mut().zip(&voids.values).filter(|(_, void)| **void != 0).for_each(|(h, _)| *h = floor);
+            plane
+                .values
+                .iter_mut()
+                .zip(&voids.values)
+                .filter(|(_, void)| **void != 0)
+                .for_each(|(h, _)| *h = floor);
             voids
         });
         Ok(Heights { plane, voids, notes })
@@ -183,7 +199,8 @@ impl Seen {
     fn add(&mut self, samples: Samples<'_>, no_data: Option<f32>) {
         let [mut low, mut high] = self.range.unwrap_or([f32::MAX, f32::MIN]);
         if let (Samples::U16(words), None) = (samples, no_data) {
-            let (min, max) = words.iter().fold((u16::MAX, 0), |(min, max), &word| (min.min(word), max.max(word)));
+            let (min, max) =
+                words.iter().fold((u16::MAX, 0), |(min, max), &word| (min.min(word), max.max(word)));
             (low, high) = (low.min(min.into()), high.max(max.into()));
         } else {
             for sample in (0..samples.len()).map(|index| samples.get(index)) {
@@ -198,6 +215,7 @@ impl Seen {
     }
 
     fn range(&self) -> Result<[f32; 2]> {
-        self.range.ok_or_else(|| RasterError("it has no heights: every sample is NaN or marked as no data".into()))
+        self.range
+            .ok_or_else(|| RasterError("it has no heights: every sample is NaN or marked as no data".into()))
     }
 }

@@ -7,8 +7,8 @@ mod bitmap;
 mod exr;
 mod geo;
 mod header;
-pub(crate) mod heights;
 mod headerless;
+pub(crate) mod heights;
 pub(crate) mod plane;
 mod png;
 pub(crate) mod resample;
@@ -170,7 +170,11 @@ impl Raster {
 
     /// Decodes the raster once and gives `visit` the channel, position and samples of each run of the
     /// `wanted` channels.
-    pub fn read(&self, wanted: &[usize], mut visit: impl FnMut(usize, [usize; 2], Samples<'_>)) -> Result<()> {
+    pub fn read(
+        &self,
+        wanted: &[usize],
+        mut visit: impl FnMut(usize, [usize; 2], Samples<'_>),
+    ) -> Result<()> {
         let (mut bytes, mut words, mut floats) = (Vec::new(), Vec::new(), Vec::new());
         for piece in &self.pieces {
             let decoded = piece.decode(&self.hints, &mut |run| {
@@ -215,6 +219,9 @@ fn buffered(path: &Path) -> Result<std::io::BufReader<File>> {
 /// Zeroed memory, or an error where the machine has too little.
 fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(len).map_err(|()| {
-        RasterError(format!("there is not enough memory for {} MiB", len.saturating_mul(size_of::<T>()) >> 20))
+        RasterError(format!(
+            "there is not enough memory for {} MiB",
+            len.saturating_mul(size_of::<T>()) >> 20
+        ))
     })
 }

@@ -66,7 +66,8 @@ impl Resampled {
                 }
             }
             window.extend(columns.iter().map(|column| {
-                let sum: u32 = blended[column.first - left..].iter().zip(&column.weights).map(|(a, b)| a * b).sum();
+                let sum: u32 =
+                    blended[column.first - left..].iter().zip(&column.weights).map(|(a, b)| a * b).sum();
                 ((sum + ONE * ONE / 2) / (ONE * ONE)) as u8
             }));
         }
@@ -75,7 +76,8 @@ impl Resampled {
 
     /// Frees the source rows that only rows after `last` need.
     pub fn keep_through(&mut self, last: usize) {
-        let rows = self.taps.as_ref().map_or(last + 1, |[_, rows]| rows[last].first + rows[last].weights.len());
+        let rows =
+            self.taps.as_ref().map_or(last + 1, |[_, rows]| rows[last].first + rows[last].weights.len());
         self.source.keep_rows(rows);
     }
 }

@@ -36,7 +36,8 @@ pub(super) fn open(path: &Path, hints: &Hints) -> Result<Decoder> {
         }
         _ if extension == "tga"
             || has_tga_footer(&mut file)
-            || tga_len(&start).is_some_and(|own| own == len || !(named_headerless || hints.size.is_some())) =>
+            || tga_len(&start)
+                .is_some_and(|own| own == len || !(named_headerless || hints.size.is_some())) =>
         {
             Some(bitmap::open(path, len, ImageFormat::Tga))
         }

@@ -78,7 +78,8 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         _ => Header::new("TIFF", size, depth, bands)?,
     };
     geo::describe(&mut decoder, &mut header);
-    let no_data = decoder.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
+    let no_data =
+        decoder.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
 
     let strips = decoder.get_chunk_type() == ChunkType::Strip;
     let (chunk_width, chunk_height) = decoder.chunk_dimensions();
@@ -89,7 +90,11 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         samples: if planar { 1 } else { bands },
         bits: depth.bits().into(),
         offsets: decoder.get_tag_u64_vec(if strips { Tag::StripOffsets } else { Tag::TileOffsets })?,
-        byte_counts: decoder.get_tag_u64_vec(if strips { Tag::StripByteCounts } else { Tag::TileByteCounts })?,
+        byte_counts: decoder.get_tag_u64_vec(if strips {
+            Tag::StripByteCounts
+        } else {
+            Tag::TileByteCounts
+        })?,
         plain_strips: strips && compression == UNCOMPRESSED && predictor == 1,
         flip,
     };
@@ -143,7 +148,8 @@ impl Chunks {
                         row.chunks_exact_mut(self.bits / 8).for_each(<[u8]>::reverse);
                     }
                 }
-                let samples = converter.convert(row, [width, self.samples], band, absent, self.flip.columns());
+                let samples =
+                    converter.convert(row, [width, self.samples], band, absent, self.flip.columns());
                 let mut at = [corner[0], corner[1] + y];
                 if self.flip.columns() {
                     at[0] = self.image[0] - at[0] - width;

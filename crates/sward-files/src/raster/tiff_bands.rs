@@ -35,7 +35,8 @@ impl AsBands {
             let (tag, kind) = (read(&mut file, 2)?, read(&mut file, 2)?);
             read(&mut file, offset_bytes)?;
             if tag == PHOTOMETRIC_TAG && kind == SHORT {
-                let shown = if big_endian { BLACK_IS_ZERO.to_be_bytes() } else { BLACK_IS_ZERO.to_le_bytes() };
+                let shown =
+                    if big_endian { BLACK_IS_ZERO.to_be_bytes() } else { BLACK_IS_ZERO.to_le_bytes() };
                 let patch = (file.stream_position()?, shown);
                 let photometric = read(&mut file, 2)? as u16;
                 file.rewind()?;

@@ -24,8 +24,9 @@ impl Colour {
         } else {
             |level| level
         };
-        (map.len() == 3 * len)
-            .then(|| Self::Palette((0..len).map(|i| [0, 1, 2].map(|band| widen(map[band * len + i]))).collect()))
+        (map.len() == 3 * len).then(|| {
+            Self::Palette((0..len).map(|i| [0, 1, 2].map(|band| widen(map[band * len + i]))).collect())
+        })
     }
 }
 
@@ -41,7 +42,8 @@ pub(super) struct Converter {
 impl Converter {
     pub fn new(depth: Depth, colour: Colour, no_data: Option<f64>) -> Self {
         // The tag is decimal text, which a 32-bit sample matches only after rounding.
-        let no_data = no_data.map(|value| if depth == Depth::Float(32) { (value as f32).into() } else { value });
+        let no_data =
+            no_data.map(|value| if depth == Depth::Float(32) { (value as f32).into() } else { value });
         Self { depth, colour, no_data, values: Vec::new(), words: Vec::new(), floats: Vec::new() }
     }
 
@@ -65,7 +67,10 @@ impl Converter {
         }
         self.unpack(row, width * bands);
         if let Some(no_data) = self.no_data {
-            self.values.iter_mut().filter(|value| absent || **value == no_data).for_each(|value| *value = f64::NAN);
+            self.values
+                .iter_mut()
+                .filter(|value| absent || **value == no_data)
+                .for_each(|value| *value = f64::NAN);
         }
         let highest = self.depth.span()[1];
         let bits = self.depth.bits();

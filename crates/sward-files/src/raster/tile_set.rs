@@ -24,7 +24,10 @@ pub(super) fn open(pattern: &Path, hints: &Hints) -> Result<Raster> {
         let own = &piece.header;
         let fits = [pieces[index % across].header.size[0], pieces[index - index % across].header.size[1]];
         let cause = if own.size != fits {
-            format!("it is {} × {}, where its row and column need {} × {}", own.size[0], own.size[1], fits[0], fits[1])
+            format!(
+                "it is {} × {}, where its row and column need {} × {}",
+                own.size[0], own.size[1], fits[0], fits[1]
+            )
         } else if (own.depth, &own.channels, own.metres) != (header.depth, &header.channels, header.metres) {
             format!(
                 "it is {} with channels {}, unlike the first tile ({} with {}), or has other units",
@@ -39,7 +42,9 @@ pub(super) fn open(pattern: &Path, hints: &Hints) -> Result<Raster> {
         return Err(in_tile(&piece.path, RasterError(cause)));
     }
     let measure = |pieces: &[Piece], overlap: usize| {
-        let span = |sides: &mut dyn Iterator<Item = usize>| sides.map(|side| side - overlap).sum::<usize>() + overlap;
+        let span = |sides: &mut dyn Iterator<Item = usize>| {
+            sides.map(|side| side - overlap).sum::<usize>() + overlap
+        };
         [
             span(&mut pieces[..across].iter().map(|piece| piece.header.size[0])),
             span(&mut pieces.iter().step_by(across).map(|piece| piece.header.size[1])),
@@ -174,7 +179,9 @@ fn share_edges(pieces: &[Piece], across: usize, hints: &Hints, notes: &mut Vec<S
     }
     if over_if_reversed * 4.0 < over[1] {
         let other = if hints.bottom_up == Some(true) { "top_down" } else { "bottom_up" };
-        notes.push(format!("its rows of tiles join better in the other order; try `tile_order = \"{other}\"`"));
+        notes.push(format!(
+            "its rows of tiles join better in the other order; try `tile_order = \"{other}\"`"
+        ));
     }
     let (over, beside) = (over[0] + over[1], beside[0] + beside[1]);
     if over == 0.0 && beside == 0.0 {

@@ -71,8 +71,12 @@ impl<'a> Reader<'a> {
         let out = self.plane.run_mut(at, samples.len());
         match samples {
             Samples::U8(bytes) if self.table.is_empty() => out.copy_from_slice(bytes),
-            Samples::U8(bytes) => out.iter_mut().zip(bytes).for_each(|(o, &s)| *o = self.table[usize::from(s)]),
-            Samples::U16(words) => out.iter_mut().zip(words).for_each(|(o, &s)| *o = self.table[usize::from(s)]),
+            Samples::U8(bytes) => {
+                out.iter_mut().zip(bytes).for_each(|(o, &s)| *o = self.table[usize::from(s)])
+            }
+            Samples::U16(words) => {
+                out.iter_mut().zip(words).for_each(|(o, &s)| *o = self.table[usize::from(s)])
+            }
             Samples::F32(floats) => {
                 for (out, &sample) in out.iter_mut().zip(floats) {
                     self.seen = [self.seen[0].min(sample), self.seen[1].max(sample)];
@@ -87,8 +91,13 @@ impl<'a> Reader<'a> {
         let [low, high] = self.seen.map(|value| (f64::from(value) / self.highest) as f32);
         let values = &self.plane.values;
         let note = if self.request.range.is_none() && (low < -0.01 || high > 1.01) {
-            Some(format!("its values run from {low} to {high} and were clamped to 0..1; `range` rescales them"))
-        } else if has_alpha && self.request.channel.is_none() && values.iter().all(|&value| value == values[0]) {
+            Some(format!(
+                "its values run from {low} to {high} and were clamped to 0..1; `range` rescales them"
+            ))
+        } else if has_alpha
+            && self.request.channel.is_none()
+            && values.iter().all(|&value| value == values[0])
+        {
             Some("it is one flat shade; if the weights are in its alpha, add `channel = \"a\"`".into())
         } else {
             None

@@ -39,7 +39,9 @@ impl Display for SceneError {
         let Self { path, line, message } = self;
         match line {
             Some((number, text)) if text.is_empty() => write!(f, "{}:{number}: {message}", path.display()),
-            Some((number, text)) => write!(f, "{}:{number}: {message}\n  line {number}: {text}", path.display()),
+            Some((number, text)) => {
+                write!(f, "{}:{number}: {message}\n  line {number}: {text}", path.display())
+            }
             None => write!(f, "{}: {message}", path.display()),
         }
     }
@@ -65,7 +67,8 @@ impl Fault {
         const MOST_SHOWN: usize = 100;
         let index = text.bytes().take(self.at).filter(|&byte| byte == b'\n').count();
         let line = text.lines().nth(index).unwrap_or_default().trim();
-        let mut shown: String = line.chars().take(MOST_SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let mut shown: String =
+            line.chars().take(MOST_SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
         if line.chars().count() > MOST_SHOWN {
             shown.push('…');
         }
@@ -80,5 +83,9 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
         let known = known.to_lowercase();
         strsim::normalized_damerau_levenshtein(&word, &known) + strsim::jaro_winkler(&word, &known)
     };
-    known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    known
+        .into_iter()
+        .map(|known| (likeness(known), known))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|best| best.1)
 }

@@ -26,7 +26,9 @@ fn exclude(fields: Fields<'_>, names: &[&str]) -> Result<ExcludeKeys> {
         [only] => only,
         [] => return Err(fields.node.fault("needs one of `circle`, `box`, `polygon` and `path`")),
         [first, second, ..] => {
-            return Err(second.fault(format_args!("does not go with `{}`; give it its own [[exclude]]", first.key)));
+            return Err(
+                second.fault(format_args!("does not go with `{}`; give it its own [[exclude]]", first.key))
+            );
         }
     };
     let fade = fields.read("fade", Node::number)?.unwrap_or(0.0);
@@ -41,7 +43,8 @@ fn exclude(fields: Fields<'_>, names: &[&str]) -> Result<ExcludeKeys> {
         list.each(|node| match node.string()? {
             name if names.contains(&name.as_str()) => Ok(name),
             name => {
-                let near = nearest(&name, names.iter().copied()).map(|near| format!("; the nearest is {near:?}"));
+                let near =
+                    nearest(&name, names.iter().copied()).map(|near| format!("; the nearest is {near:?}"));
                 Err(Fault::new(node.at, format_args!("unknown variety {name:?}{}", near.unwrap_or_default())))
             }
         })
@@ -55,7 +58,10 @@ fn shape(node: Node<'_>) -> Result<Shape> {
     Ok(match node.key {
         "circle" => {
             let circle = node.fields(&["center", "radius"])?;
-            Shape::Circle { center: point(circle.require("center")?)?, radius: circle.require("radius")?.number()? }
+            Shape::Circle {
+                center: point(circle.require("center")?)?,
+                radius: circle.require("radius")?.number()?,
+            }
         }
         "box" => {
             let fields = node.fields(&["center", "size", "yaw"])?;

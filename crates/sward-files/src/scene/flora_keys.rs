@@ -52,7 +52,10 @@ fn grass_type(fields: Fields<'_>, layers: &[String], meshes: &mut MeshLoader<'_>
     };
     let weighted = |node: Node<'_>| -> Result<Vec<(String, f32)>> {
         if node.is_table() {
-            node.entries()?.into_iter().map(|entry| Ok((known(entry.key.into(), entry)?, entry.float()?))).collect()
+            node.entries()?
+                .into_iter()
+                .map(|entry| Ok((known(entry.key.into(), entry)?, entry.float()?)))
+                .collect()
         } else {
             node.each(|name| Ok((known(name.string()?, name)?, 1.0)))
         }
@@ -101,9 +104,15 @@ fn variety(fields: Fields<'_>, meshes: &mut MeshLoader<'_>) -> Result<Variety> {
 fn placement(fields: Fields<'_>, placement: &mut PlacementSettings) -> Result<()> {
     fields.set(&mut placement.sampler, "sampler", |node| node.word(keys::SAMPLERS))?;
     if placement.sampler == Sampler::Poisson {
-        fields.refuse("density", "does not go with the poisson sampler, which takes `min_distance` in its place")?;
+        fields.refuse(
+            "density",
+            "does not go with the poisson sampler, which takes `min_distance` in its place",
+        )?;
         if fields.get("min_distance").is_none() {
-            return Err(Fault::new(fields.node.place_of("sampler"), "the poisson sampler needs `min_distance`"));
+            return Err(Fault::new(
+                fields.node.place_of("sampler"),
+                "the poisson sampler needs `min_distance`",
+            ));
         }
     } else {
         fields.refuse("min_distance", "is only for `sampler = \"poisson\"`, in place of `density`")?;

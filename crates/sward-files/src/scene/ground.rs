@@ -31,7 +31,9 @@ pub(super) fn load(
     let heightmap = keys.heightmap.open()?;
     let size = heightmap.header.size;
     if size.contains(&1) {
-        return Err(keys.heightmap.fault(format_args!("it is {} × {}, but a terrain needs 2 × 2", size[0], size[1])));
+        return Err(keys
+            .heightmap
+            .fault(format_args!("it is {} × {}, but a terrain needs 2 × 2", size[0], size[1])));
     }
     if heightmap.header.format == "SRTM" {
         keys.fields.refuse("height_range", "does not go with a .hgt file, which holds metres")?;
@@ -48,7 +50,8 @@ pub(super) fn load(
     let bytes = 2 * (size[0] * size[1]) as u64 + (fine[0] as u64 * fine[1] as u64) * keys.layers.len() as u64;
     if bytes > MAX_TERRAIN_BYTES {
         let (detail, count) = (settings.detail, keys.layers.len());
-        let message = format!("{count} layers at `detail = {detail}` take {} GiB, past the limit of 32", bytes >> 30);
+        let message =
+            format!("{count} layers at `detail = {detail}` take {} GiB, past the limit of 32", bytes >> 30);
         return Err(Fault::new(keys.fields.node.place_of("detail"), message));
     }
     // A wrong byte order shows first as absurd heights, so a header's doubts go with the error.
@@ -63,10 +66,12 @@ pub(super) fn load(
     inputs.notes.extend(unit_notes(keys, &heightmap, reader.step(), &layout));
 
     let streams = |raster: &Raster| raster.header.buffer_bytes <= MAX_PARALLEL_BUFFER;
-    let (heights, decoded): (_, Vec<_>) = if streams(&heightmap) && sources.iter().all(|s| streams(&s.raster)) {
+    let (heights, decoded): (_, Vec<_>) = if streams(&heightmap) && sources.iter().all(|s| streams(&s.raster))
+    {
         rayon::join(|| reader.read(), decode_in_parallel(&sources))
     } else {
-        let decoded = sources.iter().map(|source| weights::read(&source.raster, &source.requests())).collect();
+        let decoded =
+            sources.iter().map(|source| weights::read(&source.raster, &source.requests())).collect();
         (reader.read(), decoded)
     };
     let heights = heights.map_err(height_fault)?;
@@ -84,7 +89,8 @@ pub(super) fn load(
     planes.sort_by_key(|(place, _)| *place);
     let mut planes = planes.into_iter().map(|(_, plane)| plane);
     let layers = planes.by_ref().take(keys.layers.len()).map(|plane| Resampled::new(plane, fine)).collect();
-    let (quad_holes, sample_holes) = if keys.holes_per_quad { (planes.next(), None) } else { (None, planes.next()) };
+    let (quad_holes, sample_holes) =
+        if keys.holes_per_quad { (planes.next(), None) } else { (None, planes.next()) };
     let sample_holes = sample_holes.map(|plane| Resampled::new(plane, size));
 
     let first = keys.first_sample;
@@ -100,7 +106,9 @@ impl<'k> Source<'k, '_> {
     }
 }
 
-fn decode_in_parallel<'s>(sources: &'s [Source<'_, '_>]) -> impl FnOnce() -> Vec<weights::Decoded> + Send + 's {
+fn decode_in_parallel<'s>(
+    sources: &'s [Source<'_, '_>],
+) -> impl FnOnce() -> Vec<weights::Decoded> + Send + 's {
     let jobs: Vec<_> = sources.iter().map(|source| (&source.raster, source.requests())).collect();
     move || jobs.par_iter().map(|(raster, requests)| weights::read(raster, requests)).collect()
 }
@@ -132,12 +140,16 @@ fn open_weights<'k, 'a>(
             inputs.layers.push(image.info(raster));
         } else if keys.holes_per_quad && [width + 1, height + 1] != size {
             let quads = format!("{} × {}", size[0] - 1, size[1] - 1);
-            return Err(image.fault(format_args!("it is {width} × {height}, but the terrain has {quads} quads")));
+            return Err(
+                image.fault(format_args!("it is {width} × {height}, but the terrain has {quads} quads"))
+            );
         }
         let stretch = (width * size[1]) as f64 / (height * size[0]) as f64;
         if width.min(height) >= 16 && !(0.8..1.25).contains(&stretch) {
             let (own, other) = (format!("{width} × {height}"), format!("{} × {}", size[0], size[1]));
-            inputs.notes.push(image.say(format_args!("it is {own}, and was stretched over heights of {other}")));
+            inputs
+                .notes
+                .push(image.say(format_args!("it is {own}, and was stretched over heights of {other}")));
         }
     }
     Ok(sources)
@@ -145,7 +157,8 @@ fn open_weights<'k, 'a>(
 
 /// The nearest of 1, 2 and 4 to the finest layer's samples for each quad.
 fn nearest_detail(size: [usize; 2], layers: impl Iterator<Item = [u32; 2]>) -> u32 {
-    let ratios = layers.flat_map(|layer| [0, 1].map(|axis| f64::from(layer[axis] - 1) / (size[axis] - 1) as f64));
+    let ratios =
+        layers.flat_map(|layer| [0, 1].map(|axis| f64::from(layer[axis] - 1) / (size[axis] - 1) as f64));
     match ratios.fold(1.0, f64::max) {
         ..1.5 => 1,
         ..3.0 => 2,
@@ -172,4 +185,3 @@ fn unit_notes(keys: &TerrainKeys<'_>, heightmap: &Raster, step: Option<f64>, lay
     }
     notes.iter().map(|note| keys.heightmap.say(note)).collect()
 }
-

@@ -29,25 +29,35 @@ impl<'a> ImageKeys<'a> {
             return Err(file.expected("a path in quotes"));
         }
         let path = paths::resolve(folder, &file.string()?);
-        let mut image =
-            Self { role, at: file.at, path, hints: Hints::default(), channel: None, flip: Flip::None, fields };
+        let mut image = Self {
+            role,
+            at: file.at,
+            path,
+            hints: Hints::default(),
+            channel: None,
+            flip: Flip::None,
+            fields,
+        };
         let Some(fields) = fields else { return Ok(image) };
 
-        let flips = [("none", Flip::None), ("rows", Flip::Rows), ("columns", Flip::Columns), ("both", Flip::Both)];
+        let flips =
+            [("none", Flip::None), ("rows", Flip::Rows), ("columns", Flip::Columns), ("both", Flip::Both)];
         fields.set(&mut image.flip, "flip", |node| node.word(&flips))?;
         image.channel = fields.read("channel", |node| match node.as_str() {
             Some(_) => node.string().map(Channel::Named),
             None => node.whole(1, 256).map(Channel::Band),
         })?;
         image.hints = Hints {
-            size: fields.read("size", |node| node.pair_or_one("[width, height]", |side| side.whole(1, 65_537)))?,
+            size: fields
+                .read("size", |node| node.pair_or_one("[width, height]", |side| side.whole(1, 65_537)))?,
             bits: fields.read("bits", |node| match node.whole(8, 32) {
                 Ok(bits @ (8 | 16 | 32)) => Ok(bits),
                 _ => Err(node.expected("8, 16, or 32 for floats")),
             })?,
             big_endian: fields.read("byte_order", |node| node.word(&[("little", false), ("big", true)]))?,
             shared_edges: fields.read("shared_edges", Node::boolean)?,
-            bottom_up: fields.read("tile_order", |node| node.word(&[("top_down", false), ("bottom_up", true)]))?,
+            bottom_up: fields
+                .read("tile_order", |node| node.word(&[("top_down", false), ("bottom_up", true)]))?,
         };
         Ok(image)
     }
@@ -92,5 +102,9 @@ impl<'a> ImageKeys<'a> {
 /// `[low, high]`, the first below the second.
 pub(super) fn rising(node: Node<'_>) -> Result<[f64; 2]> {
     let [low, high] = node.array("[low, high]", Node::number)?;
-    if low < high && (high - low).is_finite() { Ok([low, high]) } else { Err(node.expected("[low, high], rising")) }
+    if low < high && (high - low).is_finite() {
+        Ok([low, high])
+    } else {
+        Err(node.expected("[low, high], rising"))
+    }
 }

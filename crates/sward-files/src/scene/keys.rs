@@ -3,22 +3,56 @@
 use sward_runtime::scatter::Sampler;
 use sward_runtime::terrain::Surface;
 
-pub const TOP: &[&str] = &["seed", "terrain", "layers", "grass", "foliage_variety", "exclude", "foliage", "removals"];
+pub const TOP: &[&str] =
+    &["seed", "terrain", "layers", "grass", "foliage_variety", "exclude", "foliage", "removals"];
 
 pub const TERRAIN: &[&str] = &[
-    "heightmap", "spacing", "height_range", "height_limits", "origin", "first_sample", "component_quads",
-    "tile_components", "surface", "holes", "detail",
+    "heightmap",
+    "spacing",
+    "height_range",
+    "height_limits",
+    "origin",
+    "first_sample",
+    "component_quads",
+    "tile_components",
+    "surface",
+    "holes",
+    "detail",
 ];
 
 /// What every table that names an image takes.
-pub const IMAGE: &[&str] = &["file", "channel", "flip", "size", "bits", "byte_order", "shared_edges", "tile_order"];
+pub const IMAGE: &[&str] =
+    &["file", "channel", "flip", "size", "bits", "byte_order", "shared_edges", "tile_order"];
 
 pub const GRASS: &[&str] = &["name", "layers", "minus", "times", "remap", "noise", "variety"];
 
 pub const VARIETY: &[&str] = &[
-    "name", "mesh", "lod", "bounds", "bounds_padding", "density", "amount", "lattice", "share", "sampler", "jitter",
-    "min_distance", "scale", "scale_by_mask", "mask_range", "random_yaw", "align", "random_tilt", "y_offset",
-    "footprint", "slope", "altitude", "cull", "avoid", "essential", "user",
+    "name",
+    "mesh",
+    "lod",
+    "bounds",
+    "bounds_padding",
+    "density",
+    "amount",
+    "lattice",
+    "share",
+    "sampler",
+    "jitter",
+    "min_distance",
+    "scale",
+    "scale_by_mask",
+    "mask_range",
+    "random_yaw",
+    "align",
+    "random_tilt",
+    "y_offset",
+    "footprint",
+    "slope",
+    "altitude",
+    "cull",
+    "avoid",
+    "essential",
+    "user",
 ];
 
 pub const SHAPES: &[&str] = &["circle", "box", "polygon", "path"];

@@ -47,7 +47,9 @@ pub(super) fn load(text: &str, folder: &Path, inputs: &mut Inputs) -> Result<(Wo
         inputs.notes.extend(world.set_removals(removals).iter().map(ToString::to_string));
     }
     for grass in world.flora().grass.iter().filter(|grass| grass.varieties.is_empty()) {
-        inputs.notes.push(format!("grass type {:?} has no [[grass.variety]], so it grows nothing", grass.name));
+        inputs
+            .notes
+            .push(format!("grass type {:?} has no [[grass.variety]], so it grows nothing", grass.name));
     }
     Ok((world, meshes))
 }
@@ -62,7 +64,8 @@ fn stored<T, E: Display>(
 ) -> Result<Option<T>> {
     top.read(key, |node| {
         let path = paths::resolve(folder, &node.string()?);
-        let fault = |cause: &dyn Display| Fault::new(node.at, format_args!("{key} file {}: {cause}", path.display()));
+        let fault =
+            |cause: &dyn Display| Fault::new(node.at, format_args!("{key} file {}: {cause}", path.display()));
         let bytes = paths::read(&path).map_err(|cause| fault(&(cause + &paths::suggestion(&path))))?;
         inputs.add_file(path.clone());
         from_bytes(&bytes).map_err(|error| fault(&error))

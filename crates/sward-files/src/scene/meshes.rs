@@ -50,7 +50,8 @@ impl<'a> MeshLoader<'a> {
         }
         // A built-in plant brings its own coarser meshes.
         if let Some(builtin) = last_builtin {
-            meshes.extend((meshes.len()..levels.min(Builtin::LODS)).map(|level| self.builtin(builtin, level)));
+            meshes
+                .extend((meshes.len()..levels.min(Builtin::LODS)).map(|level| self.builtin(builtin, level)));
         }
         let bounds = bounds_of(&meshes);
         self.meshes.insert(variety.name.clone(), meshes);
@@ -87,7 +88,8 @@ fn builtin_named(node: Node<'_>) -> Result<Option<Builtin>> {
     let written = node.string()?.to_lowercase();
     let Some(name) = written.strip_prefix("builtin:").or(written.strip_prefix(':')) else { return Ok(None) };
     Builtin::from_name(name.trim()).map(Some).ok_or_else(|| {
-        let known: Vec<String> = Builtin::ALL.iter().map(|plant| format!("\"builtin:{}\"", plant.name())).collect();
+        let known: Vec<String> =
+            Builtin::ALL.iter().map(|plant| format!("\"builtin:{}\"", plant.name())).collect();
         node.expected(format_args!("a glTF file or one of {}", known.join(", ")))
     })
 }

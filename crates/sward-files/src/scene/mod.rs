@@ -79,7 +79,8 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let text = text::Text::read(path)?;
-        let mut inputs = Inputs { files: vec![path.into()], notes: Vec::from_iter(text.note), ..Inputs::default() };
+        let mut inputs =
+            Inputs { files: vec![path.into()], notes: Vec::from_iter(text.note), ..Inputs::default() };
         let (world, meshes) = load::load(&text.text, paths::folder_of(path), &mut inputs)
             .map_err(|fault| fault.locate(path, &text.text))?;
         let saved = Some(save::Saved { world: world.clone(), meshes: meshes.clone() });
@@ -110,7 +111,10 @@ impl Scene {
 
 impl std::fmt::Debug for Scene {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Scene").field("files", &self.files()).field("notes", &self.notes).finish_non_exhaustive()
+        f.debug_struct("Scene")
+            .field("files", &self.files())
+            .field("notes", &self.notes)
+            .finish_non_exhaustive()
     }
 }
 

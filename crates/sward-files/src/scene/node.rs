@@ -92,7 +92,9 @@ impl<'a> Node<'a> {
             content,
         };
         match self.content {
-            Content::Value(Value::Array(list)) => list.iter().map(|v| member(v.span(), Content::Value(v))).collect(),
+            Content::Value(Value::Array(list)) => {
+                list.iter().map(|v| member(v.span(), Content::Value(v))).collect()
+            }
             Content::Tables(tables) => tables.iter().map(|t| member(t.span(), Content::Table(t))).collect(),
             _ => vec![self],
         }
@@ -105,11 +107,17 @@ impl<'a> Node<'a> {
     }
 
     pub fn fields(self, known: &[&str]) -> Result<Fields<'a>> {
-        let table = self.table().ok_or_else(|| self.expected(format_args!("a table of {}", known.join(", "))))?;
+        let table =
+            self.table().ok_or_else(|| self.expected(format_args!("a table of {}", known.join(", "))))?;
         if let Some(stray) = self.entries()?.into_iter().find(|entry| !known.contains(&entry.key)) {
-            let place = if self.key.is_empty() { "at the top of the scene".into() } else { format!("in `{}`", self.key) };
+            let place = if self.key.is_empty() {
+                "at the top of the scene".into()
+            } else {
+                format!("in `{}`", self.key)
+            };
             let near = nearest(stray.key, known.iter().copied()).unwrap_or_default();
-            let home = super::keys::home_of(stray.key).map(|home| format!(", and `{}` belongs {home}", stray.key));
+            let home =
+                super::keys::home_of(stray.key).map(|home| format!(", and `{}` belongs {home}", stray.key));
             let message = format!("unknown key `{}` {place}; the nearest known key is `{near}`", stray.key);
             return Err(Fault::new(stray.at, message + &home.unwrap_or_default()));
         }
@@ -133,7 +141,9 @@ impl<'a> Node<'a> {
     pub fn whole<T: TryFrom<i64>>(self, least: i64, most: i64) -> Result<T> {
         let whole = match self.value() {
             Some(Value::Integer(whole)) => Some(*whole.value()),
-            Some(Value::Float(number)) => Some(*number.value() as i64).filter(|&n| n as f64 == *number.value()),
+            Some(Value::Float(number)) => {
+                Some(*number.value() as i64).filter(|&n| n as f64 == *number.value())
+            }
             _ => None,
         };
         (whole.filter(|whole| (least..=most).contains(whole)).and_then(|whole| whole.try_into().ok()))

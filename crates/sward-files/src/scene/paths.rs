@@ -54,7 +54,8 @@ pub(super) fn relative(folder: &Path, path: &Path) -> Option<String> {
     let named = shared.clone().filter(|(part, _)| matches!(part, Component::Normal(_))).count();
     let shared = shared.count();
     let ups = from.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf = if named == 0 { to.clone() } else { ups.chain(to.components().skip(shared)).collect() };
+    let way: PathBuf =
+        if named == 0 { to.clone() } else { ups.chain(to.components().skip(shared)).collect() };
     let way = way.to_str()?;
     Some(if cfg!(windows) { way.trim_start_matches(r"\\?\").replace('\\', "/") } else { way.into() })
 }

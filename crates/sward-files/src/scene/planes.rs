@@ -26,7 +26,9 @@ impl Planes {
             tiles.push(made.collect::<Result<Vec<Tile>, _>>()?);
             let last = (row[0].min[1] - rect.min[1]) as usize;
             self.heights.keep_rows(last + 1);
-            self.layers.iter_mut().for_each(|layer| layer.keep_through(last * layout.settings().detail as usize));
+            self.layers
+                .iter_mut()
+                .for_each(|layer| layer.keep_through(last * layout.settings().detail as usize));
         }
         let mut terrain = Terrain::empty(layout.clone());
         for tile in tiles.into_iter().rev().flatten() {
@@ -36,7 +38,8 @@ impl Planes {
     }
 
     fn tile(&self, layout: &Layout, rect: Rect, first: [i32; 2]) -> Result<Tile, TerrainError> {
-        let [min, max] = [rect.min, rect.max].map(|corner| [0, 1].map(|axis| (corner[axis] - first[axis]) as usize));
+        let [min, max] =
+            [rect.min, rect.max].map(|corner| [0, 1].map(|axis| (corner[axis] - first[axis]) as usize));
         let mut tile = Tile::new(layout, rect, &self.heights.window(min, max))?;
         let fine = |corner: [usize; 2]| corner.map(|index| index * layout.settings().detail as usize);
         for (index, layer) in self.layers.iter().enumerate() {
@@ -48,13 +51,17 @@ impl Planes {
         ];
         let is_hole = |weight: u8| weight >= 128;
         let either = |a: Vec<u8>, b: Vec<u8>| a.into_iter().zip(b).map(|(a, b)| a.max(b)).collect();
-        if let Some(mask) = masks.into_iter().flatten().reduce(either).filter(|mask| mask.iter().any(|&w| is_hole(w))) {
+        if let Some(mask) =
+            masks.into_iter().flatten().reduce(either).filter(|mask| mask.iter().any(|&w| is_hole(w)))
+        {
             tile = tile.with_holes(&mask.into_iter().map(is_hole).collect::<Vec<_>>())?;
         }
         if let Some(holes) = &self.quad_holes {
-            let quads = (rect.min[1]..rect.max[1]).flat_map(|z| (rect.min[0]..rect.max[0]).map(move |x| [x, z]));
+            let quads =
+                (rect.min[1]..rect.max[1]).flat_map(|z| (rect.min[0]..rect.max[0]).map(move |x| [x, z]));
             let mask = holes.window(min, max.map(|index| index - 1));
-            let flags: Vec<bool> = quads.zip(mask).map(|(quad, weight)| is_hole(weight) || tile.is_hole(quad)).collect();
+            let flags: Vec<bool> =
+                quads.zip(mask).map(|(quad, weight)| is_hole(weight) || tile.is_hole(quad)).collect();
             tile = tile.with_quad_holes(&flags)?;
         }
         Ok(tile)

@@ -17,7 +17,11 @@ const PLANTS: [(&str, f64, &str); 4] = [
     ("tuft", 10.0, "scale = [0.8, 1.2]\ncull = [60.0, 80.0]  # thins from 60 m, gone at 80 m"),
     ("flower", 1.0, "sampler = \"halton\"\nalign = 0.0\ncull = [40.0, 50.0]"),
     ("shrub", 0.05, "sampler = \"halton\"\nscale = [0.7, 1.3]\ncull = [150.0, 200.0]"),
-    ("tree", 0.005, "sampler = \"halton\"\nalign = 0.0\nslope = { max = 35.0, fade = 5.0 }\ncull = [800.0, 1000.0]"),
+    (
+        "tree",
+        0.005,
+        "sampler = \"halton\"\nalign = 0.0\nslope = { max = 35.0, fade = 5.0 }\ncull = [800.0, 1000.0]",
+    ),
 ];
 
 /// What a first scene is made from. Whatever is `None` is taken from the files, or guessed and marked so.
@@ -71,7 +75,11 @@ impl Starter {
 
     /// The keys of `[terrain]`, the heightmap's size, and its area in m².
     fn terrain(&self, folder: &Path) -> Result<(String, [usize; 2], f64), RasterError> {
-        let hints = Hints { size: self.size.map(|size| size.map(|side| side as usize)), bits: self.bits, ..Hints::default() };
+        let hints = Hints {
+            size: self.size.map(|size| size.map(|side| side as usize)),
+            bits: self.bits,
+            ..Hints::default()
+        };
         let raster = Raster::open(&self.heightmap, &hints)?;
         let header = &raster.header;
         let [width, height] = header.size;
@@ -82,7 +90,8 @@ impl Starter {
         let [low, high] = heights::value_range(&raster, &channel, None)?;
         let (file, extra) = (quoted(folder, &self.heightmap)?, hint_keys(&hints) + &channel_key);
         let source = if extra.is_empty() { file } else { format!("{{ file = {file}{extra} }}") };
-        let mut text = format!("heightmap = {source}  # {width} × {height}, {} {}\n", header.depth, header.format);
+        let mut text =
+            format!("heightmap = {source}  # {width} × {height}, {} {}\n", header.depth, header.format);
 
         let (spacing, why) = match (self.spacing, header.spacing) {
             (Some(spacing), _) => (spacing, "metres between samples".into()),
@@ -90,19 +99,24 @@ impl Starter {
                 None => (own.metres, "metres between samples, from the file".into()),
                 Some(latitude) => (
                     own.metres.map(|metres| rounded(metres, 4)),
-                    format!("the file's grid is not in metres; this is its spacing at latitude {latitude:.2}°"),
+                    format!(
+                        "the file's grid is not in metres; this is its spacing at latitude {latitude:.2}°"
+                    ),
                 ),
             },
             (None, None) => ([1.0; 2], "A GUESS: metres between samples, or [x, z]".into()),
         };
-        let shown = if spacing[0] == spacing[1] { format!("{:?}", spacing[0]) } else { format!("{spacing:?}") };
+        let shown =
+            if spacing[0] == spacing[1] { format!("{:?}", spacing[0]) } else { format!("{spacing:?}") };
         text += &format!("spacing = {shown}  # {why}\n");
 
         let sides = [0, 1].map(|axis| (header.size[axis] - 1) as f64 * spacing[axis]);
         let ends = if header.depth.is_float() { "0 and 1" } else { "the format's lowest and highest value" };
         text += &match self.height_range {
             Some(range) => format!("height_range = {range:?}  # metres at {ends}\n"),
-            None if header.metres.is_some() => "# The file holds metres, so it needs no height_range.\n".into(),
+            None if header.metres.is_some() => {
+                "# The file holds metres, so it needs no height_range.\n".into()
+            }
             None if header.depth.is_float() && (low < -1.5 || high > 1.5) => {
                 format!("height_range = [0.0, 1.0]  # its values, {low} to {high}, are taken as metres\n")
             }
@@ -143,7 +157,11 @@ fn layers_of(path: &Path, folder: &Path, size: [usize; 2]) -> Result<Vec<(String
     let keys = format!("file = {}{}", quoted(folder, path)?, hint_keys(&hints));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let stem = ["x{x}", "y{y}", "{x}", "{y}"].iter().fold(stem, |stem, mark| stem.replace(mark, ""));
-    let stem = stem.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    let stem = stem
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_");
     let stem = if stem.is_empty() { "layer".into() } else { stem };
 
     let header = &raster.header;
@@ -152,11 +170,15 @@ fn layers_of(path: &Path, folder: &Path, size: [usize; 2]) -> Result<Vec<(String
         .collect();
     let planes = weights::read(&raster, &requests.iter().collect::<Vec<_>>()).map_err(|(_, error)| error)?;
     let values = |channel: usize| &planes[channel].plane.values;
-    let grey = header.choose(None).ok().filter(|grey| grey.channels().all(|twin| values(twin) == values(grey.channel)));
+    let grey = header
+        .choose(None)
+        .ok()
+        .filter(|grey| grey.channels().all(|twin| values(twin) == values(grey.channel)));
     // An opaque alpha or an empty channel holds nothing, and a grey image's twins hold nothing new.
     let is_used = |channel: usize| {
         let blank = if Some(channel) == header.find("a") { values(channel)[0] } else { 0 };
-        !grey.as_ref().is_some_and(|grey| grey.twins.contains(&channel)) && values(channel).iter().any(|&v| v != blank)
+        !grey.as_ref().is_some_and(|grey| grey.twins.contains(&channel))
+            && values(channel).iter().any(|&v| v != blank)
     };
     let varies = |channel: &usize| values(*channel).iter().any(|&value| value != values(*channel)[0]);
     let mut used: Vec<usize> = (0..planes.len()).filter(|&channel| is_used(channel)).collect();
@@ -182,13 +204,19 @@ fn plants(layers: &[String], area: f64) -> String {
     let mut text = String::new();
     for (index, (plant, density, keys)) in PLANTS.into_iter().cycle().take(count).enumerate() {
         text += &match layers.get(index).map(Value::from) {
-            Some(layer) => format!("\n[[grass]]\nname = {layer}\nlayers = [{layer}]  # also: minus, times, remap, noise\n"),
+            Some(layer) => format!(
+                "\n[[grass]]\nname = {layer}\nlayers = [{layer}]  # also: minus, times, remap, noise\n"
+            ),
             None => "\n[[grass]]\nname = \"meadow\"  # with no layers it grows everywhere\n".into(),
         };
         let round = index / PLANTS.len() + 1;
         let name = if round == 1 { plant.into() } else { format!("{plant}_{round}") };
         let affordable = rounded(MOST_PLANTS / count as f64 / area, 1).max(1e-6);
-        let why = if affordable < density { format!("; {density} is usual, but a long bake here") } else { String::new() };
+        let why = if affordable < density {
+            format!("; {density} is usual, but a long bake here")
+        } else {
+            String::new()
+        };
         text += &format!(
             "\n[[grass.variety]]\nname = \"{name}\"\nmesh = \"builtin:{plant}\"  # or a glTF file\n\
              density = {:?}  # plants per m²{why}\n{keys}\n",

@@ -36,7 +36,9 @@ impl<'a> TerrainKeys<'a> {
         let missing = || Fault::new(0, "the scene needs a [terrain] table with a `heightmap`");
         let fields = top.get("terrain").ok_or_else(missing)?.fields(keys::TERRAIN)?;
         let mut settings = TerrainSettings::default();
-        fields.set(&mut settings.spacing, "spacing", |node| node.pair_or_one("a number or [x, z]", Node::number))?;
+        fields.set(&mut settings.spacing, "spacing", |node| {
+            node.pair_or_one("a number or [x, z]", Node::number)
+        })?;
         fields.set(&mut settings.origin, "origin", |node| node.array("[x, y, z]", Node::number))?;
         fields.set(&mut settings.component_quads, "component_quads", |node| node.whole(7, 510))?;
         fields.set(&mut settings.tile_components, "tile_components", |node| node.whole(1, 16))?;
@@ -49,7 +51,8 @@ impl<'a> TerrainKeys<'a> {
             node.array("[column, row]", |index| index.whole(-FARTHEST_SAMPLE, FARTHEST_SAMPLE))
         })?;
 
-        let heightmap = ImageKeys::parse(fields.require("heightmap")?, "heightmap".into(), folder, &["no_data"])?;
+        let heightmap =
+            ImageKeys::parse(fields.require("heightmap")?, "heightmap".into(), folder, &["no_data"])?;
         let heights = heights::Request {
             channel: heightmap.channel.clone(),
             flip: heightmap.flip,
@@ -72,8 +75,11 @@ impl<'a> TerrainKeys<'a> {
             settings.layers.push(node.key.into());
             layers.push(weights(node, format!("layer `{}`,", node.key), &["range", "invert"])?);
         }
-        let holes = fields.read("holes", |node| weights(node, "hole mask".into(), &["range", "invert", "per"]))?;
-        let per = |holes: &WeightKeys<'a>| holes.image.read("per", |node| node.word(&[("sample", false), ("quad", true)]));
+        let holes =
+            fields.read("holes", |node| weights(node, "hole mask".into(), &["range", "invert", "per"]))?;
+        let per = |holes: &WeightKeys<'a>| {
+            holes.image.read("per", |node| node.word(&[("sample", false), ("quad", true)]))
+        };
         let holes_per_quad = holes.as_ref().map_or(Ok(None), per)?.unwrap_or(false);
 
         let first_sample = first_sample.unwrap_or_default();

@@ -11,8 +11,8 @@ use super::error::{Fault, Result};
 const MAX_BYTES: u64 = 64 << 20;
 /// A quoted string that ends in one of these is a path.
 const EXTENSIONS: [&str; 19] = [
-    "png", "tif", "tiff", "exr", "tga", "bmp", "jpg", "jpeg", "raw", "r8", "r16", "r32", "hgt", "glb", "gltf",
-    "bin", "dat", "foliage", "removals",
+    "png", "tif", "tiff", "exr", "tga", "bmp", "jpg", "jpeg", "raw", "r8", "r16", "r32", "hgt", "glb",
+    "gltf", "bin", "dat", "foliage", "removals",
 ];
 /// So is one that follows one of these keys.
 const PATH_KEYS: [&str; 6] = ["file", "heightmap", "holes", "mesh", "foliage", "removals"];
@@ -36,7 +36,8 @@ impl Text {
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, &'static str> {
-        const NOT_TEXT: &str = "this is not a scene, which is a text file; `sward init` starts one from a heightmap";
+        const NOT_TEXT: &str =
+            "this is not a scene, which is a text file; `sward init` starts one from a heightmap";
         if bytes.len() as u64 > MAX_BYTES {
             return Err("this is not a scene, or it is past the limit of 64 MiB");
         }
@@ -90,7 +91,11 @@ fn with_forward_slashes(text: &str) -> String {
         rest = &rest[start..];
         let len = token_len(rest);
         let token = &rest[..len];
-        if token.contains('\\') && token.starts_with('"') && !token.starts_with("\"\"") && is_path(token, &out) {
+        if token.contains('\\')
+            && token.starts_with('"')
+            && !token.starts_with("\"\"")
+            && is_path(token, &out)
+        {
             let mut chars = token.char_indices();
             while let Some((index, c)) = chars.next() {
                 let after = &token.as_bytes()[index + c.len_utf8()..];

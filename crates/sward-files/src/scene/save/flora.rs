@@ -27,17 +27,27 @@ pub(super) fn describe(
     files: &mut NewFiles,
 ) -> Result<()> {
     let nothing = (Flora::default(), Meshes::new());
-    let (old, old_meshes) = saved.map_or((&nothing.0, &nothing.1), |saved| (saved.world.flora(), &saved.meshes));
+    let (old, old_meshes) =
+        saved.map_or((&nothing.0, &nothing.1), |saved| (saved.world.flora(), &saved.meshes));
     let new = world.flora();
     let mut writer = Writer { old_meshes, meshes, inputs, files };
 
-    let same = |old: &GrassType, new: &GrassType| old == new && same_meshes(&new.varieties, old_meshes, meshes);
-    each_changed(top, "grass", &old.grass, &new.grass, |grass| &grass.name, same, |table, old, new| {
-        let blank = GrassType::new("");
-        let old = old.unwrap_or(&blank);
-        tables::update(table, &values::mask(&old.mask), values::mask(&new.mask));
-        writer.varieties(table, "variety", &old.varieties, &new.varieties)
-    })?;
+    let same =
+        |old: &GrassType, new: &GrassType| old == new && same_meshes(&new.varieties, old_meshes, meshes);
+    each_changed(
+        top,
+        "grass",
+        &old.grass,
+        &new.grass,
+        |grass| &grass.name,
+        same,
+        |table, old, new| {
+            let blank = GrassType::new("");
+            let old = old.unwrap_or(&blank);
+            tables::update(table, &values::mask(&old.mask), values::mask(&new.mask));
+            writer.varieties(table, "variety", &old.varieties, &new.varieties)
+        },
+    )?;
     writer.varieties(top, "foliage_variety", &old.foliage, &new.foliage)?;
     exclusions(top, saved.map(|saved| &saved.world), world)
 }
@@ -57,7 +67,8 @@ fn each_changed<T>(
     }
     let list = tables::list(parent, key)?;
     // A table that has gone from the file in the meantime is written whole.
-    let old: Vec<&T> = old.iter().filter(|old| list.iter().any(|table| tables::is_named(table, name(old)))).collect();
+    let old: Vec<&T> =
+        old.iter().filter(|old| list.iter().any(|table| tables::is_named(table, name(old)))).collect();
     let old_names: Vec<&str> = old.iter().map(|old| name(old)).collect();
     tables::arrange(list, &old_names, &new.iter().map(name).collect::<Vec<_>>());
     for new in new {
@@ -84,25 +95,37 @@ fn same_meshes(varieties: &[Variety], old: &Meshes, new: &Meshes) -> bool {
 impl Writer<'_> {
     fn varieties(&mut self, parent: &mut Table, key: &str, old: &[Variety], new: &[Variety]) -> Result<()> {
         let (old_meshes, meshes) = (self.old_meshes, self.meshes);
-        let same = |old: &Variety, new: &Variety| old == new && meshes_of(old_meshes, old) == meshes_of(meshes, new);
-        each_changed(parent, key, old, new, |variety| &variety.name, same, |table, old, new| {
-            let own = meshes_of(meshes, new);
-            if old.is_none_or(|old| meshes_of(old_meshes, old) != own) {
-                tables::set(table, "mesh", self.mesh_key(&new.name, own)?);
-            }
-            let keys = |variety, meshes| values::variety(variety, bounds_of(meshes_of(meshes, variety)));
-            let earlier = match old {
-                Some(old) => keys(old, old_meshes)?,
-                None => {
-                    let blank = Variety::new("");
-                    let mut defaults = values::variety(&blank, blank.bounds)?;
-                    defaults.iter_mut().filter(|(key, _)| *key == "density").for_each(|(_, value)| *value = None);
-                    defaults
+        let same =
+            |old: &Variety, new: &Variety| old == new && meshes_of(old_meshes, old) == meshes_of(meshes, new);
+        each_changed(
+            parent,
+            key,
+            old,
+            new,
+            |variety| &variety.name,
+            same,
+            |table, old, new| {
+                let own = meshes_of(meshes, new);
+                if old.is_none_or(|old| meshes_of(old_meshes, old) != own) {
+                    tables::set(table, "mesh", self.mesh_key(&new.name, own)?);
                 }
-            };
-            tables::update(table, &earlier, keys(new, meshes)?);
-            Ok(())
-        })
+                let keys = |variety, meshes| values::variety(variety, bounds_of(meshes_of(meshes, variety)));
+                let earlier = match old {
+                    Some(old) => keys(old, old_meshes)?,
+                    None => {
+                        let blank = Variety::new("");
+                        let mut defaults = values::variety(&blank, blank.bounds)?;
+                        defaults
+                            .iter_mut()
+                            .filter(|(key, _)| *key == "density")
+                            .for_each(|(_, value)| *value = None);
+                        defaults
+                    }
+                };
+                tables::update(table, &earlier, keys(new, meshes)?);
+                Ok(())
+            },
+        )
     }
 
     fn mesh_key(&mut self, variety: &str, meshes: &[Arc<Mesh>]) -> Result<Option<Value>> {
@@ -124,7 +147,8 @@ impl Writer<'_> {
         if let Some(builtin) = Builtin::ALL.iter().find(|builtin| builtin.mesh(level) == **mesh) {
             return Ok(format!("builtin:{}", builtin.name()));
         }
-        let name = self.files.write(variety, "glb", |out| Ok(crate::export::write_mesh(variety, mesh, out)?))?;
+        let name =
+            self.files.write(variety, "glb", |out| Ok(crate::export::write_mesh(variety, mesh, out)?))?;
         self.inputs.mesh_files.push((mesh.clone(), self.files.folder().join(&name)));
         Ok(name)
     }
@@ -145,7 +169,9 @@ fn exclusions(top: &mut Table, old: Option<&World>, new: &World) -> Result<()> {
     }
     let list = tables::list(top, "exclude")?;
     if list.len() != old.len() {
-        return Err("its [[exclude]] tables were changed both here and in the file; save it under a new name".into());
+        return Err(
+            "its [[exclude]] tables were changed both here and in the file; save it under a new name".into(),
+        );
     }
     let mut added: Vec<(String, Keys)> = new.into_iter().map(|keys| (spelled(&keys), keys)).collect();
     let mut old = old.iter();

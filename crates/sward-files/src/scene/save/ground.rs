@@ -24,7 +24,8 @@ pub(super) fn describe(
     let settings = terrain.layout().settings();
     // With another layout or extent, no earlier image fits.
     let same_grid = old.filter(|old| old.layout() == terrain.layout() && old.extent() == Some(rect));
-    let change = same_grid.map(|old| old.clone().restore(terrain)).transpose().map_err(|error| error.to_string())?;
+    let change =
+        same_grid.map(|old| old.clone().restore(terrain)).transpose().map_err(|error| error.to_string())?;
     let changed = |what: &dyn Fn(&Change) -> bool| change.as_ref().is_none_or(what);
     // Voids in a heightmap are both heights and holes, so neither can be replaced alone.
     let either = inputs.has_voids && changed(&|change| change.heights() || change.holes());
@@ -42,13 +43,16 @@ pub(super) fn describe(
     let first_sample = old.and_then(Terrain::extent).map_or([0; 2], |rect| rect.min);
     tables::update(fields, &layout_keys(&earlier, first_sample), layout_keys(settings, rect.min));
     if either || changed(&Change::holes) {
-        let rows = |strip| Ok(terrain.read_holes(strip)?.into_iter().map(|hole| u8::from(hole) * 255).collect());
-        let name = has_holes(terrain, rect).then(|| write_png(files, "holes", rect, Grid::Quads, png::BitDepth::Eight, rows));
+        let rows =
+            |strip| Ok(terrain.read_holes(strip)?.into_iter().map(|hole| u8::from(hole) * 255).collect());
+        let name = has_holes(terrain, rect)
+            .then(|| write_png(files, "holes", rect, Grid::Quads, png::BitDepth::Eight, rows));
         let holes = name.transpose()?.map(|name| table([("file", name.into()), ("per", "quad".into())]));
         tables::set(fields, "holes", holes);
     }
 
-    let painted: Vec<usize> = (0..settings.layers.len()).filter(|&i| changed(&|change| change.has_layer(i))).collect();
+    let painted: Vec<usize> =
+        (0..settings.layers.len()).filter(|&i| changed(&|change| change.has_layer(i))).collect();
     if !painted.is_empty() || earlier.detail != settings.detail {
         tables::set(fields, "detail", Some(i64::from(settings.detail).into()));
     }
@@ -59,7 +63,11 @@ pub(super) fn describe(
         let what = format!("layer-{}", settings.layers[layer]);
         let rows = |strip| terrain.read_layer(layer, strip);
         let name = write_png(files, &what, rect, Grid::Samples(settings.detail), png::BitDepth::Eight, rows)?;
-        tables::set(tables::child(top, "layers")?, &settings.layers[layer], Some(table([("file", name.into())])));
+        tables::set(
+            tables::child(top, "layers")?,
+            &settings.layers[layer],
+            Some(table([("file", name.into())])),
+        );
     }
     Ok(())
 }
@@ -112,7 +120,8 @@ fn write_png(
         let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer()?;
         for top in (rect.min[1]..rect.max[1]).step_by(STRIP_QUADS as usize) {
-            let bytes = rows(Rect::new([rect.min[0], top], [rect.max[0], rect.max[1].min(top + STRIP_QUADS)]))?;
+            let bytes =
+                rows(Rect::new([rect.min[0], top], [rect.max[0], rect.max[1].min(top + STRIP_QUADS)]))?;
             let repeated = if top == rect.min[1] { 0 } else { shared_rows * size[0] * (depth as usize / 8) };
             std::io::Write::write_all(&mut stream, &bytes[repeated..])?;
         }

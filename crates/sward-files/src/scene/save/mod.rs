@@ -36,7 +36,10 @@ impl Scene {
     /// On an error nothing on disk has changed. Loading the scene again gives exactly the same plants.
     pub fn save(&mut self, world: &World) -> std::result::Result<Vec<PathBuf>, SceneError> {
         let Some(path) = self.path().map(Path::to_owned) else {
-            return Err(SceneError::new(Path::new("scene"), "it has no file yet, so it needs a path to be saved to"));
+            return Err(SceneError::new(
+                Path::new("scene"),
+                "it has no file yet, so it needs a path to be saved to",
+            ));
         };
         if !path.exists() {
             return self.write(&path, None, world);
@@ -47,7 +50,11 @@ impl Scene {
     /// Saves `world` whole as a new scene at `path`, with its images beside it, and makes that this scene's file.
     ///
     /// Fails if there is a file at `path`, unless it is the scene's own, which is [saved](Self::save) as usual.
-    pub fn save_as(&mut self, path: impl AsRef<Path>, world: &World) -> std::result::Result<Vec<PathBuf>, SceneError> {
+    pub fn save_as(
+        &mut self,
+        path: impl AsRef<Path>,
+        world: &World,
+    ) -> std::result::Result<Vec<PathBuf>, SceneError> {
         let path = path.as_ref();
         match (path.canonicalize(), self.path().map(Path::canonicalize)) {
             (Ok(target), Some(Ok(own))) if target == own => self.save(world),
@@ -56,23 +63,33 @@ impl Scene {
         }
     }
 
-    fn write(&mut self, path: &Path, text: Option<Text>, world: &World) -> std::result::Result<Vec<PathBuf>, SceneError> {
+    fn write(
+        &mut self,
+        path: &Path,
+        text: Option<Text>,
+        world: &World,
+    ) -> std::result::Result<Vec<PathBuf>, SceneError> {
         let mut document = match &text {
-            Some(Text { text, .. }) => text::parse(text).map_err(|fault| fault.locate(path, text))?.into_mut(),
+            Some(Text { text, .. }) => {
+                text::parse(text).map_err(|fault| fault.locate(path, text))?.into_mut()
+            }
             None => DocumentMut::new(),
         };
         let saved = self.saved.as_ref().filter(|_| text.is_some());
         let mut inputs = self.inputs.clone();
         let mut files = NewFiles::new(path);
-        let written = describe(&mut document, saved, world, &self.meshes, &mut inputs, &mut files).and_then(|()| {
-            let new = document.to_string();
-            if text.as_ref().is_some_and(|old| old.text == new) {
-                return Ok(());
-            }
-            let new = if text.as_ref().is_some_and(|old| old.crlf) { new.replace('\n', "\r\n") } else { new };
-            let file = AtomicFile::create(path).and_then(|mut file| file.write_all(new.as_bytes()).map(|()| file));
-            file.and_then(AtomicFile::commit).map_err(|error| error.to_string())
-        });
+        let written =
+            describe(&mut document, saved, world, &self.meshes, &mut inputs, &mut files).and_then(|()| {
+                let new = document.to_string();
+                if text.as_ref().is_some_and(|old| old.text == new) {
+                    return Ok(());
+                }
+                let new =
+                    if text.as_ref().is_some_and(|old| old.crlf) { new.replace('\n', "\r\n") } else { new };
+                let file = AtomicFile::create(path)
+                    .and_then(|mut file| file.write_all(new.as_bytes()).map(|()| file));
+                file.and_then(AtomicFile::commit).map_err(|error| error.to_string())
+            });
         written.map_err(|cause| SceneError::new(path, format_args!("cannot save: {cause}")))?;
 
         let files = files.keep();
@@ -104,7 +121,11 @@ fn describe(
     flora::describe(top, saved, world, meshes, inputs, files)?;
 
     let stores: [(&str, fn(&World) -> Vec<u8>, Vec<u8>); 2] = [
-        ("foliage", |world| world.foliage().to_bytes(), sward_runtime::foliage::Foliage::default().to_bytes()),
+        (
+            "foliage",
+            |world| world.foliage().to_bytes(),
+            sward_runtime::foliage::Foliage::default().to_bytes(),
+        ),
         ("removals", |world| world.removals().to_bytes(), sward_runtime::Removals::default().to_bytes()),
     ];
     for (key, to_bytes, empty) in stores {

@@ -32,7 +32,8 @@ impl NewFiles {
         extension: &str,
         fill: impl FnOnce(&mut dyn Write) -> std::result::Result<(), Box<dyn Error>>,
     ) -> Result<String> {
-        let start = if what.is_empty() { self.stem.clone() } else { format!("{}.{}", self.stem, plain(what)) };
+        let start =
+            if what.is_empty() { self.stem.clone() } else { format!("{}.{}", self.stem, plain(what)) };
         let mut number = 0;
         let (name, file) = loop {
             number += 1;
@@ -46,7 +47,8 @@ impl NewFiles {
         self.written.push(self.folder.join(&name));
         let mut file = BufWriter::new(file);
         // The file must be on the disk before the scene names it.
-        let filled = fill(&mut file).and_then(|()| Ok(file.flush().and_then(|()| file.get_ref().sync_all())?));
+        let filled =
+            fill(&mut file).and_then(|()| Ok(file.flush().and_then(|()| file.get_ref().sync_all())?));
         filled.map_err(|error| format!("{name}: {error}"))?;
         Ok(name)
     }

@@ -51,7 +51,10 @@ pub(super) fn mask(mask: &MaskSettings) -> Keys {
         ("minus", weighted(&mask.minus)),
         ("times", (!mask.times.is_empty()).then(|| list(&mask.times))),
         ("remap", Some(floats(&mask.remap))),
-        ("noise", mask.noise.map(|noise| table([("size", float(noise.size)), ("strength", float(noise.strength))]))),
+        (
+            "noise",
+            mask.noise.map(|noise| table([("size", float(noise.size)), ("strength", float(noise.strength))])),
+        ),
     ]
 }
 
@@ -68,7 +71,10 @@ pub(super) fn variety(variety: &Variety, mesh_bounds: [[f32; 3]; 2]) -> Result<K
     });
     Ok(vec![
         ("lod", (!variety.lod.is_empty()).then(|| floats(&variety.lod))),
-        ("bounds", (variety.bounds != mesh_bounds).then(|| list(variety.bounds.map(|corner| floats(&corner))))),
+        (
+            "bounds",
+            (variety.bounds != mesh_bounds).then(|| list(variety.bounds.map(|corner| floats(&corner)))),
+        ),
         ("bounds_padding", Some(float(variety.bounds_padding))),
         ("sampler", word(keys::SAMPLERS, placement.sampler)),
         ("density", (!poisson).then(|| placement.density.into())),
@@ -126,12 +132,16 @@ fn json(value: &Json) -> Option<Value> {
 pub(super) fn exclusion(exclusion: &Exclusion, varieties: &[&str]) -> Result<Keys> {
     let points = |points: &[[f64; 2]]| list(points.iter().copied().map(list));
     let (key, shape) = match exclusion.shape() {
-        Shape::Circle { center, radius } => ("circle", table([("center", list(*center)), ("radius", (*radius).into())])),
+        Shape::Circle { center, radius } => {
+            ("circle", table([("center", list(*center)), ("radius", (*radius).into())]))
+        }
         Shape::Box { center, size, yaw } => {
             ("box", table([("center", list(*center)), ("size", list(*size)), ("yaw", (*yaw).into())]))
         }
         Shape::Polygon(corners) => ("polygon", points(corners)),
-        Shape::Path { points: middle, width } => ("path", table([("points", points(middle)), ("width", (*width).into())])),
+        Shape::Path { points: middle, width } => {
+            ("path", table([("points", points(middle)), ("width", (*width).into())]))
+        }
         other => return Err(format!("a scene has no key for the shape {other:?}")),
     };
     Ok(vec![
