@@ -136,18 +136,21 @@ fn doubts(path: &Path, header: &Header, big_endian: bool) -> Result<Vec<String>>
     let [own, swapped] = [big_endian, !big_endian].map(|order| {
         let mut values = Vec::new();
         to_floats(&bytes, depth, order, &mut values);
-        if depth.is_float() {
-            // Swapped floats differ by dozens of powers of ten, which would hide all but the largest.
-            values.iter_mut().for_each(|value| *value = value.asinh());
-        }
         values
     });
     let band = rows * width;
     let overall = |values: &[f32]| roughness(values, band, 1) + roughness(values, band, width);
     let mut notes = Vec::new();
-    let only_denormals =
-        depth.is_float() && own.iter().any(|v| v.is_subnormal()) && !own.iter().any(|v| v.is_normal());
-    if only_denormals || overall(&swapped) * 3.0 < overall(&own) {
+    let wrong_order = if depth.is_float() {
+        // Swapped floats spread over dozens of powers of ten, far outside what any height or weight is.
+        let wild =
+            |values: &[f32]| values.iter().filter(|v| **v != 0.0 && !(1e-12..1e9).contains(&v.abs())).count();
+        let voids = own.iter().filter(|value| value.is_nan()).count();
+        wild(&own) - voids > 2 * wild(&swapped) + own.len() / 10
+    } else {
+        overall(&swapped) * 3.0 < overall(&own)
+    };
+    if wrong_order {
         let other = if big_endian { "little" } else { "big" };
         notes.push(format!("it is much smoother in the other byte order; try `byte_order = \"{other}\"`"));
     } else if let Some(step) = [2, 3, 4].into_iter().find(|&step| {

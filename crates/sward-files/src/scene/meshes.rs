@@ -31,10 +31,9 @@ impl<'a> MeshLoader<'a> {
         match node {
             Some(node) if names.is_empty() => return Err(node.fault("is an empty list")),
             Some(node) if names.len() > levels => {
-                let (count, has) = (names.len(), variety.lod.len());
                 return Err(node.fault(format_args!(
-                    "lists {count} meshes, so `lod` needs {} distance(s) at which to switch, but has {has}",
-                    count - 1
+                    "lists {} meshes, but `lod` makes only {levels} of them show; give it a distance for each switch",
+                    names.len()
                 )));
             }
             _ => {}

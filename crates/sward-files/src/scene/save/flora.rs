@@ -157,7 +157,16 @@ impl Writer<'_> {
 /// Exclusions have no names, so a table that reads as one of the new exclusions is taken to be it.
 fn exclusions(top: &mut Table, old: Option<&World>, new: &World) -> Result<()> {
     let keys = |world: &World| -> Result<Vec<Keys>> {
-        world.exclusions().map(|(_, exclusion, varieties)| values::exclusion(exclusion, &varieties)).collect()
+        let mut all = Vec::new();
+        for (_, exclusion, mut varieties) in world.exclusions() {
+            // An exclusion can outlive the varieties that it names, which a scene does not allow.
+            let for_all = varieties.is_empty();
+            varieties.retain(|name| world.flora().varieties().any(|variety| variety.name == *name));
+            if for_all || !varieties.is_empty() {
+                all.push(values::exclusion(exclusion, &varieties)?);
+            }
+        }
+        Ok(all)
     };
     let spelled = |keys: &Keys| -> String {
         keys.iter().filter_map(|(key, value)| Some(format!("{key}={}", value.as_ref()?))).collect()
