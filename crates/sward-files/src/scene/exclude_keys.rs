@@ -49,7 +49,11 @@ fn exclude(fields: Fields<'_>, names: &[&str]) -> Result<ExcludeKeys> {
             }
         })
     })?;
-    Ok(ExcludeKeys { at: fields.node.at, exclusion, varieties: varieties.unwrap_or_default() })
+    Ok(ExcludeKeys {
+        at: fields.node.place_of("varieties"),
+        exclusion,
+        varieties: varieties.unwrap_or_default(),
+    })
 }
 
 fn shape(node: Node<'_>) -> Result<Shape> {
