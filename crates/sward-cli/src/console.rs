@@ -50,3 +50,17 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     say(format_args!("error: {message}"));
     ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
 }
+
+/// A name from a file, with any control characters spelt out so that they cannot drive the terminal.
+pub fn name(name: &str) -> String {
+    name.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+/// Such as "1,200 plants in 1 batch".
+pub fn plants_in_batches(plants: u64, batches: u64) -> String {
+    let counted =
+        |count, one, many| format!("{} {}", sward_files::grouped(count), if count == 1 { one } else { many });
+    format!("{} in {}", counted(plants, "plant", "plants"), counted(batches, "batch", "batches"))
+}

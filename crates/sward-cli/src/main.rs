@@ -1,7 +1,10 @@
 //! The `sward` program.
 
+mod bake;
 mod builtin;
 mod console;
+mod info;
+mod init;
 mod outputs;
 mod preview;
 mod signals;
@@ -21,12 +24,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Grows a scene's plants and writes them to files
+    Bake(bake::Args),
+    /// Describes a scene or a baked file
+    Info(info::Args),
+    /// Writes a scene that works, to start from
+    Init(init::Args),
     Preview(preview::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
     signals::install()?;
     match command {
+        Command::Bake(args) => bake::run(args),
+        Command::Info(args) => info::run(args),
+        Command::Init(args) => init::run(args),
         Command::Preview(args) => preview::run(args),
     }
 }

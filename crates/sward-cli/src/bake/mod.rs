@@ -52,6 +52,10 @@ pub fn run(args: Args) -> Result<()> {
     let mut bake = scene.world.bake(&bake_settings(&args)?)?;
     stream(&mut bake, &mut exports, &mut report, args.max_instances)?;
 
+    if let Some(cause) = bake.stats().gpu_lost {
+        console::say(format_args!("note: the CPU took over from the GPU, with the same plants: {cause}"));
+    }
+
     let finishing = Instant::now();
     let mut files = Vec::new();
     for Export { path, exporter } in exports {
@@ -113,8 +117,7 @@ fn bake_settings(args: &Args) -> Result<BakeSettings> {
 fn stream(bake: &mut Bake, exports: &mut [Export], report: &mut Report, max_instances: u64) -> Result<()> {
     // indicatif draws nothing unless standard error is a terminal.
     let style = ProgressStyle::with_template("Growing {wide_bar} {percent:>3}%, {eta} left")?;
-    let bar =
-        ProgressBar::new(bake.progress().1 as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(bake.progress().1).with_style(style).with_finish(ProgressFinish::AndClear);
     while let Some(batch) = bake.next() {
         let batch = batch?;
         report.count(&batch);
@@ -125,7 +128,7 @@ fn stream(bake: &mut Bake, exports: &mut [Export], report: &mut Report, max_inst
             export.exporter.write(&batch).with_context(|| cannot_write(export.path))?;
         }
         report.write_time += writing.elapsed();
-        bar.set_position(bake.progress().0 as u64);
+        bar.set_position(bake.progress().0);
     }
     Ok(())
 }
