@@ -45,19 +45,20 @@ pub fn print(options: &Options, subject: &str, figures: &[Figure]) {
     for Figure { name, about, nanoseconds, plants } in figures {
         println!("{name:32} {:>10} {plants:9}  {about}", three_digits(*nanoseconds));
     }
-    if options.scene.is_none() {
-        print_ratios(
-            figures,
-            (options.size, options.density) == (Workload::STANDARD_SIZE, Workload::STANDARD_DENSITY),
-        );
-    }
+    let is_standard =
+        (options.size, options.density) == (Workload::STANDARD_SIZE, Workload::STANDARD_DENSITY);
+    print_ratios(figures, is_standard);
 }
 
 fn print_ratios(figures: &[Figure], has_goals: bool) {
     let time = |name| figures.iter().find(|figure| figure.name == name).map(|figure| figure.nanoseconds);
-    println!("\n{:56} {:>8}{}", "ratio of times", "measured", if has_goals { "  goal" } else { "" });
-    for (over, under, goal) in RATIOS {
-        let Some(ratio) = time(over).zip(time(under)).map(|(over, under)| over / under) else { continue };
+    let ratios = RATIOS
+        .iter()
+        .filter_map(|&(over, under, goal)| Some((over, under, time(over)? / time(under)?, goal)));
+    for (line, (over, under, ratio, goal)) in ratios.enumerate() {
+        if line == 0 {
+            println!("\n{:56} {:>8}{}", "ratio of times", "measured", if has_goals { "  goal" } else { "" });
+        }
         let (goal, is_met) = match goal {
             AtLeast(least) => (format!("at least {least}"), ratio >= least),
             AtMost(most) => (format!("at most {most}"), ratio <= most),
