@@ -9,6 +9,9 @@ mod outputs;
 mod preview;
 mod signals;
 mod stage;
+mod view;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -31,6 +34,7 @@ enum Command {
     /// Writes a scene that works, to start from
     Init(init::Args),
     Preview(preview::Args),
+    View(view::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
@@ -40,6 +44,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Info(args) => info::run(args),
         Command::Init(args) => init::run(args),
         Command::Preview(args) => preview::run(args),
+        Command::View(args) => view::run(args),
     }
 }
 

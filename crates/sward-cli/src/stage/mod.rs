@@ -19,6 +19,8 @@ use sward_runtime::World;
 use sward_runtime::grassmap::Gpu;
 
 use canvas::Canvas;
+#[cfg(feature = "viewer")]
+pub use framing::footprint;
 pub use framing::{frame, frame_from};
 use ground::Ground;
 use shadows::ShadowMaps;

@@ -1,3 +1,4 @@
 //! Tests of the real program.
 
 mod support;
+mod view;

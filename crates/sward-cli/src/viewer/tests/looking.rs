@@ -1,0 +1,89 @@
+use eframe::egui::{Color32, Event, Key, Modifiers, PointerButton, Shape, vec2};
+
+use super::window::{Folder, GROUND, Window};
+use crate::viewer::overlays::{BRANCH, LEAF};
+
+fn hold(window: &mut Window, key: Key, frames: usize) {
+    let event =
+        |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    window.send([event(true)]);
+    (1..frames).for_each(|_| window.frame());
+    window.send([event(false)]);
+}
+
+#[test]
+fn the_camera_looks_flies_stays_above_ground_and_goes_home() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let home = window.app().camera.shot();
+
+    hold(&mut window, Key::W, 8);
+    let flown = window.app().camera.eye - home.eye;
+    assert!(flown.length() > 10.0 && flown.normalize().dot(home.forward()) > 0.9999, "{flown}");
+
+    let middle = window.app().picture.center();
+    let to_the_right = [0.0, 30.0, 60.0].map(|x| middle + vec2(x, 0.0));
+    window.drag_points(&to_the_right, PointerButton::Secondary, Modifiers::NONE);
+    assert!(window.app().camera.shot().forward().x > 0.1 && !window.has_unsaved_work());
+
+    hold(&mut window, Key::W, 40);
+    let eye = window.app().camera.eye;
+    assert!(eye.y > GROUND && eye.y < GROUND + 1.0, "{eye}");
+    window.press(Modifiers::NONE, Key::F);
+    assert_eq!(window.app().camera.shot(), home);
+}
+
+#[test]
+fn overlays_show_components_work_tree_boxes_and_the_atlas() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let lines = |window: &Window, color: Color32| {
+        let shapes = window.harness.output().shapes.iter();
+        shapes
+            .filter(|at| matches!(at.shape, Shape::LineSegment { stroke, .. } if stroke.color == color))
+            .count()
+    };
+    assert_eq!(lines(&window, LEAF), 0);
+    window.click("Tree boxes");
+    assert!(lines(&window, LEAF) >= 12 && lines(&window, BRANCH) >= 12);
+
+    window.click("Components");
+    let is_name = |shape: &Shape| matches!(shape, Shape::Text(text) if text.galley.text() == "1, 0");
+    assert!(window.harness.output().shapes.iter().any(|at| is_name(&at.shape)));
+
+    window.click("Work");
+    let pos = window.point([30.0, 30.0]);
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    window.send([Event::PointerMoved(pos), button(true), button(false)]);
+    let dirtied = window.app().overlays.recent_work.keys().map(|corners| corners[0].map(f64::from_bits));
+    assert_eq!(dirtied.collect::<Vec<_>>(), [[20.0, 20.0]]);
+
+    window.click("Atlas");
+    window.send([Event::PointerMoved(window.point([30.0, 35.0]))]);
+    // The height and one mask fit one pass over 21 × 21 samples.
+    window.run_until(|window| window.shows("Component 1, 1: 21 × 21 pixels. Passes: 1"));
+
+    let plain = window.picture();
+    window.click("Smooth edges");
+    assert!(
+        window.picture() != plain
+            && window.app().viewport.stage.plants.instances() == window.plants("tuft").len()
+    );
+}
+
+#[test]
+fn a_draft_is_drawn_in_full_once_the_camera_rests() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let full = window.picture().width();
+    window.click("Draft while moving");
+    hold(&mut window, Key::D, 2);
+    assert_eq!(window.picture().width(), full.div_ceil(2));
+    window.settle();
+    assert_eq!(window.picture().width(), full);
+}

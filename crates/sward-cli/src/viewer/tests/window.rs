@@ -1,0 +1,236 @@
+//! A window with no screen, on a small scene in a folder of its own.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportEvent, ViewportId};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::DVec3;
+use image::{GrayImage, Luma, RgbaImage};
+use sward_files::Scene;
+use sward_runtime::{Adapters, Gpu};
+use tempfile::TempDir;
+
+use crate::stage::Shot;
+use crate::viewer::app::App;
+use crate::viewer::lens::Lens;
+use crate::viewer::viewport::Effects;
+
+/// 40 m square and level, at [`GROUND`]. Tufts grow where x < 8.
+pub const SCENE: &str = r#"# The artist's comment.
+[terrain]
+heightmap = "height.png"
+height_range = [0.0, 25.5]
+component_quads = 20
+
+[layers]
+lush = { file = "lush.png" }
+
+[[grass]]
+name = "meadow"
+layers = ["lush"]
+
+[[grass.variety]]
+name = "tuft"
+density = 2.0 # a thin sward
+"#;
+
+pub const GROUND: f64 = 5.0;
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    /// `None` skips the test, where there is no adapter.
+    pub fn new() -> Option<Self> {
+        if let Err(error) = Gpu::request(Adapters::Any) {
+            assert!(std::env::var_os("CI").is_none(), "CI is set, and {error}");
+            eprintln!("skipped: {error}");
+            return None;
+        }
+        let folder = Self(TempDir::new().unwrap());
+        GrayImage::from_pixel(41, 41, Luma([50])).save(folder.path("height.png")).unwrap();
+        folder.write_layer("lush.png", 8);
+        folder.write_scene(SCENE);
+        Some(folder)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// An image that is white where x < `edge`.
+    pub fn write_layer(&self, name: &str, edge: u32) {
+        GrayImage::from_fn(41, 41, |x, _| Luma([if x < edge { 255 } else { 0 }]))
+            .save(self.path(name))
+            .unwrap();
+    }
+
+    pub fn write_scene(&self, text: &str) {
+        fs::write(self.path("scene.toml"), text).unwrap();
+    }
+
+    pub fn scene_text(&self) -> String {
+        fs::read_to_string(self.path("scene.toml")).unwrap()
+    }
+
+    pub fn contents(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().path());
+        paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
+    pub fn open(&self) -> Window {
+        Window::open(&self.path("scene.toml"))
+    }
+}
+
+/// Positions in the world, in a fixed order.
+pub type Plants = Vec<[f64; 3]>;
+
+pub struct Window {
+    pub harness: Harness<'static, App>,
+    /// Whether the app has asked to be closed.
+    pub closed: bool,
+}
+
+impl Window {
+    pub fn open(path: &Path) -> Self {
+        Self::on(Scene::load(path).unwrap())
+    }
+
+    pub fn on(scene: Scene) -> Self {
+        let shot = Shot { eye: DVec3::new(20.0, 45.0, 55.0), look_at: DVec3::new(20.0, 0.0, 20.0) };
+        let builder = Harness::builder().with_size([1000.0, 720.0]).with_step_dt(0.05).wgpu();
+        let harness = builder.build_eframe(|context| {
+            let mut app = App::new(context, scene, shot).unwrap();
+            app.viewport.effects = Effects { wind: false, shadows: false, smooth_edges: false, draft: false };
+            app
+        });
+        let mut window = Self { harness, closed: false };
+        window.settle();
+        window
+    }
+
+    pub fn app(&self) -> &App {
+        self.harness.state()
+    }
+
+    pub fn frame(&mut self) {
+        self.harness.step();
+        self.closed |= self.was_sent(ViewportCommand::Close);
+    }
+
+    fn was_sent(&self, command: ViewportCommand) -> bool {
+        self.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&command)
+    }
+
+    /// Runs one frame that holds all these events.
+    pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.frame();
+    }
+
+    #[track_caller]
+    pub fn run_until(&mut self, done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(start.elapsed() < PATIENCE, "it never happened");
+            std::thread::sleep(Duration::from_millis(2));
+            self.frame();
+        }
+    }
+
+    /// Runs for long enough that a change on disk is noticed, and then until nothing is left to do.
+    pub fn settle(&mut self) {
+        (0..14).for_each(|_| self.frame());
+        self.run_until(|window| {
+            let App { disk, document, .. } = window.app();
+            !disk.is_saving() && !disk.is_loading() && document.runtime.status().is_complete()
+        });
+        (0..2).for_each(|_| self.frame());
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn click(&mut self, label: &str) {
+        let at = self.harness.get_by_label(label).rect().center();
+        self.drag_points(&[at], PointerButton::Primary, Modifiers::NONE);
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.tap(modifiers, key);
+        self.settle();
+    }
+
+    /// Presses a key for one frame, and does not wait for what follows.
+    pub fn tap(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.send([event(true), event(false)]);
+    }
+
+    /// Where a place on the level ground shows.
+    pub fn point(&self, [x, z]: [f64; 2]) -> Pos2 {
+        Lens::new(&self.app().camera.shot(), self.app().picture).project(DVec3::new(x, GROUND, z)).unwrap()
+    }
+
+    /// Presses at the first place on the ground, and lets go at the last.
+    pub fn drag(&mut self, places: &[[f64; 2]], modifiers: Modifiers) {
+        let points: Vec<Pos2> = places.iter().map(|&place| self.point(place)).collect();
+        self.drag_points(&points, PointerButton::Primary, modifiers);
+    }
+
+    pub fn drag_points(&mut self, points: &[Pos2], button: PointerButton, modifiers: Modifiers) {
+        let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        self.send([Event::PointerMoved(points[0])]);
+        self.send([event(points[0], true)]);
+        points[1..].iter().for_each(|&point| self.send([Event::PointerMoved(point)]));
+        self.send([event(points[points.len() - 1], false)]);
+        self.send([Event::PointerGone]);
+        self.settle();
+    }
+
+    /// Paints across bare ground, from x = 18 to 30 along z = 20.
+    pub fn paint(&mut self) {
+        self.drag(&[[18.0, 20.0], [24.0, 20.0], [30.0, 20.0]], Modifiers::NONE);
+    }
+
+    /// Clicks the window's own close button, and says whether the app let it close.
+    pub fn request_close(&mut self) -> bool {
+        self.harness
+            .input_mut()
+            .viewports
+            .entry(ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(ViewportEvent::Close);
+        self.frame();
+        let allowed = !self.was_sent(ViewportCommand::CancelClose);
+        self.settle();
+        allowed
+    }
+
+    /// The live plants of a variety.
+    pub fn plants(&self, variety: &str) -> Plants {
+        let batches = self.app().document.runtime.batches().filter(|batch| batch.variety().name == variety);
+        let mut plants: Plants =
+            batches.flat_map(|batch| batch.instances().iter().map(|plant| batch.position(plant))).collect();
+        plants.sort_by(|a, b| a.partial_cmp(b).unwrap());
+        plants
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.shows("unsaved changes")
+    }
+
+    /// The last picture of the scene, without the panels.
+    pub fn picture(&self) -> RgbaImage {
+        self.app().viewport.stage.read().unwrap()
+    }
+}

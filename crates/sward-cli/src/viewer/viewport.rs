@@ -1,0 +1,150 @@
+//! The picture: ticks the runtime, and has the stage draw into a texture that egui shows.
+
+use std::sync::Arc;
+
+use eframe::egui::{Color32, Rect, TextureId, Ui, pos2};
+use eframe::egui_wgpu::RenderState;
+use sward_files::Scene;
+use sward_runtime::{Event, Gpu};
+
+use super::document::Document;
+use super::history::Meshes;
+use crate::stage::{Quality, Shot, Stage};
+
+/// Seconds for which nothing must change before a draft is drawn again in full.
+const DRAFT_REST: f64 = 0.4;
+
+/// What a slow adapter can do without.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Effects {
+    pub wind: bool,
+    pub shadows: bool,
+    pub smooth_edges: bool,
+    /// Whether a picture that is changing is drawn at half the size.
+    pub draft: bool,
+}
+
+impl Effects {
+    fn quality(self) -> Quality {
+        Quality { samples: if self.smooth_edges { 4 } else { 1 }, shadow_size: self.shadows.then_some(2048) }
+    }
+}
+
+/// All but the plants that decides a picture. While it stays the same, the last picture serves.
+#[derive(PartialEq)]
+struct Drawn {
+    shot: Shot,
+    size: [u32; 2],
+    revision: u64,
+    effects: Effects,
+}
+
+pub struct Viewport {
+    pub effects: Effects,
+    pub stage: Stage,
+    /// The effects that the stage was made for.
+    staged_effects: Effects,
+    /// The meshes that it holds, and each variety's name and `user` table, which tints them.
+    staged_meshes: Option<(Meshes, Vec<(String, serde_json::Value)>)>,
+    gpu: Gpu,
+    egui: RenderState,
+    texture: Option<TextureId>,
+    drawn: Option<Drawn>,
+    /// When the picture was drawn, if it is a draft.
+    drafted: Option<f64>,
+}
+
+impl Viewport {
+    pub fn new(egui: &RenderState, gpu: &Gpu) -> anyhow::Result<Self> {
+        let fast = egui.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        let effects = Effects { wind: fast, shadows: fast, smooth_edges: fast, draft: !fast };
+        Ok(Self {
+            effects,
+            stage: Stage::new(gpu, effects.quality())?,
+            staged_effects: effects,
+            staged_meshes: None,
+            gpu: gpu.clone(),
+            egui: egui.clone(),
+            texture: None,
+            drawn: None,
+            drafted: None,
+        })
+    }
+
+    /// Has the next frame drawn, for an edit that is not in the history yet.
+    pub fn invalidate(&mut self) {
+        self.drawn = None;
+    }
+
+    /// Ticks the runtime, and brings the stage up to date with the document.
+    pub fn update(&mut self, document: &mut Document, shot: &Shot) -> anyhow::Result<()> {
+        let mut outcome = self.restage(document);
+        for event in document.runtime.tick(&[shot.eye.into()])? {
+            self.drawn = None;
+            self.stage.plants.apply(&event);
+            let problem = match event {
+                Event::Failed { variety, error, .. } => format!("Cannot grow {variety}: {error}"),
+                Event::GpuLost { reason, .. } => {
+                    format!("The CPU draws the grass maps from now on: {reason}")
+                }
+                _ => continue,
+            };
+            outcome = Err(anyhow::Error::msg(problem));
+        }
+        outcome
+    }
+
+    fn restage(&mut self, document: &Document) -> anyhow::Result<()> {
+        let staged = std::mem::replace(&mut self.staged_effects, self.effects);
+        if (staged.shadows, staged.smooth_edges) != (self.effects.shadows, self.effects.smooth_edges) {
+            self.stage = Stage::new(&self.gpu, self.effects.quality())?;
+            document.runtime.batches().for_each(|batch| self.stage.plants.insert(batch));
+            self.staged_meshes = None;
+        }
+        let varieties = || document.world().flora().varieties();
+        let addresses = |meshes: &Meshes| meshes.values().flatten().map(Arc::as_ptr).collect::<Vec<_>>();
+        let current = self.staged_meshes.as_ref().is_some_and(|(meshes, tints)| {
+            let wanted = varieties().map(|variety| (&variety.name, &variety.user));
+            addresses(meshes) == addresses(&document.meshes) && tints.iter().map(|(a, b)| (a, b)).eq(wanted)
+        });
+        if !current {
+            let tints = varieties().map(|variety| (variety.name.clone(), variety.user.clone())).collect();
+            self.staged_meshes = Some((document.meshes.clone(), tints));
+            self.stage.set_scene(&Scene::new(document.world().clone(), document.meshes.clone()))?;
+        }
+        Ok(())
+    }
+
+    pub fn show(&mut self, ui: &Ui, rect: Rect, document: &Document, shot: &Shot) {
+        let size =
+            [rect.width(), rect.height()].map(|points| (points * ui.pixels_per_point()).round() as u32);
+        let wanted =
+            Some(Drawn { shot: *shot, size, revision: document.history.revision(), effects: self.effects });
+        if self.effects.wind {
+            self.stage.environment.time += f64::from(ui.input(|input| input.stable_dt.min(0.1)));
+            ui.ctx().request_repaint();
+        }
+        let (now, is_held) = ui.input(|input| (input.time, input.pointer.any_down()));
+        let changed = self.effects.wind || self.drawn != wanted;
+        if changed || self.drafted.is_some_and(|time| now - time >= DRAFT_REST && !is_held) {
+            self.drawn = wanted;
+            self.drafted = (changed && self.effects.draft).then_some(now);
+            let size = if self.drafted.is_some() { size.map(|side| side.div_ceil(2)) } else { size };
+            let picture = self.stage.draw(document.world(), shot, size);
+            let (mut renderer, device) = (self.egui.renderer.write(), &self.egui.device);
+            let filter = wgpu::FilterMode::Linear;
+            match self.texture {
+                Some(id) => renderer.update_egui_texture_from_wgpu_texture(device, picture, filter, id),
+                None => self.texture = Some(renderer.register_native_texture(device, picture, filter)),
+            }
+        }
+        if let Some(texture) = self.texture {
+            ui.painter().image(
+                texture,
+                rect,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+    }
+}
