@@ -1,3 +1,6 @@
+use glam::{DVec3, Vec3};
+use sward_mesh::{Material, Texture, Vertex};
+
 /// The sRGB byte for a linear channel.
 pub fn to_srgb(linear: f32) -> u8 {
     let encoded = if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
@@ -5,7 +8,29 @@ pub fn to_srgb(linear: f32) -> u8 {
 }
 
 /// The linear channel for an sRGB byte.
-pub fn to_linear(srgb: u8) -> f32 {
+fn to_linear(srgb: u8) -> f32 {
     let encoded = f32::from(srgb) / 255.0;
     if encoded <= 0.040_45 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+/// Each vertex's whole colour. It is linear, with the material's texture sampled at the vertex.
+pub fn vertex_colors(material: &Material) -> impl Fn(&Vertex) -> [f32; 3] {
+    let linear = |pixel: &[u8]| Vec3::from([0, 1, 2].map(|channel| to_linear(pixel[channel])));
+    // A cut-out card's corners lie in its clear part, so it takes the mean of what shows.
+    let mean = material.texture.as_ref().zip(material.alpha_cutoff).map(|(texture, cutoff)| {
+        let shown = texture.pixels().chunks_exact(4).filter(|pixel| f32::from(pixel[3]) >= cutoff * 255.0);
+        let (sum, count) =
+            shown.fold((DVec3::ZERO, 0.0), |(sum, n), pixel| (sum + linear(pixel).as_dvec3(), n + 1.0));
+        (sum / f64::max(count, 1.0)).as_vec3()
+    });
+    move |vertex| {
+        let sample = |texture: &Texture| {
+            let place =
+                |uv: f32, size: u32| ((uv.rem_euclid(1.0) * size as f32) as usize).min(size as usize - 1);
+            let [x, y] = [place(vertex.uv[0], texture.width()), place(vertex.uv[1], texture.height())];
+            linear(&texture.pixels()[(y * texture.width() as usize + x) * 4..])
+        };
+        let texel = mean.or_else(|| material.texture.as_deref().map(sample)).unwrap_or(Vec3::ONE);
+        (Vec3::from_slice(&vertex.color) * Vec3::from_slice(&material.base_color) * texel).into()
+    }
 }

@@ -61,7 +61,7 @@ impl Map {
         let drawable = |[min, max]: &[DVec2; 2]| (max - min).is_finite() && min.cmplt(*max).all();
         let area = source.area().or(region).filter(drawable);
         let frame = Frame::new(area.ok_or_else(|| io::Error::other("there is no area to draw a map of"))?);
-        let styles = style::choose(source, frame);
+        let styles = style::choose(source, frame)?;
         Ok(Self { frame, counts: vec![0; styles.len()], styles, plants: Plants::new(frame) })
     }
 }

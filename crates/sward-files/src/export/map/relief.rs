@@ -88,7 +88,7 @@ impl Relief {
         let gradient = self.gradient(x, y);
         let steepened = gradient * self.exaggeration;
         let sun = Vec3::new(-steepened.x, 1.0, -steepened.y).normalize().dot(SUN).max(0.0) / SUN.y;
-        let light = Vec3::new(0.44, 0.48, 0.58).lerp(Vec3::ONE, sun.min(1.0)) + (sun - 1.0).max(0.0) * 0.4;
+        let light = Vec3::new(0.44, 0.48, 0.58).lerp(Vec3::ONE, sun.min(1.0)) + (sun - 1.0).max(0.0) * 0.3;
         light * 1.0.lerp(0.88, self.contour(x, y, gradient))
     }
 

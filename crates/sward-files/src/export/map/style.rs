@@ -1,21 +1,32 @@
 //! How each variety is drawn, so that a million tufts and a dozen trees can be read on one map.
 
 use std::f32::consts::PI;
+use std::io;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
+use sward_mesh::Mesh;
 use sward_runtime::Variety;
 
 use super::Frame;
 use super::canvas::rgb;
 use crate::export::Source;
+use crate::export::color::{to_srgb, vertex_colors};
 
-const TREES: &[u32] = &[0x2f6b3c, 0x1f6a68, 0x8f4a26, 0x5d7a22, 0x34507c, 0x6b3550];
-const SHRUBS: &[u32] = &[0xa85f2e, 0x4f9183, 0x7d5a96, 0x8a8a2e, 0xb5485a];
-const GRASSES: &[u32] = &[0x86b84e, 0xd8c25a, 0x4fa583, 0xa9cf9a, 0xb9884f, 0x7fa9c4];
-const FLOWERS: &[u32] = &[0xffe45c, 0xf06ba8, 0xffffff, 0x7f86f5, 0xf5803c, 0x62d5e8];
+/// What a variety is to the eye. Each kind has colours that stand out on the kinds below it.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Grass,
+    Flower,
+    Shrub,
+    Tree,
+}
 
-/// Plants to a pixel above which single ones cannot be told apart.
-const CARPET_DENSITY: f32 = 0.35;
+const PALETTES: [&[u32]; 4] = [
+    &[0x7fb24c, 0xcbb862, 0x4fa583, 0xb5d6a4, 0xd99a78, 0x7fa9c4],
+    &[0xffffff, 0xffdf2e, 0xe5383b, 0x6a3fb5, 0xf06ba8, 0xf5803c, 0x3d8bf2, 0x62d5e8],
+    &[0x6b7a2c, 0x4f9180, 0xb5652e, 0x7d5a96, 0xb5485a],
+    &[0x37743c, 0x1f6a78, 0xa34a26, 0x96a028, 0x44508c, 0x7b3560],
+];
 
 pub struct Style {
     pub color: Vec3,
@@ -31,43 +42,68 @@ pub enum Mark {
     Disc { radius: f32, least_radius: f32, height: f32 },
 }
 
-pub fn choose(source: &Source, frame: Frame) -> Vec<Style> {
-    let flora = source.scene.world.flora();
-    let grown = source.varieties.len() - flora.foliage.len();
-    let per_pixel = |(index, variety): (usize, &&Variety)| {
-        if index < grown {
-            let share = f64::from(variety.placement.amount);
-            (variety.placement.points_per_square_metre() * share * frame.metres_per_pixel.powi(2)) as f32
-        } else {
-            source.scene.world.foliage().len(&variety.name) as f32 / (frame.width * frame.height) as f32
-        }
-    };
-    let densities: Vec<f32> = source.varieties.iter().enumerate().map(per_pixel).collect();
-    let densest = densities.iter().copied().fold(0.0, f32::max);
+pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
+    let world = &source.scene.world;
+    // Over the whole terrain, so that every region of it gets the same colours.
+    let expected = world.estimate(None).map_err(io::Error::other)?;
+    let most = expected.iter().copied().fold(0.0, f64::max);
+    let quads = source.terrain().extent().map_or(1.0, |extent| extent.size().map(f64::from).iter().product());
+    let area = quads * source.terrain().layout().settings().spacing.iter().product::<f64>();
+    let grown = source.varieties.len() - world.flora().foliage.len();
 
-    let mut palettes = [TREES, SHRUBS, GRASSES, FLOWERS].map(|palette| palette.iter().copied().map(rgb));
-    let style = |(index, (variety, &density)): (usize, (&&Variety, &f32))| {
+    let mut unused = PALETTES.map(|palette| palette.iter().copied().map(rgb).collect::<Vec<_>>());
+    let style = |(index, variety): (usize, &&Variety)| {
         let [min, max] = variety.bounds.map(Vec3::from);
-        let (metres_wide, height) = (((max.x - min.x) + (max.z - min.z)) / 2.0, max.y);
-        let palette = match metres_wide {
-            _ if height > 2.5 => 0,
-            1.0.. => 1,
-            _ if density >= densest * 0.25 && variety.placement.points_per_square_metre() >= 1.0 => 2,
-            _ => 3,
+        let (width, height) = (((max.x - min.x) + (max.z - min.z)) / 2.0, max.y);
+        let kind = match width {
+            _ if height > 2.5 => Kind::Tree,
+            1.0.. => Kind::Shrub,
+            _ if expected[index] >= 0.1 * most => Kind::Grass,
+            _ => Kind::Flower,
         };
-        let color = palettes[palette].next().unwrap_or_else(|| spare_color(index));
-        let mark = if density >= CARPET_DENSITY {
-            // The root keeps a thinner variety visible in a thicker one.
-            Mark::Carpet { depth: 2.6 * (density / densest).sqrt() / density }
-        } else {
-            // Plants too small to see are enlarged until a full stand covers a tenth of its ground.
-            let least_radius = (0.1 / (PI * density)).sqrt().clamp(0.5, 3.0);
-            // A crown fills less than its box.
-            Mark::Disc { radius: 0.4 * metres_wide / frame.metres_per_pixel as f32, least_radius, height }
+        let color = take_nearest(&mut unused[kind as usize], color_from_above(variety, &source.mesh(index)));
+
+        // Plants to a pixel: over the whole terrain, and where they stand thickest.
+        let mean = expected[index] / area;
+        let full = variety.placement.points_per_square_metre() * f64::from(variety.placement.amount);
+        let [mean, full] = [mean, if index < grown { full } else { mean }]
+            .map(|density| (density * frame.metres_per_pixel.powi(2)) as f32);
+        // Flowers stay specks for as long as they can: as a tint, they would only muddy their grass.
+        let mark = match kind {
+            Kind::Flower if full >= 3.0 => Mark::Carpet { depth: 1.0 / full },
+            Kind::Grass | Kind::Shrub | Kind::Tree if full >= 0.35 => Mark::Carpet { depth: 2.6 / full },
+            _ => Mark::Disc {
+                // A crown fills less than its box.
+                radius: 0.4 * width / frame.metres_per_pixel as f32,
+                // Plants too small to see are enlarged until a usual stand covers a tenth of its ground.
+                least_radius: (0.1 / (PI * (mean * full).sqrt())).sqrt().clamp(0.4, 3.0),
+                height,
+            },
         };
-        Style { color, mark }
+        Style { color: color.unwrap_or_else(|| spare_color(index)), mark }
     };
-    source.varieties.iter().zip(&densities).enumerate().map(style).collect()
+    Ok(source.varieties.iter().enumerate().map(style).collect())
+}
+
+/// The mean colour of a mesh's top fifth, where a flower has its petals, times the `user.color` that the
+/// program's pictures tint a variety with.
+fn color_from_above(variety: &Variety, mesh: &Mesh) -> Vec3 {
+    let tint = [0, 1, 2].map(|channel| variety.user["color"][channel].as_f64().unwrap_or(1.0) as f32);
+    let [[_, bottom, _], [_, top, _]] = mesh.bounds();
+    let mut sum = Vec4::ZERO;
+    for part in mesh.parts() {
+        let color = vertex_colors(part.material());
+        let high = part.vertices().iter().filter(|vertex| vertex.position[1] >= top - 0.2 * (top - bottom));
+        sum += high.map(|vertex| Vec3::from(color(vertex)).extend(1.0)).sum::<Vec4>();
+    }
+    (sum.truncate() / sum.w * Vec3::from(tint)).map(|channel| f32::from(to_srgb(channel)) / 255.0)
+}
+
+/// Meshes tend to be all one green, so a variety takes the nearest of a few distinct colours instead.
+fn take_nearest(unused: &mut Vec<Vec3>, wanted: Vec3) -> Option<Vec3> {
+    let distance = |index: &usize| unused[*index].distance(wanted);
+    let nearest = (0..unused.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    Some(unused.remove(nearest))
 }
 
 /// Steps round the hues by the golden angle, which keeps any run of them far apart.

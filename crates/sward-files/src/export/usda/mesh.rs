@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use glam::{DVec3, Vec3};
-use sward_mesh::{Material, Part, Texture, Vertex};
+use sward_mesh::{Part, Vertex};
 
 use super::{push_tuple, translate};
-use crate::export::color::to_linear;
+use crate::export::color::vertex_colors;
 use crate::export::text;
 
 /// Writes the prim `name` under the prim at `parent`, with a material that shows its vertex colours.
@@ -24,7 +24,8 @@ pub fn write(out: &mut dyn Write, parent: &str, name: &str, part: &Part, offset:
     let indices = text::list(part.indices().iter().copied());
     let points = tuples(part, |vertex| vertex.position);
     let normals = tuples(part, |vertex| vertex.normal);
-    let colors = tuples(part, colors(part.material()));
+    // A text layer cannot hold an image.
+    let colors = tuples(part, vertex_colors(part.material()));
     // USD measures texture coordinates from the bottom.
     let coordinates = tuples(part, |vertex| [vertex.uv[0], 1.0 - vertex.uv[1]]);
     let double_sided = u8::from(part.material().double_sided);
@@ -66,26 +67,4 @@ fn tuples<const N: usize>(part: &Part, value: impl Fn(&Vertex) -> [f32; N]) -> S
     let mut list = Vec::new();
     part.vertices().iter().for_each(|vertex| push_tuple(&mut list, value(vertex)));
     String::from_utf8_lossy(text::closed(&list)).into_owned()
-}
-
-/// Each vertex's whole colour. A text layer cannot hold an image, so the texture is sampled here.
-fn colors(material: &Material) -> impl Fn(&Vertex) -> [f32; 3] {
-    let linear = |pixel: &[u8]| Vec3::from([0, 1, 2].map(|channel| to_linear(pixel[channel])));
-    // A cut-out card's corners lie in its clear part, so it takes the mean of what shows.
-    let mean = material.texture.as_ref().zip(material.alpha_cutoff).map(|(texture, cutoff)| {
-        let shown = texture.pixels().chunks_exact(4).filter(|pixel| f32::from(pixel[3]) >= cutoff * 255.0);
-        let (sum, count) =
-            shown.fold((DVec3::ZERO, 0.0), |(sum, n), pixel| (sum + linear(pixel).as_dvec3(), n + 1.0));
-        (sum / f64::max(count, 1.0)).as_vec3()
-    });
-    move |vertex| {
-        let sample = |texture: &Texture| {
-            let place =
-                |uv: f32, size: u32| ((uv.rem_euclid(1.0) * size as f32) as usize).min(size as usize - 1);
-            let [x, y] = [place(vertex.uv[0], texture.width()), place(vertex.uv[1], texture.height())];
-            linear(&texture.pixels()[(y * texture.width() as usize + x) * 4..])
-        };
-        let texel = mean.or_else(|| material.texture.as_deref().map(sample)).unwrap_or(Vec3::ONE);
-        (Vec3::from_slice(&vertex.color) * Vec3::from_slice(&material.base_color) * texel).into()
-    }
 }
