@@ -3,6 +3,7 @@
 mod bake;
 mod builtin;
 mod console;
+mod drivers;
 mod info;
 mod init;
 mod outputs;
@@ -48,7 +49,10 @@ fn run(command: Command) -> anyhow::Result<()> {
     }
 }
 
+#[allow(unsafe_code)]
 fn main() -> ExitCode {
+    // SAFETY: no thread has been started yet.
+    unsafe { drivers::quieten() };
     match run(Cli::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => console::fail(&error),

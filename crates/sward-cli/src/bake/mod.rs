@@ -19,6 +19,7 @@ use args::{BackEnd, Output};
 use report::Report;
 
 use crate::console::{self, UsageError};
+use crate::drivers;
 use crate::outputs::{self, cannot_write};
 
 /// An output being written.
@@ -104,12 +105,12 @@ fn bake_settings(args: &Args) -> Result<BakeSettings> {
     settings.threads = args.threads.into();
     settings.simd = args.simd;
     settings.gpu = match args.grassmap {
-        BackEnd::Auto => Gpu::request(Adapters::Hardware).ok(),
+        BackEnd::Auto if drivers::hardware_is_possible() => Gpu::request(Adapters::Hardware).ok(),
         BackEnd::Gpu => Some(
             Gpu::request(Adapters::Any)
                 .context("cannot draw grass maps on a GPU (--grassmap cpu gives the same plants)")?,
         ),
-        BackEnd::Cpu => None,
+        BackEnd::Auto | BackEnd::Cpu => None,
     };
     Ok(settings)
 }
