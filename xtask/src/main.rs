@@ -20,6 +20,8 @@ enum Task {
     Test,
     /// Time scatter and trees beside a plain port.
     BenchScatter(bench::Arguments),
+    /// Fly over a large terrain in real time, and time the ticks.
+    BenchStream(bench::Arguments),
     /// Compare the libraries' public API with the committed listings.
     Api(api::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
@@ -40,6 +42,7 @@ fn run(task: Task) -> anyhow::Result<()> {
     match task {
         Task::Test => test::run(&shell),
         Task::BenchScatter(arguments) => bench::run("bench-scatter", &arguments),
+        Task::BenchStream(arguments) => bench::run("bench-stream", &arguments),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),

@@ -21,7 +21,7 @@ pub(crate) struct Lattice {
     key: u64,
     /// A block's side in metres.
     block_size: f64,
-    /// In blocks, and less than a cell. Without it, lattices of equal density would share their points.
+    /// In blocks, and less than a cell where there are cells. Without it, lattices of equal density would share their points.
     shift: [f64; 2],
     /// Chooses which part of the Halton or Poisson tile lies at the origin.
     pub(crate) tile_shift: [i64; 2],
@@ -31,12 +31,14 @@ impl Lattice {
     pub(crate) fn new(settings: &PlacementSettings, seed: u64, name: &str) -> Self {
         let stream = name.bytes().fold(name.len() as u64, |hash, byte| scramble(hash ^ u64::from(byte)));
         let mut random = Pcg64::new(u128::from(seed), u128::from(stream));
-        let block_size = match settings.sampler {
-            Sampler::Poisson => settings.min_distance * poisson::BLOCK_SIZE,
-            _ => f64::from(BLOCK_SIDE) / settings.density.sqrt(),
+        let (block_size, cells_to_shift) = match settings.sampler {
+            // Poisson's tile can move only by whole blocks, so the shift must cover the rest.
+            Sampler::Poisson => (settings.min_distance * poisson::BLOCK_SIZE, BLOCK_SIDE),
+            _ => (f64::from(BLOCK_SIDE) / settings.density.sqrt(), 1),
         };
         let key = random.next_u64();
-        let shift = [(); 2].map(|()| f64::from(random.next_u32() >> 16) / f64::from(BLOCK_STEPS));
+        let steps = [(); 2].map(|()| (random.next_u32() >> 16) * cells_to_shift as u32);
+        let shift = steps.map(|steps| f64::from(steps) / f64::from(BLOCK_STEPS));
         Self { key, block_size, shift, tile_shift: [(); 2].map(|()| i64::from(random.next_u32())) }
     }
 

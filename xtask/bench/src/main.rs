@@ -1,8 +1,10 @@
 //! The benchmarks behind `cargo xtask bench-*`.
 
+mod heap;
 mod machine;
 mod programs;
 mod scatter;
+mod stream;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -12,11 +14,14 @@ use std::process::ExitCode;
 enum Benchmark {
     /// Time scatter and trees beside a plain port, in interleaved rounds.
     BenchScatter(scatter::Options),
+    /// Fly over a large terrain in real time, and time the ticks.
+    BenchStream(stream::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Benchmark::parse() {
         Benchmark::BenchScatter(options) => scatter::run(&options),
+        Benchmark::BenchStream(options) => stream::run(&options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

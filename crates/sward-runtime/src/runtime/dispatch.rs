@@ -7,7 +7,7 @@ use crate::{Error, TerrainSource};
 
 impl<S: TerrainSource> Runtime<S> {
     pub(super) fn dispatch(&mut self, allowance: &mut Allowance) {
-        if !self.slots.waiting.is_empty() && self.tiles.ask_again(self.world.terrain()) {
+        if self.tiles.ask_again(self.world.terrain()) {
             self.slots.stop_waiting();
         }
         self.call_off();

@@ -4,7 +4,7 @@ use super::slots::{Slot, Slots};
 use super::survey::Tracked;
 use super::{Allowance, Runtime};
 use crate::build::Tiles;
-use crate::recipe::{Rule, SLACK, quads_of};
+use crate::recipe::{Recipe, Rule, SLACK, quads_of};
 use crate::world::{Edit, Varieties};
 use crate::{Change, Rect, Region, TerrainSource};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ impl<S: TerrainSource> Runtime<S> {
         self.notice_new_world();
         while let Some(edit) = self.world.journal.edits.pop_front() {
             match edit {
-                Edit::Flora => self.follow_flora(),
+                Edit::Flora(recipes) => self.follow_recipes(&recipes),
                 Edit::Terrain(change) => self.follow_terrain(&change),
                 Edit::Area(region, varieties) => self.dirty_area(region, &varieties, |_| true),
                 Edit::Shape(shape, varieties) => {
@@ -25,7 +25,7 @@ impl<S: TerrainSource> Runtime<S> {
             }
             if self.world.journal.edits.is_empty() || !allowance.has_time() {
                 for tracked in &mut self.varieties {
-                    tracked.set_domain(self.world.domain(&tracked.recipe.rule));
+                    tracked.set_domain(&self.layout, self.world.domain(&tracked.recipe.rule));
                 }
                 break;
             }
@@ -52,8 +52,13 @@ impl<S: TerrainSource> Runtime<S> {
 
     /// Brings the tracked varieties in line with the world's recipes and the quality setting.
     pub(super) fn follow_flora(&mut self) {
+        let recipes = self.world.recipes().to_vec();
+        self.follow_recipes(&recipes);
+    }
+
+    fn follow_recipes(&mut self, recipes: &[Arc<Recipe>]) {
         let mut before = std::mem::take(&mut self.varieties);
-        for recipe in self.world.recipes() {
+        for recipe in recipes {
             let (recipe, layout) = (Arc::new(recipe.at_quality(self.quality)), &self.layout);
             let same_sections = |old: &Tracked| {
                 old.recipe.rule.name == recipe.rule.name
@@ -72,7 +77,7 @@ impl<S: TerrainSource> Runtime<S> {
                         Tracked::new(self.numbers, recipe)
                     }
                 };
-            tracked.set_domain(domain);
+            tracked.set_domain(&self.layout, domain);
             self.varieties.push(tracked);
         }
         self.varieties.sort_by_key(|tracked| tracked.number);

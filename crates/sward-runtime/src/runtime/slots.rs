@@ -66,7 +66,7 @@ pub(super) struct Slots {
     /// Nearest first. It may hold ids whose slots are no longer queued.
     queue: BinaryHeap<Reverse<(u32, BatchId)>>,
     spell: u64,
-    pub(super) waiting: Vec<BatchId>,
+    waiting: Vec<BatchId>,
     /// The versions of flights whose results are no longer wanted.
     pub(super) called_off: Vec<u64>,
     pub(super) events: Vec<Event>,

@@ -50,7 +50,13 @@ impl Tracked {
         Self { number, recipe, domain: Rect::EMPTY, viewers: Vec::new(), surveyed: false }
     }
 
-    pub(super) fn set_domain(&mut self, domain: Rect) {
+    pub(super) fn set_domain(&mut self, layout: &Layout, mut domain: Rect) {
+        if !domain.is_empty() {
+            // Whole components, since a batch's distance is that of its whole region.
+            let [first, last] =
+                [domain.min, domain.max.map(|edge| edge - 1)].map(|quad| layout.component_of(quad));
+            domain = layout.component_rect(first).union(layout.component_rect(last));
+        }
         self.surveyed &= self.domain == domain;
         self.domain = domain;
     }
@@ -123,9 +129,9 @@ impl<S: TerrainSource> Runtime<S> {
             for component in self.layout.components_in(quads) {
                 for (id, section) in tracked.recipe.sections_in(tracked.number, &self.layout, component, near)
                 {
-                    let distance = Region::of(section.area()).distance_to(viewers);
-                    if distance <= ranges.built() && !self.slots.map.contains_key(&id) {
-                        self.slots.add(id, section, (distance / ranges.unit) as f32);
+                    let region = Region::of(section.area());
+                    if region.distance_to(&[*viewer]) <= ranges.built() && !self.slots.map.contains_key(&id) {
+                        self.slots.add(id, section, (region.distance_to(viewers) / ranges.unit) as f32);
                     }
                 }
             }

@@ -158,3 +158,31 @@ impl Drop for Tasks {
         self.flights.values().for_each(|unclaimed| drop(lock(unclaimed).take()));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::*;
+    use std::sync::Arc;
+
+    #[test]
+    fn a_task_that_panics_fails_once_and_the_rest_goes_on() {
+        let terrain =
+            Terrain::flat(Layout::new(Default::default()).unwrap(), Rect::new([0, 0], [20, 20]), 0.0)
+                .unwrap();
+        let grass =
+            GrassType::new("all").with_variety(Variety::new("broken")).with_variety(Variety::new("sound"));
+        let world = World::new(terrain, Flora::new(0).with_grass(grass)).unwrap();
+        for threads in [Threads::None, Threads::Own(1)] {
+            let mut runtime = Runtime::new(world.clone(), RuntimeSettings::with_threads(threads)).unwrap();
+            // No input can make a task panic, so this breaks an invariant that the task relies on.
+            Arc::make_mut(&mut runtime.varieties[0].recipe).density_scale = f32::NAN;
+            let (failed, added): (Vec<_>, Vec<_>) =
+                runtime.flush(&[[0.0; 3]]).unwrap().partition(|event| matches!(event, Event::Failed { .. }));
+            assert!(
+                matches!(&failed[..], [Event::Failed { variety, error: Error::Panicked(message), .. }] if variety == "broken" && message.contains("quality"))
+            );
+            assert!(matches!(&added[..], [Event::Added(batch)] if batch.variety().name == "sound"));
+            assert_eq!(runtime.flush(&[[0.0; 3]]).unwrap().len(), 0);
+        }
+    }
+}

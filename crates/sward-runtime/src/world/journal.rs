@@ -1,11 +1,13 @@
 //! The edits that a world's runtime has not seen yet.
 
+use crate::recipe::Recipe;
 use crate::{Change, Exclusion, Region};
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 pub(crate) enum Edit {
-    Flora,
+    /// It holds the recipes of its time, because the edits after it name the varieties that they had.
+    Flora(Vec<Arc<Recipe>>),
     Terrain(Change),
     Area(Region, Varieties),
     Shape(Exclusion, Varieties),

@@ -86,7 +86,7 @@ impl<S: TerrainSource> World<S> {
     pub fn set_flora(&mut self, flora: Flora) -> Result<(), FloraError> {
         self.recipes = cook(&flora, &self.layout, self.terrain.extent().is_none())?;
         self.flora = flora;
-        self.journal.record(Edit::Flora);
+        self.journal.record(Edit::Flora(self.recipes.clone()));
         Ok(())
     }
 
@@ -95,7 +95,7 @@ impl<S: TerrainSource> World<S> {
         &self.foliage
     }
 
-    /// Places, moves or removes plants by hand, or undoes a stroke.
+    /// Places, moves or removes plants by hand, or undoes a stroke. To replace them all, use [`World::set_foliage`].
     pub fn edit_foliage<T>(&mut self, edit: impl FnOnce(&mut Foliage, &S) -> T) -> T {
         let outcome = edit(&mut self.foliage, &self.terrain);
         for (variety, place) in self.foliage.take_changes() {

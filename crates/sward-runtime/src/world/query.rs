@@ -217,7 +217,7 @@ impl<S: TerrainSource> World<S> {
     /// The farthest that any of a variety's meshes reaches from its position.
     fn reach(&self, recipe: &Recipe) -> f64 {
         let scale = if recipe.rule.is_placed() {
-            self.foliage.iter().flat_map(|(_, _, plant)| plant.scale()).fold(0.0, f32::max)
+            self.foliage.max_scale(&recipe.rule.name)
         } else {
             recipe.variety.placement.scale.ranges().iter().fold(0.0, |most, range| range[1].max(most))
         };

@@ -4,7 +4,7 @@
 
 use super::math::{MOST_LANES, U, lanes};
 use crate::Instance;
-use crate::lattice::BLOCK_CELLS;
+use crate::sampler::halton::{SPAN, STRIDE};
 use fearless_simd::prelude::*;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
@@ -39,15 +39,17 @@ pub(super) fn gather<S: Simd>(simd: S, bytes: &[u8], offsets: U<S>) -> U<S> {
     )
 }
 
-/// The table's entry for each lane's index, which is below 256.
+/// One block's Halton offset for each lane's column and row, which are below 16.
 #[inline(always)]
-pub(super) fn look_up<S: Simd>(simd: S, table: &[u32; BLOCK_CELLS], index: U<S>) -> U<S> {
+pub(super) fn look_up<S: Simd>(simd: S, table: &[u32; SPAN], column: U<S>, row: U<S>) -> U<S> {
     #[cfg(target_arch = "x86_64")]
     if lanes::<S>() == 16 && simd.level().as_avx512().is_some() {
         // Eight permutes of 32 entries each, and a tree of choices among them, beat a gather.
+        let index = (row << 4) | column;
         let mut picks = [index; 8];
-        for (pick, entries) in picks.iter_mut().zip(table.as_chunks::<32>().0) {
-            let [low, high]: [__m512i; 2] = bytemuck::cast(*entries);
+        for (pair, pick) in picks.iter_mut().enumerate() {
+            let low = to_raw::<S, _>(U::<S>::from_slice(simd, &table[2 * pair * STRIDE..][..16]));
+            let high = to_raw::<S, _>(U::<S>::from_slice(simd, &table[(2 * pair + 1) * STRIDE..][..16]));
             // SAFETY: the level proves AVX-512.
             *pick = from_raw(simd, unsafe { _mm512_permutex2var_epi32(low, to_raw::<S, _>(index), high) });
         }
@@ -59,7 +61,7 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u32; BLOCK_CELLS], index: U<S>)
         }
         return picks[0];
     }
-    gather(simd, bytemuck::cast_slice(table), index << 2)
+    gather(simd, bytemuck::cast_slice(table), (row * STRIDE as u32 + column) << 2)
 }
 
 /// Appends the first `count` lanes as instances. `words` holds each of an instance's eight words for every lane.

@@ -4,7 +4,7 @@ use super::Block;
 use super::arch::look_up;
 use super::list::{Lanes, List};
 use super::math::{U, float, lanes, random};
-use crate::lattice::{BLOCK_CELLS, Purpose};
+use crate::lattice::{BLOCK_CELLS, BLOCK_SIDE, Purpose};
 use crate::sampler::{CELL_BITS, blue_noise, halton, poisson};
 use crate::{Frame, Placement, Sampler};
 use fearless_simd::prelude::*;
@@ -34,7 +34,7 @@ impl Candidates {
         let choices = block.hash.seed(Purpose::Order);
         // Each block rounds its own way, so that even the smallest amount is right on average.
         let count = |of: usize| (f64::from(amount) * of as f64 + f64::from(choices >> 20) / 4096.0) as usize;
-        let in_tile = [0, 1].map(|k| i64::from(block.at()[k]) + self.tile_shift[k]);
+        let in_tile = |side: i32| [0, 1].map(|k| i64::from(block.at()[k] * side) + self.tile_shift[k]);
         let (cells, seed) = (count(BLOCK_CELLS), block.hash.seed(Purpose::Jitter));
         match self.sampler {
             Sampler::Grid if self.jitter == 65536 => {
@@ -60,18 +60,18 @@ impl Candidates {
                 },
             ),
             Sampler::Halton => {
-                let offsets = halton::block(in_tile);
+                let offsets = halton::block(in_tile(BLOCK_SIDE));
                 self.in_cells(
                     simd,
                     block,
                     cells,
                     list,
                     #[inline(always)]
-                    |tag| look_up(simd, offsets, (tag & 15) | ((tag >> 12) & 0xf0)),
+                    |tag| look_up(simd, offsets, tag & 15, tag >> 16),
                 );
             }
             Sampler::Poisson => {
-                let points = poisson::block(in_tile);
+                let points = poisson::block(in_tile(1));
                 list.fill(
                     count(points.len),
                     #[inline(always)]

@@ -113,6 +113,20 @@ fn varieties_do_not_stand_on_each_others_points() {
     }
 }
 
+/// Shifted copies of one Halton tile differ by few distinct vectors, so one pair of names is too little to judge by.
+#[test]
+fn among_many_halton_varieties_no_two_share_a_hundredth_of_their_points() {
+    let settings = settings(Sampler::Halton, 1.0);
+    let grow = |name: u32| {
+        Field::square(60)
+            .grow_among(&Placement::new(&settings, 7, &name.to_string()).unwrap(), Obstacles::default())
+    };
+    let all: Vec<_> = (0..20).map(grow).collect();
+    for (i, a) in all.iter().enumerate() {
+        assert!(all[..i].iter().all(|b| close_pairs(a, b, 0.005) < a.len() / 100));
+    }
+}
+
 #[test]
 fn shares_split_one_lattice_with_no_point_taken_twice() {
     let (field, whole) = (Field::square(200), placement(&PlacementSettings::with_min_distance(1.0)));

@@ -1,0 +1,117 @@
+//! The budgets hold, and the nearest ground comes first.
+
+use crate::host::*;
+use crate::streaming::started;
+use crate::worlds::*;
+use std::time::Duration;
+use sward_runtime::*;
+
+const VIEWER: [[f64; 3]; 1] = [[115.0, 20.0, 104.0]];
+
+fn with_budgets(world: World, change: impl FnOnce(&mut Budgets)) -> (Runtime, Host, Manual) {
+    let executor = Manual::default();
+    let mut settings = executor.settings();
+    change(&mut settings.budgets);
+    (Runtime::new(world, settings).unwrap(), Host::default(), executor)
+}
+
+#[test]
+fn tasks_in_flight_are_limited_and_go_nearest_first() {
+    let (mut runtime, mut host, executor) = with_budgets(lawn(), |budgets| budgets.tasks_in_flight = 3);
+    let mut distances = vec![];
+    while !runtime.status().is_complete() {
+        for event in host.follow(runtime.tick(&VIEWER)).into_iter().chain(host.follow(runtime.tick(&VIEWER)))
+        {
+            let Event::Added(batch) = event else { panic!() };
+            distances.push(distance(batch.region(), &VIEWER));
+        }
+        assert!(executor.0.lock().unwrap().len() <= 3);
+        executor.run_all();
+    }
+    assert!(distances.len() > 8 && distances.is_sorted());
+}
+
+#[test]
+fn a_tick_hands_over_no_more_bytes_than_its_budget_and_at_least_one_batch() {
+    for (limit, most) in [(0, 1), (70_000, 2)] {
+        let (mut runtime, mut host, executor) =
+            with_budgets(lawn(), |budgets| budgets.bytes_per_tick = limit);
+        host.follow(runtime.tick(&VIEWER));
+        executor.run_all();
+        // A batch has about 870 plants of 32 bytes.
+        (0..4).for_each(|_| assert_eq!(host.follow(runtime.tick(&VIEWER)).len(), most));
+    }
+}
+
+#[test]
+fn with_no_threads_and_no_time_a_tick_builds_one_batch() {
+    let mut settings = RuntimeSettings::with_threads(Threads::None);
+    settings.budgets.tick_time = Duration::ZERO;
+    let (mut runtime, mut host) = (Runtime::new(lawn(), settings).unwrap(), Host::default());
+    while !runtime.status().is_complete() {
+        assert_eq!(host.follow(runtime.tick(&VIEWER)).len(), 1);
+    }
+    host.assert_matches(runtime.world(), &VIEWER);
+}
+
+#[test]
+fn a_small_memory_budget_keeps_the_nearest_and_does_not_thrash() {
+    let (mut runtime, mut host, executor) = with_budgets(lawn(), |budgets| budgets.memory = 130_000);
+    host.follow(runtime.flush(&VIEWER));
+    let mut all: Vec<_> = bake(runtime.world())
+        .iter()
+        .map(|batch| (distance(batch.region(), &VIEWER).to_bits(), place(batch)))
+        .collect();
+    all.sort();
+    assert_eq!(host.live.len(), 4);
+    assert!(all[..4].iter().all(|(_, place)| host.contents().contains_key(place)));
+    assert!(runtime.status().over_budget > 0 && runtime.status().is_complete());
+
+    let builds = runtime.counters().builds;
+    for frame in 0..100 {
+        assert!(host.follow(runtime.tick(&[[115.0 + f64::from(frame % 2) * 2.5, 20.0, 104.0]])).is_empty());
+        executor.run_all();
+        assert!(runtime.counters().live_bytes + runtime.counters().pooled_bytes <= 130_000);
+    }
+    assert_eq!((runtime.counters().builds, runtime.counters().tasks_in_flight), (builds, 0));
+
+    let elsewhere = [[140.0, 20.0, 140.0]];
+    host.follow(runtime.flush(&elsewhere));
+    assert!(host.live.values().any(|batch| batch.id().component() == [4, 4]) && host.bytes() <= 130_000);
+    runtime.set_budgets(Budgets::default()).unwrap();
+    host.follow(runtime.flush(&elsewhere));
+    host.assert_matches(runtime.world(), &elsewhere);
+}
+
+#[test]
+fn a_small_memory_budget_does_not_trade_far_trees_for_tufts() {
+    let mut flora = lawn().flora().clone();
+    flora.grass[0].varieties.push(Variety::new("oak").with_density(0.01).with_cull(900.0, 1000.0));
+    let (mut runtime, mut host, _) =
+        with_budgets(World::new(lawn().terrain().clone(), flora).unwrap(), |budgets| {
+            budgets.memory = 130_000
+        });
+    host.follow(runtime.flush(&VIEWER));
+    assert_eq!(host.live.values().filter(|batch| batch.variety().name == "oak").count(), 64);
+    assert!(runtime.status().over_budget > 0);
+}
+
+#[test]
+fn an_absurd_cull_distance_is_cut_short_and_says_so() {
+    let world = endless(Variety::new("tuft").with_density(1e4).with_cull(1e6, 1e7)).unwrap();
+    let mut runtime = Runtime::new(world, Manual::default().settings()).unwrap();
+    runtime.tick(&VIEWER).unwrap().for_each(drop);
+    assert!(runtime.status().over_budget == 1 && runtime.status().wanted < 100_000);
+}
+
+#[test]
+fn tasks_for_ground_that_was_left_behind_are_called_off() {
+    let (mut runtime, mut host, executor) = started(lawn(), &[]);
+    host.follow(runtime.tick(&VIEWER));
+    assert!(runtime.counters().tasks_in_flight > 8 && runtime.work().all(|work| work.building));
+    host.follow(runtime.tick(&[]));
+    executor.run_all();
+    assert!(host.follow(runtime.tick(&[])).is_empty());
+    let counters = runtime.counters();
+    assert_eq!((counters.tasks_in_flight, counters.builds, counters.discarded), (0, 0, 0));
+}

@@ -1,0 +1,321 @@
+//! Random histories of everything that a host can do, against fresh builds.
+
+use crate::host::*;
+use crate::worlds::*;
+use rand_pcg::{Pcg32, rand_core::Rng};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::time::Duration;
+use sward_runtime::foliage::{FoliageBrush, Plant};
+use sward_runtime::*;
+
+const HISTORIES: u64 = 2000;
+const GROUND: Rect = Rect::new([-17, -12], [25, 19]);
+
+struct Dice(Pcg32);
+
+impl Dice {
+    fn below(&mut self, count: usize) -> usize {
+        self.0.next_u32() as usize % count
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * f64::from(self.0.next_u32()) / f64::from(u32::MAX)
+    }
+
+    /// Often right on a component's border.
+    fn point(&mut self) -> [f64; 2] {
+        let point = [self.between(-20.0, 28.0), self.between(-15.0, 22.0)];
+        if self.below(4) == 0 { point.map(|v| (v / 7.0).round() * 7.0) } else { point }
+    }
+
+    fn viewer(&mut self) -> [f64; 3] {
+        [self.between(-50.0, 60.0), 20.0, self.between(-40.0, 50.0)]
+    }
+
+    fn brush(&mut self) -> Brush {
+        Brush::new(self.point(), self.between(0.3, 6.0))
+    }
+
+    fn shape(&mut self) -> Exclusion {
+        let shape = match self.below(4) {
+            0 => Shape::Circle { center: self.point(), radius: self.between(0.0, 6.0) },
+            1 => Shape::Box {
+                center: self.point(),
+                size: [self.between(0.0, 12.0), 3.0],
+                yaw: self.between(0.0, 360.0),
+            },
+            2 => Shape::Polygon(vec![self.point(), self.point(), self.point()]),
+            _ => Shape::Path { points: vec![self.point(), self.point(), self.point()], width: 1.0 },
+        };
+        Exclusion::new(shape, self.pick(&[0.0, 2.0])).unwrap()
+    }
+}
+
+struct History {
+    dice: Dice,
+    runtime: Runtime<Streamed>,
+    executor: Manual,
+    host: Host,
+    viewers: Vec<[f64; 3]>,
+    exclusions: Vec<ExclusionId>,
+    first: World<Streamed>,
+}
+
+impl History {
+    fn new(seed: u64) -> Self {
+        let (mut dice, executor) = (Dice(Pcg32::new(seed, 1)), Manual::default());
+        let mut flora = wood_flora(0.5);
+        if dice.below(2) == 0 {
+            // With nothing avoided, a missed edit is not covered up by a margin.
+            flora
+                .grass
+                .iter_mut()
+                .flat_map(|grass| &mut grass.varieties)
+                .for_each(|variety| variety.avoid.clear());
+        }
+        let first = World::new(Streamed::new(hills(GROUND, dice.pick(&[7, 14, 21]))), flora).unwrap();
+        let settings = if dice.below(8) == 0 { unhurried(Threads::None) } else { executor.settings() };
+        let runtime = Runtime::new(first.clone(), settings).unwrap();
+        Self {
+            viewers: vec![[0.0; 3]],
+            dice,
+            runtime,
+            executor,
+            host: Host::default(),
+            exclusions: vec![],
+            first,
+        }
+    }
+
+    fn edit_ground(&mut self) {
+        let (dice, first) = (&mut self.dice, &self.first.terrain().terrain);
+        let edit = |source: &mut Streamed| {
+            let terrain = &mut source.terrain;
+            let tile = terrain.layout().tile_of(dice.point().map(|v| v as i32));
+            match dice.below(10) {
+                0..3 => terrain.paint(dice.pick(&[LUSH, DIRT]), &dice.brush(), dice.pick(&[0.0, 1.0])),
+                3 => terrain.sculpt(&dice.brush(), dice.between(-4.0, 4.0)),
+                4 => terrain.punch_holes(&dice.brush()),
+                5 => terrain.write_heights(Rect::new([6, 6], [7, 7]), &[dice.below(65536) as u16; 4]),
+                6 => Ok(terrain.remove_tile(tile)),
+                7 => terrain.restore(first),
+                _ => {
+                    source.loading.get_mut().insert(tile);
+                    Ok(Change::everything(terrain.layout().tile_rect(tile)))
+                }
+            }
+        };
+        // An edit may be refused, as where its tile is gone. Then nothing has changed.
+        let _ = self.runtime.world_mut().edit_terrain(edit);
+    }
+
+    fn edit_flora(&mut self) {
+        let (dice, mut flora) = (&mut self.dice, self.runtime.world().flora().clone());
+        match dice.below(8) {
+            0 => flora.seed += 1,
+            1 => flora = wood_flora(0.5),
+            2 => flora.grass.reverse(),
+            3 => flora.grass.retain(|grass| grass.name != "meadow"),
+            4 => flora.grass[0].mask.remap = [0.1, dice.between(0.5, 1.0) as f32],
+            _ => {
+                let Some(variety) = flora.variety_mut(dice.pick(&["tuft", "shrub", "oak", "rock"])) else {
+                    return;
+                };
+                match dice.below(6) {
+                    0 => variety.placement.density = dice.between(0.05, 1.0),
+                    1 => variety.placement.amount = dice.between(0.0, 1.0) as f32,
+                    2 => variety.cull = Some([1.0, dice.between(2.0, 40.0) as f32]),
+                    3 => variety.share = dice.between(0.0, 4.0) as f32,
+                    4 => variety.lod = vec![dice.between(1.0, 9.0) as f32],
+                    _ => variety.avoid.clear(),
+                }
+            }
+        }
+        self.runtime.world_mut().set_flora(flora).unwrap();
+    }
+
+    fn play(&mut self) {
+        let (dice, world) = (&mut self.dice, self.runtime.world_mut());
+        let exclusion = self.exclusions.get(dice.below(3)).copied();
+        match dice.below(9) {
+            0 => self.exclusions.push(
+                world
+                    .add_exclusion(dice.shape(), dice.pick(&[&[][..], &["oak"], &["shrub", "birch"]]))
+                    .unwrap(),
+            ),
+            1 => exclusion.into_iter().for_each(|id| _ = world.set_exclusion(id, dice.shape())),
+            2 => exclusion.into_iter().for_each(|id| _ = world.remove_exclusion(id)),
+            3 => world.mow(&dice.shape(), dice.pick(&[&[][..], &["oak"]])).unwrap(),
+            4 => _ = world.set_removals(Removals::default()),
+            5 | 6 => {
+                if let Ok(Some(found)) =
+                    world.nearest(dice.viewer(), 100.0, &[dice.pick(&["oak", "shrub", "rock"])])
+                {
+                    assert!(world.remove_plant(&found.variety, found.id).unwrap());
+                }
+            }
+            7 => world.set_foliage(Foliage::default()),
+            _ => *world = self.first.clone(),
+        }
+    }
+
+    fn edit_foliage(&mut self) {
+        let dice = &mut self.dice;
+        self.runtime.world_mut().edit_foliage(|foliage, source| {
+            let some = foliage.iter().nth(dice.below(3)).map(|(id, ..)| id);
+            match dice.below(7) {
+                0 | 1 => _ = foliage.place("rock", Plant::new(dice.point())).unwrap(),
+                2 => _ = foliage.place("rock", Plant::pinned(dice.viewer())).unwrap(),
+                3 => some.into_iter().for_each(|id| foliage.move_to(id, dice.point()).unwrap()),
+                4 => some.into_iter().for_each(|id| _ = foliage.remove(id)),
+                5 => _ = foliage.undo(),
+                _ => {
+                    let brush = FoliageBrush::new(dice.point(), 6.0, &PlacementSettings::with_density(0.05));
+                    foliage.paint("rock", &brush, &source.terrain).unwrap();
+                }
+            }
+        });
+    }
+
+    fn act(&mut self) {
+        let dice = &mut self.dice;
+        match dice.below(16) {
+            0..3 => self
+                .viewers
+                .iter_mut()
+                .for_each(|viewer| viewer[dice.pick(&[0, 2])] += dice.between(-6.0, 6.0)),
+            3 => self.viewers = (0..dice.pick(&[0, 1, 1, 1, 2, 3])).map(|_| dice.viewer()).collect(),
+            4 => self
+                .runtime
+                .set_quality(Quality::new(dice.pick(&[0.0, 0.5, 1.0, 1.0]), dice.pick(&[0.5, 1.0, 2.0])))
+                .unwrap(),
+            5 => {
+                let mut budgets = self.runtime.budgets();
+                (budgets.tasks_in_flight, budgets.bytes_per_tick) =
+                    (dice.pick(&[1, 5, 64]), dice.pick(&[0, 5000, 1 << 30]));
+                budgets.tick_time = dice.pick(&[Duration::ZERO, Duration::MAX]);
+                budgets.memory = dice.pick(&[0, 9000, 1 << 30, 1 << 30]);
+                self.runtime.set_budgets(budgets).unwrap();
+            }
+            6 => _ = self.runtime.world().terrain().loading.borrow_mut().pop_first(),
+            7 | 8 => self.edit_flora(),
+            9 | 10 => self.play(),
+            11 | 12 => self.edit_foliage(),
+            _ => self.edit_ground(),
+        }
+    }
+
+    /// Runs some of the tasks, out of order, and ticks.
+    fn frame(&mut self) {
+        let mut tasks = self.executor.take();
+        for _ in 0..self.dice.below(tasks.len() + 1) {
+            tasks.swap_remove(self.dice.below(tasks.len())).run();
+        }
+        *self.executor.0.lock().unwrap() = tasks;
+        self.host.follow(self.runtime.tick(&self.viewers));
+        assert!(
+            self.host.live.len() == self.runtime.batches().count()
+                && self.runtime.batches().all(|batch| self.host.live.contains_key(&batch.id()))
+        );
+        assert!(self.host.bytes() <= self.runtime.budgets().memory);
+    }
+
+    fn flush_and_check(&mut self) {
+        let mut budgets = self.runtime.budgets();
+        budgets.memory = 1 << 30;
+        self.runtime.set_budgets(budgets).unwrap();
+        self.runtime.world().terrain().loading.borrow_mut().clear();
+        self.host.follow(self.runtime.flush(&self.viewers));
+        assert!(
+            self.runtime.status().is_complete() && self.host.failures.is_empty(),
+            "{:?}",
+            self.runtime.status()
+        );
+
+        let mut settings = unhurried(Threads::None);
+        settings.quality = self.runtime.quality();
+        if settings.quality == Quality::default() {
+            return self.host.assert_matches(self.runtime.world(), &self.viewers);
+        }
+        // A bake knows no quality, so a new runtime with a far wider guard band stands in for it.
+        settings.guard_band = 10.0;
+        let (mut fresh, mut all) =
+            (Runtime::new(self.runtime.world().clone(), settings).unwrap(), Host::default());
+        all.follow(fresh.flush(&self.viewers));
+        let (held, mut expected): (_, BTreeMap<_, _>) = (self.host.contents(), all.contents());
+        assert!(
+            held.iter().all(|(place, bytes)| expected.remove(place).as_ref() == Some(bytes)),
+            "a batch is stale"
+        );
+        assert!(
+            all.live.values().all(|batch| held.contains_key(&place(batch)) || !is_seen(batch, &self.viewers)),
+            "a batch is missing"
+        );
+    }
+}
+
+#[test]
+fn a_host_that_follows_the_events_holds_what_a_fresh_build_gives() {
+    let compared: usize = (0..HISTORIES)
+        .into_par_iter()
+        .map(|seed| {
+            let outcome = std::panic::catch_unwind(|| {
+                let mut history = History::new(seed);
+                for round in 0..3 {
+                    // The last round has a single action, which nothing later can cover up.
+                    for _ in 0..[8, 6, 1][round] {
+                        history.act();
+                        (0..history.dice.below(3)).for_each(|_| history.frame());
+                    }
+                    history.flush_and_check();
+                }
+                history.host.live.len()
+            });
+            outcome.unwrap_or_else(|_| panic!("history {seed} failed"))
+        })
+        .sum();
+    assert!(compared > 10 * HISTORIES as usize, "the histories end with too little to compare");
+}
+
+/// Each place that had plants before the edit and has some after it has some in every frame between.
+#[test]
+fn there_is_never_a_gap_between_a_batch_and_its_replacement() {
+    for seed in 0..200 {
+        let mut history = History::new(seed);
+        history.flush_and_check();
+        let before = plants(history.host.live.values());
+        match seed % 4 {
+            0 => history.edit_ground(),
+            1 => {
+                *history.runtime.world_mut() =
+                    World::new(Streamed::new(hills(GROUND, 9)), wood_flora(0.5)).unwrap()
+            }
+            _ => history.edit_flora(),
+        }
+        let mut frames = vec![];
+        for _ in 0..6 {
+            history.frame();
+            frames.push(history.host.live.clone());
+        }
+        history.flush_and_check();
+        let covers = |live: &BTreeMap<BatchId, Batch>, variety: &str, at: glam::DVec3| {
+            live.values()
+                .any(|batch| batch.variety().name == variety && batch.region().contains([at.x, at.z]))
+        };
+        for ((variety, _), (at, _)) in before
+            .iter()
+            .step_by(7)
+            .filter(|((variety, _), (at, _))| covers(&history.host.live, variety, *at))
+        {
+            assert!(
+                frames.iter().all(|live| covers(live, variety, *at)),
+                "history {seed} has a gap in {variety} at {at}"
+            );
+        }
+    }
+}
