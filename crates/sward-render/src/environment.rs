@@ -33,7 +33,7 @@ impl Default for Environment {
             sunlight: [1.5, 1.33, 1.02],
             skylight: [0.36, 0.45, 0.60],
             fog_color: [0.60, 0.72, 0.86],
-            fog_density: 0.0004,
+            fog_density: 0.0003,
             wind: [0.22, 0.1],
             time: 0.0,
             color_variation: 0.18,

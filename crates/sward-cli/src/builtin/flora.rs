@@ -97,7 +97,7 @@ fn shrub(name: &str, density: f64) -> (Builtin, Variety) {
 fn tree(name: &str) -> (Builtin, Variety) {
     let mut placement = PlacementSettings::with_min_distance(6.0);
     placement.scale = Scale::Upright { xz: [0.85, 1.3], y: [0.8, 1.45] };
-    placement.scale_by_mask = 0.4;
+    placement.scale_by_mask = 0.2;
     placement.align = 0.0;
     placement.random_tilt = 3.0;
     placement.footprint = 0.4;

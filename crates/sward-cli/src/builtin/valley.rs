@@ -65,6 +65,8 @@ fn paint(at: DVec2) -> [f64; 4] {
     // Trees keep to the left of the path and to the far hills, and leave the sunny side to scrub.
     let shelter = ramp(at.x + 0.25 * at.y, 45.0, -45.0) * 0.75 + 0.55 * noise(6, at, 120.0) + 0.1 * ragged;
     let wood = ramp(shelter, 0.42, 0.6) * ramp(off_path + 8.0 * ragged, 14.0, 30.0);
+    // A trace of wood in the open gives lone trees and copses.
+    let wood = wood.max(0.09 * ramp(noise(7, at, 60.0), 0.05, 0.5) * ramp(off_path, 12.0, 20.0));
     let dry = ramp(upland + 0.05 * ragged + 0.1 * ramp(at.x, 0.0, 80.0), 0.36, 0.56) * (1.0 - wood);
     [(1.0 - dry) * (1.0 - 0.85 * wood), dry, wood, dirt]
 }

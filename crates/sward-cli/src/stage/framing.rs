@@ -7,10 +7,9 @@ use sward_render::Environment;
 use sward_runtime::{BakeSettings, Region, Terrain, World};
 
 use super::Shot;
+use super::places::{Place, Survey, probes};
 
-/// The terrain is cut into this many cells a side, and the richest of them are tried.
-const CELLS: u32 = 12;
-const TRIED_CELLS: usize = 48;
+const TRIED_PLACES: usize = 300;
 const HEADINGS: u32 = 16;
 const EYE_HEIGHT: f64 = 1.9;
 
@@ -48,7 +47,7 @@ pub fn frame_from(terrain: &Terrain, eye: DVec3) -> Shot {
 }
 
 fn overview(terrain: &Terrain, [min, max]: Area) -> Shot {
-    let middles = cells([min, max], CELLS).map(|[min, max]| min.midpoint(max));
+    let middles = probes([min, max], 144);
     let heights: Vec<f64> = middles.filter_map(|at| terrain.height_at(at.x, at.y)).collect();
     let mean = heights.iter().sum::<f64>() / heights.len().max(1) as f64;
     let relief = heights.iter().fold(0.0, |most: f64, height| most.max(height - mean));
@@ -57,34 +56,23 @@ fn overview(terrain: &Terrain, [min, max]: Area) -> Shot {
 }
 
 fn among_plants(world: &World, whole: Area) -> Option<Shot> {
-    let terrain = world.terrain();
-    let totals = expected(world, whole);
-    // Roots make a place with some of every variety richer than one with much of a single variety.
-    let richness = |area: Area| -> f64 {
-        let shares =
-            expected(world, area).into_iter().zip(&totals).map(|(here, total)| here / total.max(1e-9));
-        shares.map(f64::sqrt).sum()
-    };
-    let mut places: Vec<(f64, Area)> = cells(whole, CELLS).map(|cell| (richness(cell), cell)).collect();
-    places.retain(|(richness, _)| *richness > 0.0);
-    places.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let richest = places.first()?.0;
-
+    let mut survey = Survey::new(world)?;
+    let places = survey.places(whole);
+    let richest = places.iter().map(|place| place.richness).fold(0.0, f64::max);
     let span = whole[0].distance(whole[1]);
-    let mut views: Vec<(f64, Area, DVec2)> = Vec::new();
-    for &(here, mut area) in places.iter().take(TRIED_CELLS) {
-        while area[0].distance(area[1]) > 24.0 && expected(world, area).iter().sum::<f64>() > 100.0 {
-            area = cells(area, 2).map(|cell| (richness(cell), cell)).max_by(|a, b| a.0.total_cmp(&b.0))?.1;
-        }
-        let headings =
-            (0..HEADINGS).map(|index| DVec2::from_angle(TAU * f64::from(index) / f64::from(HEADINGS)));
-        let scored =
-            headings.map(|heading| (view(terrain, area[0].midpoint(area[1]), heading, span), heading));
-        let (score, heading) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        views.push((score + here / richest, area, heading));
+    let mut views: Vec<(f64, &Place, DVec2)> = Vec::new();
+    for place in places.iter().step_by(places.len().div_ceil(TRIED_PLACES).max(1)) {
+        let scored = (0..HEADINGS).map(|index| {
+            let heading = DVec2::from_angle(TAU * f64::from(index) / f64::from(HEADINGS));
+            let ahead = [3.0, 12.0].map(|reaches| survey.place(place.at + heading * reaches * place.reach));
+            let richness = place.richness + ahead.iter().flatten().map(|place| place.richness).sum::<f64>();
+            (view(world.terrain(), place.at, heading, span) + 0.6 * richness / richest, place, heading)
+        });
+        views.extend(scored.max_by(|a, b| a.0.total_cmp(&b.0)));
     }
     views.sort_by(|a, b| b.0.total_cmp(&a.0));
-    views.into_iter().find_map(|(_, area, heading)| behind_a_plant(world, area, heading))
+    // Only growing a place shows whether an exclusion has left it bare.
+    views.into_iter().find_map(|(_, place, heading)| behind_a_plant(world, place, heading))
 }
 
 /// About 0 to 3: how much ground shows at every distance, with hills on the skyline and the sun to one side.
@@ -108,10 +96,10 @@ fn view(terrain: &Terrain, from: DVec2, heading: DVec2, span: f64) -> f64 {
     [-0.5, -0.25, 0.0, 0.25, 0.5].map(along).iter().sum::<f64>() / 5.0 + 0.3 * heading.perp_dot(to_sun).abs()
 }
 
-/// Stands behind the plant nearest the area's middle, high enough to see over whatever is close.
-fn behind_a_plant(world: &World, area: Area, heading: DVec2) -> Option<Shot> {
-    let middle = area[0].midpoint(area[1]);
-    let off_middle = |plant: &Plant| plant.root.xz().distance(middle);
+/// Stands behind the plant nearest the place, high enough to see over whatever is close.
+fn behind_a_plant(world: &World, place: &Place, heading: DVec2) -> Option<Shot> {
+    let area = [place.at - place.reach, place.at + place.reach];
+    let off_middle = |plant: &Plant| plant.root.xz().distance(place.at);
     let subject = grow(world, area).into_iter().min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))?;
     let lift = EYE_HEIGHT.max(1.6 * subject.height);
     let stand = subject.root.xz() - heading * (2.8 * lift) + heading.perp() * (0.5 * lift);
@@ -127,26 +115,11 @@ fn behind_a_plant(world: &World, area: Area, heading: DVec2) -> Option<Shot> {
     Some(Shot { eye, look_at: eye + heading.extend(pitch.clamp(-0.25, 0.1).tan()).xzy() * 50.0 })
 }
 
-fn cells([min, max]: Area, count: u32) -> impl Iterator<Item = Area> {
-    let size = (max - min) / f64::from(count);
-    (0..count * count).map(move |index| {
-        let corner = min + size * DVec2::new(f64::from(index % count), f64::from(index / count));
-        [corner, corner + size]
-    })
-}
-
-fn region([min, max]: Area) -> Option<Region> {
-    Some(Region { min: min.into(), max: max.into() })
-}
-
 /// A scene that cannot be grown counts as bare here. Its error comes out when it is drawn.
-fn expected(world: &World, area: Area) -> Vec<f64> {
-    world.estimate(region(area)).unwrap_or_default()
-}
-
-fn grow(world: &World, area: Area) -> Vec<Plant> {
+fn grow(world: &World, [min, max]: Area) -> Vec<Plant> {
     let mut settings = BakeSettings::default();
-    settings.region = region(area);
+    settings.region = Some(Region::new(min.into(), max.into()));
+    settings.threads = 1;
     let mut plants = Vec::new();
     for batch in world.bake(&settings).into_iter().flatten().flatten() {
         plants.extend(batch.instances().iter().map(|instance| Plant {

@@ -6,8 +6,11 @@ mod ground;
 mod palette;
 mod patch;
 mod pipeline;
+mod places;
 mod shadows;
 mod shot;
+#[cfg(test)]
+mod tests;
 mod tint;
 
 use std::collections::BTreeMap;
@@ -25,6 +28,9 @@ pub use framing::{frame, frame_from};
 use ground::Ground;
 use shadows::ShadowMaps;
 pub use shot::Shot;
+
+/// The haze of a clear day, in which hills 25 km off are still plain to see.
+const THINNEST_FOG: f32 = 4e-5;
 
 /// What costs time in each frame.
 #[derive(Clone, Copy)]
@@ -88,7 +94,8 @@ impl Stage {
             self.heights.insert(name.clone(), lods[0].bounds()[1][1]);
         }
         let span = framing::footprint(scene.world.terrain()).map_or(0.0, |[min, max]| min.distance(max));
-        self.environment.fog_density = Environment::default().fog_density.min((1.5 / span) as f32);
+        self.environment.fog_density =
+            ((1.5 / span) as f32).clamp(THINNEST_FOG, Environment::default().fog_density);
         Ok(())
     }
 

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use sward_runtime::{Terrain, World};
 
-const GREEN: Vec3 = Vec3::new(0.125, 0.225, 0.034);
-const DRY: Vec3 = Vec3::new(0.27, 0.26, 0.085);
-const LITTER: Vec3 = Vec3::new(0.07, 0.10, 0.028);
-const EARTH: Vec3 = Vec3::new(0.31, 0.215, 0.12);
+const GREEN: Vec3 = Vec3::new(0.15, 0.255, 0.036);
+const DRY: Vec3 = Vec3::new(0.26, 0.245, 0.075);
+const LITTER: Vec3 = Vec3::new(0.085, 0.13, 0.03);
+const EARTH: Vec3 = Vec3::new(0.31, 0.225, 0.125);
 const ROCK: Vec3 = Vec3::new(0.25, 0.235, 0.21);
 const UNPAINTED: Vec3 = Vec3::new(0.2, 0.16, 0.09);
 

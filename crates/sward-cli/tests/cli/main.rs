@@ -4,5 +4,6 @@ mod bake;
 mod baked;
 mod exports;
 mod failures;
+mod preview;
 mod support;
 mod view;

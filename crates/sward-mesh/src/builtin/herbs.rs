@@ -8,9 +8,9 @@ use crate::Mesh;
 
 /// Metres below the ground at which blades and stems start.
 const ROOT_DEPTH: f32 = 0.04;
-const ROOT: Vec3 = Vec3::new(0.035, 0.075, 0.012);
-const GREEN_TIP: Vec3 = Vec3::new(0.19, 0.36, 0.045);
-const PALE_TIP: Vec3 = Vec3::new(0.38, 0.46, 0.10);
+const ROOT: Vec3 = Vec3::new(0.03, 0.07, 0.011);
+const GREEN_TIP: Vec3 = Vec3::new(0.14, 0.30, 0.035);
+const PALE_TIP: Vec3 = Vec3::new(0.32, 0.40, 0.08);
 const STEM_TIP: Vec3 = Vec3::new(0.13, 0.26, 0.04);
 const POLLEN: Vec3 = Vec3::new(0.85, 0.50, 0.02);
 

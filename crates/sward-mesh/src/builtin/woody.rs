@@ -7,7 +7,7 @@ use super::dice::{Dice, GOLDEN_TURN, heading};
 use super::leaves::{Bough, Crown};
 use crate::{Material, Mesh};
 
-const BARK: Vec3 = Vec3::new(0.13, 0.095, 0.065);
+const BARK: Vec3 = Vec3::new(0.17, 0.125, 0.07);
 
 pub fn shrub(lod: usize) -> Mesh {
     let crown = Crown {
@@ -29,7 +29,7 @@ pub fn tree(lod: usize) -> Mesh {
         boughs: boughs(6, 13, [4.4, 9.2], [2.6, 0.4], 1.6),
         centre: Vec3::Y * 6.3,
         radius: 4.2,
-        colors: [Vec3::new(0.018, 0.045, 0.012), Vec3::new(0.16, 0.29, 0.045)],
+        colors: [Vec3::new(0.035, 0.08, 0.015), Vec3::new(0.19, 0.32, 0.045)],
     };
     let trunk = [
         (Vec3::new(0.0, -0.6, 0.0), 0.5),

@@ -1,0 +1,7 @@
+//! Draws real batches on whatever adapter there is, and checks the pixels.
+
+mod culling;
+mod decode;
+mod pictures;
+mod streaming;
+mod support;
