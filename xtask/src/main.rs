@@ -6,6 +6,7 @@ mod bench;
 mod cargo;
 mod dist;
 mod interop;
+mod pictures;
 mod test;
 
 use clap::Parser;
@@ -28,6 +29,8 @@ enum Task {
     Dist(dist::Options),
     /// Have three.js, the Khronos validator and usd-core read the exports. This needs npm and Python.
     Interop(interop::Options),
+    /// Remake the pictures in docs/pictures. This needs a graphics adapter.
+    Pictures(pictures::Options),
 }
 
 fn main() -> ExitCode {
@@ -46,5 +49,6 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),
+        Task::Pictures(options) => pictures::run(&shell, &options),
     }
 }

@@ -1,0 +1,125 @@
+//! `cargo xtask pictures`: remakes everything in `docs/pictures` with the real program.
+
+use crate::cargo;
+use anyhow::{Context, Result, ensure};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{Rgb, RgbImage};
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+/// Keeps the README quick to load and the history small.
+const MAX_BYTES: usize = 1_100_000;
+
+/// Each sampler, with the setting that gives it about one plant to the square metre.
+const SAMPLERS: [(&str, &str); 3] =
+    [("grid", "density = 1"), ("halton", "density = 1"), ("poisson", "min_distance = 0.806")];
+const FIELD_METRES: u32 = 32;
+const PANEL: u32 = 384;
+const MARGIN: u32 = 20;
+const CAPTION: u32 = 44;
+const PAPER: Rgb<u8> = Rgb([255, 255, 255]);
+const FIELD: Rgb<u8> = Rgb([240, 243, 230]);
+const PLANT: Rgb<u8> = Rgb([44, 104, 36]);
+const INK: Rgb<u8> = Rgb([32, 36, 40]);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A `sward` program to use in place of a fresh build.
+    #[arg(long)]
+    program: Option<PathBuf>,
+}
+
+pub fn run(shell: &Shell, options: &Options) -> Result<()> {
+    let sward = match &options.program {
+        Some(path) => std::path::absolute(path)?,
+        None => {
+            let built = cargo::executables(cmd!(shell, "cargo build --package sward-cli"))?;
+            built.into_iter().find(|program| program.name == "sward").context("cargo built no sward")?.path
+        }
+    };
+    let folder = shell.create_dir("docs/pictures")?;
+    let scratch = shell.create_temp_dir()?;
+    let _inside = shell.push_dir(scratch.path());
+
+    cmd!(shell, "{sward} preview --out meadow.png --size 1280x560").run()?;
+    cmd!(shell, "{sward} bake --out map.png").run()?;
+    for name in ["meadow.png", "map.png"] {
+        save(&image::open(scratch.path().join(name))?.into_rgb8(), &folder.join(name))?;
+    }
+    save(&samplers(shell, &sward)?, &folder.join("samplers.png"))
+}
+
+/// Writes the smallest PNG that the encoder can.
+fn save(picture: &RgbImage, path: &Path) -> Result<()> {
+    let mut bytes = Vec::new();
+    picture.write_with_encoder(PngEncoder::new_with_quality(
+        &mut bytes,
+        CompressionType::Best,
+        FilterType::Adaptive,
+    ))?;
+    ensure!(bytes.len() <= MAX_BYTES, "{} would be {} bytes, over {MAX_BYTES}", path.display(), bytes.len());
+    std::fs::write(path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("wrote {}, {} kB", path.display(), bytes.len() / 1000);
+    Ok(())
+}
+
+/// The same level field under each sampler, side by side.
+fn samplers(shell: &Shell, sward: &Path) -> Result<RgbImage> {
+    let side = FIELD_METRES + 1;
+    shell.write_file("level.r16", vec![0; (side * side * 2) as usize])?;
+    let mut picture = RgbImage::from_pixel(3 * (PANEL + MARGIN) + MARGIN, CAPTION + PANEL + MARGIN, PAPER);
+    for ((sampler, spacing), panel) in SAMPLERS.into_iter().zip(0..) {
+        let scene = format!(
+            "[terrain]\nheightmap = \"level.r16\"\nheight_range = [0, 1]\n[[grass]]\nname = \"field\"\n\
+             [[grass.variety]]\nname = \"plant\"\nsampler = \"{sampler}\"\n{spacing}\n"
+        );
+        shell.write_file("field.toml", scene)?;
+        cmd!(shell, "{sward} bake field.toml --out field.csv").run()?;
+
+        let mut field = RgbImage::from_pixel(PANEL, PANEL, FIELD);
+        let mut count = 0;
+        for row in csv::Reader::from_path(shell.current_dir().join("field.csv"))?.records() {
+            let row = row?;
+            let pixels_in_a_metre = (PANEL / FIELD_METRES) as f32;
+            dot(
+                &mut field,
+                [row[2].parse::<f32>()?, row[4].parse()?].map(|metres| metres * pixels_in_a_metre),
+            );
+            count += 1;
+        }
+        let left = MARGIN + panel * (PANEL + MARGIN);
+        image::imageops::replace(&mut picture, &field, left.into(), CAPTION.into());
+        write(&mut picture, [left, 12], &format!("{sampler}: {count} plants"));
+    }
+    Ok(picture)
+}
+
+fn dot(picture: &mut RgbImage, [x, y]: [f32; 2]) {
+    const RADIUS: f32 = 2.8;
+    let around = |middle: f32| (middle - RADIUS - 1.0) as u32..=(middle + RADIUS + 1.0) as u32;
+    for (column, row) in around(y).flat_map(|row| around(x).map(move |column| (column, row))) {
+        let distance = (column as f32 + 0.5 - x).hypot(row as f32 + 0.5 - y);
+        blend(picture, [column, row], PLANT, (RADIUS + 0.5 - distance).clamp(0.0, 1.0));
+    }
+}
+
+fn write(picture: &mut RgbImage, [mut left, top]: [u32; 2], text: &str) {
+    for glyph in
+        text.chars().filter_map(|letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size24))
+    {
+        for (row, y) in glyph.raster().iter().zip(top..) {
+            for (&ink, x) in row.iter().zip(left..) {
+                blend(picture, [x, y], INK, f32::from(ink) / 255.0);
+            }
+        }
+        left += glyph.width() as u32;
+    }
+}
+
+fn blend(picture: &mut RgbImage, [x, y]: [u32; 2], color: Rgb<u8>, share: f32) {
+    let Some(pixel) = picture.get_pixel_mut_checked(x, y) else { return };
+    for (under, over) in pixel.0.iter_mut().zip(color.0) {
+        *under = (f32::from(*under) * (1.0 - share) + f32::from(over) * share).round() as u8;
+    }
+}
