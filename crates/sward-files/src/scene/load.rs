@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use sward_runtime::foliage::Foliage;
-use sward_runtime::{Removals, World};
+use sward_runtime::{Flora, Removals, World};
 
 use super::error::{Fault, Result};
 use super::meshes::MeshLoader;
@@ -46,12 +46,30 @@ pub(super) fn load(text: &str, folder: &Path, inputs: &mut Inputs) -> Result<(Wo
     if let Some(removals) = removals {
         inputs.notes.extend(world.set_removals(removals).iter().map(ToString::to_string));
     }
-    for grass in world.flora().grass.iter().filter(|grass| grass.varieties.is_empty()) {
-        inputs
-            .notes
-            .push(format!("grass type {:?} has no [[grass.variety]], so it grows nothing", grass.name));
-    }
+    inputs.notes.extend(idle_settings(world.flora()));
     Ok((world, meshes))
+}
+
+/// Notes on settings that are valid but can have no effect, which is mostly a slip.
+fn idle_settings(flora: &Flora) -> Vec<String> {
+    let bare = flora.grass.iter().filter(|grass| grass.varieties.is_empty());
+    let bare = bare
+        .map(|grass| format!("grass type {:?} has no [[grass.variety]], so it grows nothing", grass.name));
+    let grown = flora.grass.iter().flat_map(|grass| &grass.varieties);
+    let lattices: Vec<&String> =
+        grown.clone().map(|variety| variety.lattice.as_ref().unwrap_or(&variety.name)).collect();
+    let lone = grown.zip(&lattices).filter(|(variety, lattice)| {
+        variety.share != 1.0
+            && variety.share != 0.0
+            && lattices.iter().filter(|other| other == lattice).count() == 1
+    });
+    let lone = lone.map(|(variety, lattice)| {
+        format!(
+            "variety {:?} is alone on the lattice {lattice:?}, so its `share` does nothing; `amount` thins",
+            variety.name
+        )
+    });
+    bare.chain(lone).collect()
 }
 
 /// Reads the file of plants or removals that `key` names.

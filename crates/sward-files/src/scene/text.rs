@@ -67,12 +67,14 @@ impl Text {
 
 /// Parses TOML in which paths may be pasted from Windows. Spans hold for `text` as it was.
 pub(super) fn parse(text: &str) -> Result<Document<String>> {
-    Document::parse(with_forward_slashes(text)).map_err(|error| {
+    Document::parse(tidied(text)).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let culprit = text.get(span.clone()).unwrap_or_default();
         let cause = error.message().trim().replace('\n', "; ");
         let message = if cause.starts_with("duplicate key") {
             format!("`{culprit}` is given twice")
+        } else if culprit.contains(['“', '”', '‘', '’']) {
+            "this is not valid TOML: strings need straight quotes, not curly ones".into()
         } else {
             format!("this is not valid TOML: {cause}")
         };
@@ -82,12 +84,12 @@ pub(super) fn parse(text: &str) -> Result<Document<String>> {
 }
 
 /// To TOML, `"maps\new.png"` holds a newline and `"maps\height.png"` is an error. This turns each lone
-/// backslash of a quoted path into a slash.
-fn with_forward_slashes(text: &str) -> String {
+/// backslash of a quoted path into a slash, and keeps every byte in its place.
+fn tidied(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(['#', '"', '\'']) {
-        out.push_str(&rest[..start]);
+        out.push_str(&plain_spaces(&rest[..start]));
         rest = &rest[start..];
         let len = token_len(rest);
         let token = &rest[..len];
@@ -112,7 +114,12 @@ fn with_forward_slashes(text: &str) -> String {
         }
         rest = &rest[len..];
     }
-    out + rest
+    out + &plain_spaces(rest)
+}
+
+/// Text pasted from a web page has no-break spaces, which TOML refuses and nobody can see. Each is two bytes.
+fn plain_spaces(text: &str) -> String {
+    text.replace('\u{a0}', "  ")
 }
 
 /// The length of the comment or string that `text` starts with.

@@ -68,39 +68,38 @@ fn keys_that_are_unknown_missing_or_at_odds() {
     let variety = |keys: &str| format!("{TERRAIN}{GRASS}{keys}");
     let layers =
         |keys: &str| format!("{TERRAIN}[layers]\nlush = 'height.png'\n[[grass]]\nname = 'meadow'\n{keys}");
-    insta::assert_snapshot!(messages(
-        &Folder::new(),
-        [
-            "seed = 1 #!".into(),
-            format!("sede = 1 #!\n{TERRAIN}"),
-            format!("{TERRAIN}seed = 1 #!"),
-            format!("{TERRAIN}spacing = 1,5 #!"),
-            format!("{TERRAIN}height_range = [0, 9] #!"),
-            format!("{TERRAIN}[[grass]] #!\n[[grass.variety]]\nname = 'tuft'"),
-            variety("denisty = 3 #!"),
-            variety("layers = ['lush'] #!"),
-            variety("slope = { maximum = 3 } #!"),
-            variety("sampler = 'sobol' #!"),
-            variety("min_distance = 3 #!"),
-            variety("sampler = 'halton'\njitter = 0.5 #!"),
-            variety("[[grass.variety]]\nname = 'oak'\nsampler = 'poisson' #!"),
-            variety("[[grass.variety]]\nname = 'oak'\nsampler = 'poisson'\nmin_distance = 2\ndensity = 1 #!"),
-            variety("scale = { xz = [1, 2], x = [1, 2] } #!"),
-            variety("mesh = 'builtin:oak' #!"),
-            variety("mesh = ['builtin:tree', 'builtin:shrub'] #!"),
-            variety("[[grass.variety]]\nname = 'tuft' #!"),
-            variety("[[foliage_variety]]\nname = 'tuft' #!"),
-            variety("[[grass]]\nname = 'meadow' #!"),
-            variety("avoid = { variety = 'oak', radius = 1 } #!"),
-            variety("avoid = { variety = 'tuft', radius = 1 } #!"),
-            layers("layers = [\n'lush',\n'lsuh', #!\n]"),
-            variety("[[exclude]] #!\nfade = 1"),
-            variety(
-                "[[exclude]]\npolygon = [[0, 0], [1, 0], [0, 1]]\ncircle = { center = [0, 0], radius = 1 } #!"
-            ),
-            variety("[[exclude]]\npolygon = [[0, 0], [1, 0], [0, 1]]\nvarieties = ['tufts'] #!"),
-        ]
-    ));
+    let scenes = [
+        "seed = 1 #!".into(),
+        format!("sede = 1 #!\n{TERRAIN}"),
+        format!("{TERRAIN}seed = 1 #!"),
+        format!("{TERRAIN}spacing = 1,5 #!"),
+        format!("{TERRAIN}surface = “triangles” #!"),
+        format!("{TERRAIN}height_range = [0, 9] #!"),
+        format!("{TERRAIN}[[grass]] #!\n[[grass.variety]]\nname = 'tuft'"),
+        variety("denisty = 3 #!"),
+        variety("layers = ['lush'] #!"),
+        variety("slope = { maximum = 3 } #!"),
+        variety("sampler = 'sobol' #!"),
+        variety("min_distance = 3 #!"),
+        variety("sampler = 'halton'\njitter = 0.5 #!"),
+        variety("[[grass.variety]]\nname = 'oak'\nsampler = 'poisson' #!"),
+        variety("[[grass.variety]]\nname = 'oak'\nsampler = 'poisson'\nmin_distance = 2\ndensity = 1 #!"),
+        variety("scale = { xz = [1, 2], x = [1, 2] } #!"),
+        variety("mesh = 'builtin:oak' #!"),
+        variety("mesh = ['builtin:tree', 'builtin:shrub'] #!"),
+        variety("[[grass.variety]]\nname = 'tuft' #!"),
+        variety("[[foliage_variety]]\nname = 'tuft' #!"),
+        variety("[[grass]]\nname = 'meadow' #!"),
+        variety("avoid = { variety = 'oak', radius = 1 } #!"),
+        variety("avoid = { variety = 'tuft', radius = 1 } #!"),
+        layers("layers = [\n'lush',\n'lsuh', #!\n]"),
+        variety("[[exclude]] #!\nfade = 1"),
+        variety(
+            "[[exclude]]\npolygon = [[0, 0], [1, 0], [0, 1]]\ncircle = { center = [0, 0], radius = 1 } #!",
+        ),
+        variety("[[exclude]]\npolygon = [[0, 0], [1, 0], [0, 1]]\nvarieties = ['tufts'] #!"),
+    ];
+    insta::assert_snapshot!(messages(&Folder::new(), scenes));
 }
 
 #[test]

@@ -99,7 +99,8 @@ fn a_scene_reads_alike_in_any_encoding() {
     let expected = plants(&folder.load(&text).world);
     let crlf = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{crlf}");
-    let spellings: [Vec<u8>; 7] = [
+    let spellings: [Vec<u8>; 8] = [
+        text.replace(" = ", "\u{a0}=\u{a0}").into(),
         marked.clone().into(),
         text.replace('\n', "\r").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -135,6 +136,13 @@ fn any_toml_form_of_a_table_or_list_will_do() {
     let inline = "terrain.heightmap.file = 'height.png'\nterrain.height_range = [0.0, 8]\n\
                   grass = [{ name = 'meadow', variety = { name = 'tuft', density = 2.0 } }]";
     assert!(plants(&folder.load(inline).world) == plants(&folder.load(format!("{TERRAIN}{GRASS}")).world));
+}
+
+#[test]
+fn settings_that_can_do_nothing_get_a_note() {
+    let scene = Folder::new().load(format!("{TERRAIN}{GRASS}share = 0.5\n[[grass]]\nname = 'heath'"));
+    assert_mentions(&scene.notes[0], "\"heath\" has no [[grass.variety]]");
+    assert_mentions(&scene.notes[1], "its `share` does nothing");
 }
 
 #[test]
