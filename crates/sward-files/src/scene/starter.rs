@@ -201,17 +201,20 @@ fn layers_of(path: &Path, folder: &Path, size: [usize; 2]) -> Result<Vec<(String
 /// A grass type for each layer, or one that grows everywhere.
 fn plants(layers: &[String], area: f64) -> String {
     let count = layers.len().max(1);
+    let affordable = rounded(MOST_PLANTS / count as f64 / area, 1).max(1e-6);
+    // Tufts thinned to fit a whole county would not be seen at all, so large terrains get large plants.
+    let fitting = PLANTS.iter().position(|plant| plant.1 <= 50.0 * affordable).unwrap_or(PLANTS.len() - 1);
+    let plants = &PLANTS[fitting..];
     let mut text = String::new();
-    for (index, (plant, density, keys)) in PLANTS.into_iter().cycle().take(count).enumerate() {
+    for (index, (plant, density, keys)) in plants.iter().copied().cycle().take(count).enumerate() {
         text += &match layers.get(index).map(Value::from) {
             Some(layer) => format!(
                 "\n[[grass]]\nname = {layer}\nlayers = [{layer}]  # also: minus, times, remap, noise\n"
             ),
-            None => "\n[[grass]]\nname = \"meadow\"  # with no layers it grows everywhere\n".into(),
+            None => "\n[[grass]]\nname = \"ground\"  # with no layers it grows everywhere\n".into(),
         };
-        let round = index / PLANTS.len() + 1;
+        let round = index / plants.len() + 1;
         let name = if round == 1 { plant.into() } else { format!("{plant}_{round}") };
-        let affordable = rounded(MOST_PLANTS / count as f64 / area, 1).max(1e-6);
         let why = if affordable < density {
             format!("; {density} is usual, but a long bake here")
         } else {
