@@ -215,7 +215,7 @@ impl eframe::App for App {
         }
         Panel::top("menu").show(ui, |ui| actions.extend(panels::bars::menu(ui, &self.document, &self.disk)));
         Panel::bottom("counters").show(ui, |ui| panels::bars::counters(ui, &self.document, &self.viewport));
-        Panel::left("tools").resizable(false).exact_size(232.0).show(ui, |ui| {
+        Panel::left("tools").resizable(false).exact_size(250.0).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.messages.check(panels::brush::show(ui, &mut self.tools, &mut self.document));
                 panels::keys::show(ui);

@@ -24,13 +24,15 @@ pub struct Camera {
     pitch: f64,
     /// Where it started.
     home: Shot,
+    /// The points that the pointer has been dragged since its press.
+    dragged: DVec2,
 }
 
 impl Camera {
     pub fn new(home: Shot) -> Self {
         let forward = home.forward();
         let pitch = forward.y.asin().clamp(-MAX_PITCH, MAX_PITCH);
-        Self { eye: home.eye, yaw: forward.x.atan2(-forward.z), pitch, home }
+        Self { eye: home.eye, yaw: forward.x.atan2(-forward.z), pitch, home, dragged: DVec2::ZERO }
     }
 
     /// Above a shot that was chosen for a picture: from eye height, too little ground shows to paint on.
@@ -63,7 +65,11 @@ impl Camera {
         // Metres a second. The farther the ground is the faster it goes, so the ground passes at one pace.
         let speed = 6.0 + 1.2 * self.eye.distance(self.nearest_ground(terrain));
         let (forward, right) = (self.forward(), DVec3::new(self.yaw.cos(), 0.0, self.yaw.sin()));
-        let drag = DVec2::new(picture.drag_delta().x.into(), picture.drag_delta().y.into());
+        // A frame's own delta would count the pointer's way to where it was pressed, which is long in a slow frame.
+        let total = picture.total_drag_delta().map(|total| DVec2::new(total.x.into(), total.y.into()));
+        let before = std::mem::replace(&mut self.dragged, total.unwrap_or_default());
+        let drag =
+            total.map_or(DVec2::ZERO, |total| if picture.drag_started() { total } else { total - before });
 
         let (mut step, mut turn) = (DVec3::ZERO, DVec2::ZERO);
         let alt_drag = picture.dragged_by(PointerButton::Primary) && ctx.input(|input| input.modifiers.alt);

@@ -134,6 +134,7 @@ impl Disk {
         document.stored = saved.scene;
         document.stored_revision = Some(saved.revision);
         self.watch = saved.watch;
+        self.behind |= std::mem::take(&mut document.crossed_a_reload);
         let names = saved.new_files.iter().filter_map(|file| Some(file.file_name()?.display().to_string()));
         Outcome::Saved(match names.collect::<Vec<_>>().join(", ") {
             names if names.is_empty() => format!("Saved {}.", document.name()),

@@ -21,6 +21,8 @@ pub struct Document {
     pub history: History,
     /// The revision that `stored` holds, if any does.
     pub stored_revision: Option<u64>,
+    /// Whether a reload was undone or redone since the last save, which can leave exclusions that the file lacks.
+    pub crossed_a_reload: bool,
     /// The revision that the control being dragged has led to.
     tuning: Option<u64>,
 }
@@ -36,6 +38,7 @@ impl Document {
             stored: scene,
             stored_revision: Some(history.revision()),
             history,
+            crossed_a_reload: false,
             tuning: None,
         })
     }
@@ -75,6 +78,7 @@ impl Document {
                 mem::swap(meshes, &mut self.meshes);
             }
             Some(Other::World(other, meshes)) => {
+                self.crossed_a_reload = true;
                 // A clone belongs to no runtime, so this one sees that it has a new world.
                 **other = mem::replace(world, (**other).clone());
                 mem::swap(meshes, &mut self.meshes);

@@ -20,8 +20,8 @@ const COMPONENT_REACH: i32 = 6;
 /// Most builds take less than a frame, so their outline fades over this many seconds.
 const AFTERGLOW: f64 = 0.6;
 /// Only the nearest boxes in view are drawn, as more would hide each other.
-const MAX_LEAVES: usize = 120;
-const MAX_BRANCHES: usize = 12;
+const MAX_LEAVES: usize = 48;
+const MAX_BRANCHES: usize = 4;
 
 #[derive(Default)]
 pub struct Overlays {
@@ -140,7 +140,9 @@ fn tree_boxes(painter: &Painter, lens: &Lens, runtime: &Runtime, variety: &str) 
         [(leaves, MAX_LEAVES, Stroke::new(1.0, LEAF)), (branches, MAX_BRANCHES, Stroke::new(1.5, BRANCH))]
     {
         boxes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for &(_, bounds) in boxes.iter().take(most) {
+        for (place, &(_, bounds)) in boxes.iter().take(most).enumerate() {
+            let stroke =
+                Stroke::new(stroke.width, stroke.color.gamma_multiply(1.0 - place as f32 / most as f32));
             // An edge joins two corners that differ along one axis.
             for (index, axis) in (0..8).flat_map(|index| [1, 2, 4].map(|axis| (index, axis))) {
                 if index & axis == 0 {

@@ -107,10 +107,12 @@ pub struct Tools {
 impl Tools {
     pub const RADII: std::ops::RangeInclusive<f64> = 0.25..=2000.0;
 
-    /// Starts on the layer that the first grass type grows from, with a brush several samples wide.
+    /// Starts with a brush several samples wide, on a layer that clears plants if there is one: the camera starts
+    /// among plants, so that is where a first stroke shows.
     pub fn new(world: &World) -> Self {
         let settings = world.terrain().layout().settings();
-        let layer = world.flora().grass.iter().find_map(|grass| grass.mask.layers.first());
+        let masks = || world.flora().grass.iter().map(|grass| &grass.mask);
+        let layer = masks().flat_map(|mask| &mask.minus).chain(masks().flat_map(|mask| &mask.layers)).next();
         Self {
             tool: if settings.layers.is_empty() { Tool::Raise } else { Tool::Paint },
             layer: layer.map(|(name, _)| name.clone()),

@@ -19,6 +19,7 @@ pub fn set_style(ctx: &Context) {
     ctx.set_theme(Theme::Dark);
     ctx.global_style_mut(|style| {
         style.spacing.slider_width = 88.0;
+        style.spacing.interact_size.x = 50.0;
         style.spacing.item_spacing = egui::vec2(6.0, 4.0);
         style.interaction.selectable_labels = false;
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);

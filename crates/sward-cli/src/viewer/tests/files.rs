@@ -136,3 +136,17 @@ fn a_scene_with_no_file_is_saved_under_a_new_name_and_stays_open_until_it_is() {
     assert!(window.closed);
     assert_eq!(Window::open(&folder.path("mine.toml")).plants("tuft"), window.plants("tuft"));
 }
+
+#[test]
+fn after_a_save_the_window_shows_what_the_files_hold() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let whole = window.plants("tuft");
+    folder.write_scene(&format!("{SCENE}\n[[exclude]]\ncircle = {{ center = [4.0, 20.0], radius = 6.0 }}\n"));
+    window.settle();
+    assert!(window.plants("tuft").len() < whole.len());
+    window.click("Undo");
+    assert_eq!(window.plants("tuft"), whole);
+    window.click("Save");
+    assert_eq!(window.plants("tuft"), folder.open().plants("tuft"));
+}
