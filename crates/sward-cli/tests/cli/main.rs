@@ -5,5 +5,6 @@ mod baked;
 mod exports;
 mod failures;
 mod preview;
+mod scenes;
 mod support;
 mod view;
