@@ -108,7 +108,7 @@ fn write(picture: &mut RgbImage, [mut left, top]: [u32; 2], text: &str) {
     for glyph in
         text.chars().filter_map(|letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size24))
     {
-        for (row, y) in glyph.raster().iter().zip(top..) {
+        for (row, y) in glyph.rows().zip(top..) {
             for (&ink, x) in row.iter().zip(left..) {
                 blend(picture, [x, y], INK, f32::from(ink) / 255.0);
             }
