@@ -3,7 +3,23 @@
 use anyhow::{Result, bail};
 use indicatif::HumanBytes;
 use sward_files::{Scene, grouped};
+use sward_runtime::Region;
 use sward_runtime::scatter::{Instance, Sampler};
+
+/// For each variety, the plants that it would have under a full mask with no rules.
+pub fn candidates(scene: &Scene, region: Option<Region>) -> Vec<f64> {
+    let (flora, terrain) = (scene.world.flora(), scene.world.terrain());
+    let area = terrain.extent().map_or(0.0, |extent| {
+        let [min, max] = [extent.min, extent.max].map(|corner| terrain.layout().sample_position(corner));
+        let region = region.unwrap_or(Region::new(min, max));
+        (0..2)
+            .map(|axis| (max[axis].min(region.max[axis]) - min[axis].max(region.min[axis])).max(0.0))
+            .product()
+    });
+    let grown = flora.grass.iter().flat_map(|grass| &grass.varieties);
+    let placed = flora.foliage.iter().map(|variety| scene.world.foliage().len(&variety.name) as f64);
+    grown.map(|variety| variety.placement.points_per_square_metre() * area).chain(placed).collect()
+}
 
 /// Refuses a bake whose estimate passes the limit, and says where the mistake probably is.
 pub fn check_estimate(scene: &Scene, expected: &[f64], limit: u64) -> Result<()> {

@@ -43,9 +43,8 @@ pub fn run(args: Args) -> Result<()> {
     paths.iter().try_for_each(|path| outputs::refuse_input(path, scene.files()))?;
 
     // Everything that can be refused is refused before the first plant is grown.
-    let expected = scene.world.estimate(args.region)?;
-    limit::check_estimate(&scene, &expected, args.max_instances)?;
-    let exports = args.out.iter().map(|out| start_export(out, &args, &scene, &expected));
+    check_size(&args, &scene)?;
+    let exports = args.out.iter().map(|out| start_export(out, &args, &scene));
     let mut exports = exports.collect::<Result<Vec<_>>>()?;
     let stats =
         args.stats.as_deref().map(|path| outputs::create(path).map(|file| (path, file))).transpose()?;
@@ -85,12 +84,29 @@ fn check_command_line(args: &Args, paths: &[&Path]) -> Result<(), UsageError> {
     Ok(())
 }
 
-fn start_export<'a>(out: &'a Output, args: &Args, scene: &'a Scene, expected: &[f64]) -> Result<Export<'a>> {
+fn check_size(args: &Args, scene: &Scene) -> Result<()> {
+    let check = |plants: &[f64]| {
+        limit::check_estimate(scene, plants, args.max_instances)?;
+        args.out.iter().try_for_each(|out| {
+            out.format
+                .check_size(scene, &export_settings(args), plants)
+                .with_context(|| cannot_write(&out.path))
+        })
+    };
+    // An estimate grows samples of every variety, which can take longer than the bake. Most bakes would
+    // fit even if every candidate survived.
+    check(&limit::candidates(scene, args.region)).or_else(|_| check(&scene.world.estimate(args.region)?))
+}
+
+fn export_settings(args: &Args) -> ExportSettings {
     let mut settings = ExportSettings::default();
     settings.region = args.region;
     settings.with_terrain = args.with_terrain;
-    out.format.check_size(scene, &settings, expected).with_context(|| cannot_write(&out.path))?;
+    settings
+}
 
+fn start_export<'a>(out: &'a Output, args: &Args, scene: &'a Scene) -> Result<Export<'a>> {
+    let mut settings = export_settings(args);
     let file = outputs::create(&out.path)?;
     // The system's temporary folder is often a small one in memory; the output's disk must have room anyway.
     settings.scratch_folder = file.temporary_path().and_then(Path::parent).map(Path::to_owned);
