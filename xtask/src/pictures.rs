@@ -42,11 +42,14 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let scratch = shell.create_temp_dir()?;
     let _inside = shell.push_dir(scratch.path());
 
-    cmd!(shell, "{sward} preview --out meadow.png --size 1280x560").run()?;
+    cmd!(shell, "{sward} preview --out meadow.png --size 1280x544").run()?;
     cmd!(shell, "{sward} bake --out map.png").run()?;
-    for name in ["meadow.png", "map.png"] {
-        save(&image::open(scratch.path().join(name))?.into_rgb8(), &folder.join(name))?;
-    }
+    let open = |name| image::open(scratch.path().join(name));
+    save(&open("meadow.png")?.into_rgb8(), &folder.join("meadow.png"))?;
+    // The map is mostly speckle, which compresses badly until it is smaller and has fewer shades.
+    let mut map = open("map.png")?.resize(960, 960, image::imageops::CatmullRom).into_rgb8();
+    map.iter_mut().for_each(|channel| *channel &= !3);
+    save(&map, &folder.join("map.png"))?;
     save(&samplers(shell, &sward)?, &folder.join("samplers.png"))
 }
 
