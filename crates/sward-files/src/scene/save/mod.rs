@@ -9,7 +9,7 @@ mod values;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use sward_runtime::World;
+use sward_runtime::{Foliage, Removals, World};
 use toml_edit::DocumentMut;
 
 use super::text::{self, Text};
@@ -120,20 +120,14 @@ fn describe(
     ground::describe(top, old.map(World::terrain), world.terrain(), inputs, files)?;
     flora::describe(top, saved, world, meshes, inputs, files)?;
 
-    let stores: [(&str, fn(&World) -> Vec<u8>, Vec<u8>); 2] = [
-        (
-            "foliage",
-            |world| world.foliage().to_bytes(),
-            sward_runtime::foliage::Foliage::default().to_bytes(),
-        ),
-        ("removals", |world| world.removals().to_bytes(), sward_runtime::Removals::default().to_bytes()),
-    ];
-    for (key, to_bytes, empty) in stores {
-        let bytes = to_bytes(world);
-        if bytes != old.map_or(empty, to_bytes) {
-            let name = files.write("", key, |file| Ok(file.write_all(&bytes)?))?;
+    let mut store = |key, old: Vec<u8>, new: Vec<u8>| -> Result<()> {
+        if old != new {
+            let name = files.write("", key, |file| Ok(file.write_all(&new)?))?;
             tables::set(top, key, Some(name.into()));
         }
-    }
-    Ok(())
+        Ok(())
+    };
+    let (no_foliage, no_removals) = (Foliage::default(), Removals::default());
+    store("foliage", old.map_or(&no_foliage, World::foliage).to_bytes(), world.foliage().to_bytes())?;
+    store("removals", old.map_or(&no_removals, World::removals).to_bytes(), world.removals().to_bytes())
 }
