@@ -47,7 +47,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let open = |name| image::open(scratch.path().join(name));
     save(&open("meadow.png")?.into_rgb8(), &folder.join("meadow.png"))?;
     // The map is mostly speckle, which compresses badly until it is smaller and has fewer shades.
-    let mut map = open("map.png")?.resize(960, 960, image::imageops::CatmullRom).into_rgb8();
+    let mut map = open("map.png")?.resize(920, 920, image::imageops::CatmullRom).into_rgb8();
     map.iter_mut().for_each(|channel| *channel &= !3);
     save(&map, &folder.join("map.png"))?;
     save(&samplers(shell, &sward)?, &folder.join("samplers.png"))

@@ -91,6 +91,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     picture.write_with_encoder(encoder).with_context(|| outputs::cannot_write(&args.out))?;
     outputs::commit(vec![(&args.out, file)])?;
 
+    if plants == 0 {
+        console::say("note: no plant is both in view and within its variety's `cull` distance");
+    }
     let [eye, look_at] = [shot.eye, shot.look_at].map(|DVec3 { x, y, z }| format!("{x:.2},{y:.2},{z:.2}"));
     console::say(format_args!(
         "Drew {} plants into {} on {}\n  --camera {eye} --look-at {look_at}",

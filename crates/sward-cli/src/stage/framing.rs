@@ -27,6 +27,13 @@ pub fn footprint(terrain: &Terrain) -> Option<Area> {
     Some([extent.min, extent.max].map(|sample| terrain.layout().sample_position(sample).into()))
 }
 
+/// Metres from the eye to the ground below it, or to the nearest edge of the terrain.
+pub fn distance_to_ground(terrain: &Terrain, eye: DVec3) -> f64 {
+    let Some([min, max]) = footprint(terrain) else { return 0.0 };
+    let below = eye.xz().clamp(min, max);
+    eye.distance(below.extend(terrain.height_at(below.x, below.y).unwrap_or(eye.y)).xzy())
+}
+
 /// A good first view. With nothing growing, it shows the whole terrain from above.
 pub fn frame(world: &World) -> Shot {
     let Some(whole) = footprint(world.terrain()) else {

@@ -32,6 +32,9 @@ pub use shot::Shot;
 /// The haze of a clear day, in which hills 25 km off are still plain to see.
 const THINNEST_FOG: f32 = 4e-5;
 
+/// The share of fog allowed before the nearest ground, so that a camera far off still sees the terrain.
+const MOST_HAZE: f64 = 0.05;
+
 /// What costs time in each frame.
 #[derive(Clone, Copy)]
 pub struct Quality {
@@ -113,6 +116,8 @@ impl Stage {
         let mut encoder = device.create_command_encoder(&Default::default());
 
         let mut environment = self.environment.clone();
+        let thickest = MOST_HAZE / framing::distance_to_ground(world.terrain(), shot.eye);
+        environment.fog_density = environment.fog_density.min(thickest as f32);
         if let Some(maps) = &mut self.shadows {
             let casts = |batch: &sward_runtime::Batch| shadows::casts(batch.variety(), &self.heights);
             let cascades = maps.cascades(world.terrain(), shot, environment.to_sun);

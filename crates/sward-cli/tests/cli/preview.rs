@@ -88,6 +88,18 @@ fn the_ground_shows_its_layers_and_its_holes_where_they_are() {
 }
 
 #[test]
+fn a_camera_far_above_still_sees_the_ground_and_says_why_it_sees_no_plants() {
+    if !can_draw() {
+        return;
+    }
+    let folder = Folder::with_scene(&without_plants().replace("origin =", "spacing = 1000\norigin ="));
+    let (picture, message) =
+        preview(&folder, "scene.toml --camera 40000,60000,30000 --look-at 40000,0,30000 --size 32x32");
+    assert!(share(&picture, 0..32, is_green) > 0.95);
+    assert_mentions(&message, &["Drew 0 plants", "`cull` distance"]);
+}
+
+#[test]
 fn a_gltf_mesh_is_drawn_with_its_texture() {
     let Some(mesh) = real_data("kenney/grass.glb").filter(|_| can_draw()) else { return };
     let mesh = format!("mesh = '{}'\nscale = 3\ndensity = 0.3", mesh.display());
