@@ -9,7 +9,7 @@ use anyhow::Context as _;
 use eframe::egui::{self, CentralPanel, Context, Panel, ScrollArea, Sense, Ui, ViewportCommand};
 use glam::Vec3Swizzles;
 use sward_files::Scene;
-use sward_runtime::Gpu;
+use sward_runtime::{Gpu, RuntimeSettings};
 
 use super::atlas::AtlasWindow;
 use super::camera::Camera;
@@ -18,6 +18,7 @@ use super::document::Document;
 use super::history::Direction;
 use super::lens::Lens;
 use super::overlays::{self, Overlays};
+use super::pacing::Pacing;
 use super::panels::{self, Dialog, Messages};
 use super::stroke::{self, Stroke};
 use super::tools::Tools;
@@ -51,6 +52,7 @@ pub struct App {
     /// Where the picture was in the last frame.
     pub picture: egui::Rect,
     stroke: Option<Stroke>,
+    pacing: Pacing,
     close_once_saved: bool,
     may_close: bool,
     title: String,
@@ -66,6 +68,14 @@ impl App {
         egui.device.on_uncaptured_error(Arc::new(move |error| _ = sender.try_send(error.to_string())));
         panels::set_style(&context.egui_ctx);
 
+        let is_software = egui.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let mut settings = RuntimeSettings::default();
+        settings.gpu = Some(gpu.clone());
+        if is_software {
+            // The default budgets suit 60 frames a second. At a few, plants would take minutes to come.
+            settings.budgets.tick_time = Duration::from_millis(40);
+            settings.budgets.tasks_in_flight = 512;
+        }
         let mut messages = Messages::default();
         if !scene.notes.is_empty() {
             messages
@@ -75,14 +85,15 @@ impl App {
             disk: Disk::new(&scene),
             camera: Camera::above(shot),
             tools: Tools::new(&scene.world),
-            document: Document::new(scene, &gpu)?,
-            viewport: Viewport::new(egui, &gpu)?,
+            document: Document::new(scene, settings)?,
+            viewport: Viewport::new(egui, &gpu, is_software)?,
             overlays: Overlays::default(),
             atlas: AtlasWindow::new(&gpu),
             messages,
             dialog: None,
             picture: egui::Rect::ZERO,
             stroke: None,
+            pacing: Pacing::default(),
             close_once_saved: false,
             may_close: false,
             title: String::new(),
@@ -184,6 +195,12 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        if self.pacing.pace(&mut input.events) {
+            ctx.request_repaint();
+        }
+    }
+
     /// This runs while the window is hidden too.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use sward_files::Scene;
 use sward_mesh::Builtin;
-use sward_runtime::{
-    Flora, FloraError, Gpu, PlacementSettings, Runtime, RuntimeSettings, Scale, Variety, World,
-};
+use sward_runtime::{Flora, FloraError, PlacementSettings, Runtime, RuntimeSettings, Scale, Variety, World};
 
 use super::history::{Direction, History, Meshes, Other};
 
@@ -28,9 +26,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(scene: Scene, gpu: &Gpu) -> anyhow::Result<Self> {
-        let mut settings = RuntimeSettings::default();
-        settings.gpu = Some(gpu.clone());
+    pub fn new(scene: Scene, settings: RuntimeSettings) -> anyhow::Result<Self> {
         let history = History::default();
         Ok(Self {
             runtime: Runtime::new(scene.world.clone(), settings)?,

@@ -12,6 +12,7 @@ mod history;
 mod lens;
 mod merge;
 mod overlays;
+mod pacing;
 mod panels;
 mod stroke;
 #[cfg(test)]

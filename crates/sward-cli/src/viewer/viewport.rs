@@ -55,8 +55,8 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(egui: &RenderState, gpu: &Gpu) -> anyhow::Result<Self> {
-        let fast = egui.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+    pub fn new(egui: &RenderState, gpu: &Gpu, is_software: bool) -> anyhow::Result<Self> {
+        let fast = !is_software;
         let effects = Effects { wind: fast, shadows: fast, smooth_edges: fast, draft: !fast };
         Ok(Self {
             effects,
