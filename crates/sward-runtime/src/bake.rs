@@ -48,12 +48,15 @@ pub struct BakeStats {
 
 /// The batches of a world: component by component along the rows, and in each, variety by variety.
 ///
-/// Only a few are built ahead, so memory does not grow with the plants. It ends after its first error.
+/// Only a few are built ahead, so memory does not grow with the plants. After [`Error::TilePending`]
+/// the next call tries again where it left off. Any other error ends it.
 pub struct Bake<'a, S: TerrainSource = Terrain> {
     world: &'a World<S>,
     region: Option<Region>,
     /// Each section with the number of its component among `components`.
     plan: Box<dyn Iterator<Item = (u64, (BatchId, Section))> + Send>,
+    /// The section that was waiting for a tile at the last call.
+    held_up: Option<(u64, (BatchId, Section))>,
     components: u64,
     done: u64,
     tiles: Tiles,
@@ -67,7 +70,7 @@ pub struct Bake<'a, S: TerrainSource = Terrain> {
 }
 
 impl<S: TerrainSource> World<S> {
-    /// Grows every plant at full quality, whatever the cull distances. A tile that is still loading is an error.
+    /// Grows every plant at full quality, whatever the cull distances.
     pub fn bake(&self, settings: &BakeSettings) -> Result<Bake<'_, S>, Error> {
         let region = Region::checked(settings.region)?.grown(SLACK);
         let components = self.components_in(region, "a bake")?;
@@ -90,6 +93,7 @@ impl<S: TerrainSource> World<S> {
             region: settings.region,
             plan: Box::new(plan),
             components: count as u64,
+            held_up: None,
             done: 0,
             tiles: Tiles::default(),
             maps,
@@ -116,28 +120,34 @@ impl<S: TerrainSource> Bake<'_, S> {
     /// Takes the next jobs' snapshots. The GPU gets them in runs, one run ahead of the threads.
     fn plan_ahead(&mut self, window: usize) -> Result<(), Error> {
         let run = if self.maps.has_gpu() { 64 } else { 1 };
-        let mut jobs = Vec::new();
-        while self.planned.len() < window + run {
-            while jobs.len() < run
-                && let Some((number, section @ (id, _))) = self.plan.next()
-            {
-                let layout = self.world.layout();
-                self.tiles.stay_near(layout, layout.component_rect(id.component()));
-                let recipe = &self.world.recipes()[id.variety as usize];
-                let job = Job::new(self.world, &mut self.tiles, recipe, section, self.region)?;
-                if !job.is_barren() {
-                    jobs.push(job);
-                    self.planned.push_back(number);
-                }
-            }
-            if jobs.is_empty() {
-                break;
+        let (mut jobs, mut more) = (Vec::new(), Ok(true));
+        while more == Ok(true) && self.planned.len() < window + run {
+            while more == Ok(true) && jobs.len() < run {
+                more = self.plan_next(&mut jobs);
             }
             let start = Instant::now();
             self.maps.submit(&mut jobs);
             self.stats.grassmap_seconds += start.elapsed().as_secs_f64();
         }
-        Ok(())
+        more.map(drop)
+    }
+
+    /// Takes one section's snapshot, and says whether there was one.
+    fn plan_next(&mut self, jobs: &mut Vec<Job>) -> Result<bool, Error> {
+        let Some((number, section @ (id, _))) = self.held_up.or_else(|| self.plan.next()) else {
+            return Ok(false);
+        };
+        self.held_up = Some((number, section));
+        self.tiles.ask_again(self.world.terrain());
+        let (layout, recipe) = (self.world.layout(), &self.world.recipes()[id.variety as usize]);
+        let job = Job::new(self.world, &mut self.tiles, recipe, section, self.region)?;
+        self.held_up = None;
+        self.tiles.stay_near(layout, layout.component_rect(id.component()));
+        if !job.is_barren() {
+            jobs.push(job);
+            self.planned.push_back(number);
+        }
+        Ok(true)
     }
 
     fn next_job(&mut self) -> Option<Job> {
@@ -175,6 +185,7 @@ impl<S: TerrainSource> Iterator for Bake<'_, S> {
             let Built { batch, times } = match self.next_built() {
                 Ok(Some(built)) => built,
                 Ok(None) => break,
+                Err(error @ Error::TilePending(_)) => return Some(Err(error)),
                 Err(error) => {
                     self.done = self.components;
                     return Some(Err(error));

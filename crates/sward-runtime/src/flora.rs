@@ -100,6 +100,7 @@ pub struct Variety {
     /// Varieties on one lattice must agree on the sampler, and on its density, jitter or least distance.
     pub lattice: Option<String>,
     /// Varieties on one lattice split its points in proportion to their shares. Default 1.
+    /// Equal shares are dealt out in the order of the names, so keep that order when you rename one of them.
     pub share: f32,
     /// The box around the mesh, in metres from the plant's position. The default is a 1 m cube on the ground.
     pub bounds: Bounds,

@@ -45,6 +45,8 @@ pub use runtime::{
 };
 pub use world::{ExclusionId, Found, Removals, RemovalsError, StaleRemovals, World};
 
+/// The type of [`Variety::user`] comes from here.
+pub use serde_json;
 pub use sward_foliage as foliage;
 pub use sward_grassmap as grassmap;
 pub use sward_hism as hism;

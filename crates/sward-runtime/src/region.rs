@@ -57,6 +57,11 @@ impl Region {
         Self::new(self.min.map(|edge| edge - metres), self.max.map(|edge| edge + metres))
     }
 
+    /// Widened to reach a point.
+    pub(crate) fn with(self, point: [f64; 2]) -> Self {
+        Self::new([0, 1].map(|k| self.min[k].min(point[k])), [0, 1].map(|k| self.max[k].max(point[k])))
+    }
+
     /// The part in both, which may be only an edge.
     pub(crate) fn shared(self, other: Self) -> Option<Self> {
         let min = [0, 1].map(|k| self.min[k].max(other.min[k]));
@@ -70,6 +75,10 @@ impl Region {
 
     pub(crate) fn size(self) -> [f64; 2] {
         [0, 1].map(|k| self.max[k] - self.min[k])
+    }
+
+    pub(crate) fn area(self) -> f64 {
+        self.size().iter().product()
     }
 
     /// The distance on the map to the nearest of some points, which is infinite if there are none.

@@ -19,7 +19,8 @@ impl Scatterer {
 
     /// Decides which of a section's candidates survive. Nothing grows outside the ground.
     ///
-    /// The section must come from the same placement, and from the ground's frame.
+    /// # Panics
+    /// If the section was cut for another lattice than the placement's, or another frame than the ground's.
     pub fn select<'a>(
         &'a mut self,
         placement: &'a Placement,
@@ -27,6 +28,8 @@ impl Scatterer {
         section: &'a Section,
         obstacles: &Obstacles<'_>,
     ) -> Selection<'a> {
+        let axes = [0, 1].map(|k| placement.lattice.axis(&ground.frame, k));
+        assert!(section.axes == axes, "the section was cut for another lattice or frame");
         let job = Job { placement, ground, section };
         let len = dispatch!(self.simd.level, simd => kernel::select(simd, job, obstacles, &mut self.scratch));
         Selection { scatterer: self, job, len }

@@ -13,6 +13,8 @@ const MOST_METRES: f64 = 4000.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Section {
     pub(crate) parts: [Part; 2],
+    /// What it was cut for.
+    pub(crate) axes: [Axis; 2],
     height: f64,
 }
 
@@ -78,9 +80,12 @@ impl Sections {
         let [columns, rows] = [0, 1].map(|k| cuts[k].between(min[k], max[k]));
         rows.flat_map(move |row| {
             let z = cuts[1].part(row);
-            columns
-                .clone()
-                .map(move |column| ([column, row], Section { parts: [cuts[0].part(column), z], height }))
+            columns.clone().map(move |column| {
+                (
+                    [column, row],
+                    Section { parts: [cuts[0].part(column), z], axes: cuts.map(|cut| cut.axis), height },
+                )
+            })
         })
     }
 }

@@ -2,6 +2,7 @@ use crate::{Layout, Rect, Terrain, Tile};
 
 /// A source's answer about one tile.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum TileState {
     /// The tile as it is now.
     Ready(Tile),

@@ -21,8 +21,8 @@ impl Tiles {
                 TileState::Ready(tile)
                     if tile.index() == index && snapshot.insert_tile(tile.clone()).is_ok() => {}
                 TileState::Ready(_) => outcome = outcome.and(Err(Error::WrongTile(index))),
-                TileState::Empty => {}
                 TileState::Pending => outcome = Err(Error::TilePending(index)),
+                _ => {}
             }
         }
         self.any_loading |= outcome.is_err();
@@ -55,6 +55,7 @@ impl Tiles {
     }
 
     /// For callers with no viewers to measure from: once there are many tiles, keeps only those next to some quads.
+    /// It must not be called between the tries of a call that waits for tiles, or that might never have them all.
     pub(crate) fn stay_near(&mut self, layout: &Layout, quads: Rect) {
         if self.answers.len() > 16 {
             self.retain(layout, |square| square.intersection(quads.grown(1)).is_some());

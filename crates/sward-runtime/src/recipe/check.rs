@@ -125,7 +125,8 @@ fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
     Ok(())
 }
 
-/// Each variety's part of its lattice. Parts go in the order of the names, so reordering varieties moves nothing.
+/// Each variety's part of its lattice. Parts go in the order of the shares, and then of the names, so
+/// reordering varieties moves nothing, and renaming one matters only among equal shares.
 fn shares(entries: &[Entry<'_>]) -> Result<Vec<[f64; 2]>, FloraError> {
     let mut lattices: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.grass_type.is_some()) {
@@ -145,7 +146,9 @@ fn shares(entries: &[Entry<'_>]) -> Result<Vec<[f64; 2]>, FloraError> {
     }
     let mut shares = vec![[0.0, 1.0]; entries.len()];
     for members in lattices.values_mut() {
-        members.sort_by_key(|&index| &entries[index].variety.name);
+        members.sort_by_key(|&index| {
+            (entries[index].variety.share.abs().to_bits(), &entries[index].variety.name)
+        });
         let share = |index: usize| f64::from(entries[index].variety.share);
         let (total, mut taken) =
             (members.iter().map(|&index| share(index)).sum::<f64>().max(f64::MIN_POSITIVE), 0.0);

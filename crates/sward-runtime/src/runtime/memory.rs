@@ -14,10 +14,24 @@ const INCUMBENCY: f32 = 0.1;
 #[derive(Default)]
 pub(super) struct Memory {
     /// Whether any slot was parked at the last count.
-    pub(super) is_short: bool,
+    is_short: bool,
     /// Whether something has changed that may move the cut.
     pub(super) reconsider: bool,
-    ranking: Vec<(u32, BatchId)>,
+    /// The slots that were within the budget at the last cut, nearest first.
+    ranking: Vec<Rank>,
+    /// Whether `ranking` still holds every slot that is not parked.
+    is_ranked: bool,
+}
+
+/// Farness as bits, the id, the bytes, and whether it is parked. It sorts nearest first.
+type Rank = (u32, BatchId, usize, bool);
+
+impl Memory {
+    /// Slots have come, gone or moved against the viewers.
+    pub(super) fn order_changed(&mut self) {
+        self.is_ranked = false;
+        self.reconsider = true;
+    }
 }
 
 impl<S: TerrainSource> Runtime<S> {
@@ -27,14 +41,26 @@ impl<S: TerrainSource> Runtime<S> {
         let before = slot.shown.as_ref().map_or(0, crate::Batch::bytes);
         self.memory.reconsider |= self.memory.is_short && bytes < slot.bytes;
         slot.bytes = bytes;
-        let fits = |runtime: &Self| runtime.slots.live_bytes - before + bytes <= runtime.budgets.memory;
+        // A batch that is no larger than the one it replaces makes nothing worse.
+        let fits = |runtime: &Self| {
+            bytes <= before || runtime.slots.live_bytes - before + bytes <= runtime.budgets.memory
+        };
         while !fits(self) && !self.slots.retired.is_empty() {
             self.remove_farthest_retired();
         }
-        if !fits(self) {
+        if !fits(self) && !self.memory.is_ranked {
             self.cut();
         }
-        self.slots.map.get(&id).is_some_and(|slot| slot.stage != Stage::Parked)
+        // Sorting again for each batch would cost more than building it.
+        let is_parked = |runtime: &Self| runtime.slots.map[&id].stage == Stage::Parked;
+        while !is_parked(self) && !fits(self) {
+            let farthest = self.memory.ranking.pop().map_or(id, |rank| rank.1);
+            if self.slots.map.get(&farthest).is_some_and(|slot| slot.bytes > 0 || !slot.settled) {
+                self.memory.is_short = true;
+                self.slots.park(farthest);
+            }
+        }
+        !is_parked(self)
     }
 
     pub(super) fn keep_to_memory(&mut self) {
@@ -64,25 +90,26 @@ impl<S: TerrainSource> Runtime<S> {
     /// Parks the slots beyond the budget, and queues the parked ones within it.
     fn cut(&mut self) {
         profiling::scope!("sward memory budget");
-        let mut ranking = std::mem::take(&mut self.memory.ranking);
+        let Memory { ranking, is_short, is_ranked, .. } = &mut self.memory;
+        ranking.clear();
         ranking.extend(self.slots.map.iter().map(|(id, slot)| {
             let farness = if slot.shown.is_some() { slot.farness } else { slot.farness + INCUMBENCY };
-            (farness.to_bits(), *id)
+            (farness.to_bits(), *id, slot.bytes, slot.stage == Stage::Parked)
         }));
-        ranking.sort_unstable();
+        ranking.sort_unstable_by_key(|rank| (rank.0, rank.1));
         let mut total = 0usize;
-        self.memory.is_short = false;
-        for (_, id) in ranking.drain(..) {
-            let slot = &self.slots.map[&id];
-            total = total.saturating_add(slot.bytes);
-            let (parked, has_no_plants) = (slot.stage == Stage::Parked, slot.settled && slot.bytes == 0);
-            if total > self.budgets.memory && !has_no_plants {
-                self.memory.is_short = true;
-                self.slots.park(id);
-            } else if parked {
-                self.slots.set_stage(id, Stage::Idle);
+        (*is_short, *is_ranked) = (false, true);
+        ranking.retain(|&(_, id, bytes, parked)| {
+            total = total.saturating_add(bytes);
+            // A slot that is known to have no plants costs nothing to keep.
+            let keep = total <= self.budgets.memory || bytes == 0 && !parked && self.slots.map[&id].settled;
+            *is_short |= !keep;
+            match (keep, parked) {
+                (true, true) => self.slots.set_stage(id, Stage::Idle),
+                (false, false) => self.slots.park(id),
+                _ => {}
             }
-        }
-        self.memory.ranking = ranking;
+            keep
+        });
     }
 }

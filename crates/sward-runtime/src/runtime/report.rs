@@ -25,7 +25,8 @@ pub struct Status {
 }
 
 impl Status {
-    /// Whether nothing that can be seen is missing or outdated.
+    /// Whether nothing that can be seen is missing or outdated. Batches that failed or are over budget do not
+    /// count, since waiting will not bring them.
     pub fn is_complete(&self) -> bool {
         self.missing == 0 && self.outdated == 0
     }

@@ -19,9 +19,11 @@ pub(super) struct Tracked {
     pub(super) number: u32,
     pub(super) recipe: Arc<Recipe>,
     domain: Rect,
-    /// The viewers at the last survey, which counts only while `surveyed`.
+    /// The viewers when the last survey began.
     viewers: Vec<[f64; 2]>,
     pub(super) surveyed: bool,
+    /// How many strips an unfinished survey has covered.
+    strips_done: Option<u32>,
 }
 
 /// The distances that a survey goes by, in metres.
@@ -47,7 +49,7 @@ impl Ranges {
 
 impl Tracked {
     pub(super) fn new(number: u32, recipe: Arc<Recipe>) -> Self {
-        Self { number, recipe, domain: Rect::EMPTY, viewers: Vec::new(), surveyed: false }
+        Self { number, recipe, domain: Rect::EMPTY, viewers: Vec::new(), surveyed: false, strips_done: None }
     }
 
     pub(super) fn set_domain(&mut self, layout: &Layout, mut domain: Rect) {
@@ -57,8 +59,9 @@ impl Tracked {
                 [domain.min, domain.max.map(|edge| edge - 1)].map(|quad| layout.component_of(quad));
             domain = layout.component_rect(first).union(layout.component_rect(last));
         }
-        self.surveyed &= self.domain == domain;
-        self.domain = domain;
+        if self.domain != domain {
+            (self.domain, self.surveyed, self.strips_done) = (domain, false, None);
+        }
     }
 
     pub(super) fn ranges(&self, layout: &Layout, guard_band: f64) -> Ranges {
@@ -74,70 +77,105 @@ impl Tracked {
 
     /// Whether some ground that can be seen may have no slot.
     pub(super) fn needs_survey(&self, viewers: &[[f64; 2]], ranges: &Ranges) -> bool {
+        !self.surveyed || self.has_moved(viewers, ranges)
+    }
+
+    fn has_moved(&self, viewers: &[[f64; 2]], ranges: &Ranges) -> bool {
         let step = ranges.guard / 4.0;
         let moved = |(now, then): (&[f64; 2], &[f64; 2])| {
             (now[0] - then[0]).powi(2) + (now[1] - then[1]).powi(2) > step * step
         };
-        !self.surveyed || viewers.len() != self.viewers.len() || viewers.iter().zip(&self.viewers).any(moved)
+        viewers.len() != self.viewers.len() || viewers.iter().zip(&self.viewers).any(moved)
     }
 }
 
 impl<S: TerrainSource> Runtime<S> {
     /// Surveys the varieties that need it, in turn, while there is time.
     pub(super) fn survey(&mut self, allowance: &Allowance) {
-        let mut any = false;
+        let (mut any, mut begun) = (false, false);
         for _ in 0..self.varieties.len() {
             let index = self.next_survey % self.varieties.len();
-            let ranges = self.varieties[index].ranges(&self.layout, self.guard_band);
-            if self.varieties[index].needs_survey(&self.viewers, &ranges) {
-                if any && !allowance.has_time() {
+            let tracked = &self.varieties[index];
+            let ranges = tracked.ranges(&self.layout, self.guard_band);
+            if tracked.needs_survey(&self.viewers, &ranges) {
+                if std::mem::replace(&mut any, true) && !allowance.has_time() {
                     break;
                 }
-                self.survey_variety(index, &ranges);
-                any = true;
+                profiling::scope!("sward survey");
+                if tracked.strips_done.is_none() || tracked.has_moved(&self.viewers, &ranges) {
+                    self.begin_survey(index, &ranges);
+                    begun = true;
+                }
+                while self.survey_strip(index, &ranges) && allowance.has_time() {}
             }
             self.next_survey = index + 1;
         }
-        if any || self.varieties.is_empty() {
+        if any {
+            self.memory.order_changed();
+        }
+        if begun || self.varieties.is_empty() {
             self.slots.reorder();
-            self.memory.reconsider |= self.memory.is_short;
             self.release_far_tiles();
         }
     }
 
-    fn survey_variety(&mut self, index: usize, ranges: &Ranges) {
-        profiling::scope!("sward survey");
+    /// Measures the slots that there are, and removes the far ones.
+    fn begin_survey(&mut self, index: usize, ranges: &Ranges) {
         let (tracked, viewers) = (&mut self.varieties[index], &self.viewers);
-        let domain = Region::of_quads(&self.layout, tracked.domain);
         let mut gone = Vec::new();
         for (id, slot) in self.slots.map.range_mut(Slots::all_ids(tracked.number)) {
             let distance = slot.region().distance_to(viewers);
             slot.farness = (distance / ranges.unit) as f32;
             if viewers.is_empty()
                 || distance > ranges.kept()
-                || tracked.domain.is_empty()
-                || slot.region().shared(domain).is_none()
+                || !tracked.domain.contains(slot.section.quads()[0])
             {
                 gone.push(*id);
             }
         }
         gone.into_iter().for_each(|id| self.slots.remove(id));
+        tracked.viewers.clone_from(viewers);
+        (tracked.surveyed, tracked.strips_done) = (false, Some(0));
+    }
 
-        for viewer in viewers {
+    /// Adds the slots of the next strip on either side of each viewer, and says whether more strips remain.
+    /// Working outwards lets a large survey span many ticks and still begin with what matters.
+    fn survey_strip(&mut self, index: usize, ranges: &Ranges) -> bool {
+        let tracked = &mut self.varieties[index];
+        let (done, domain) =
+            (tracked.strips_done.unwrap_or(0), Region::of_quads(&self.layout, tracked.domain));
+        let depth = 2.0 * tracked.recipe.rule.section_size(&self.layout)[1];
+        let [inner, outer] = [done, done + 1].map(|strips| f64::from(strips) * depth);
+        let mut more = false;
+        for viewer in &tracked.viewers {
             let Some(near) = Region::around(*viewer, ranges.built()).shared(domain) else { continue };
-            let Some(quads) = near.quads(&self.layout).intersection(tracked.domain) else { continue };
-            for component in self.layout.components_in(quads) {
-                for (id, section) in tracked.recipe.sections_in(tracked.number, &self.layout, component, near)
+            let middle = viewer[1].clamp(near.min[1], near.max[1]);
+            more |= middle - outer > near.min[1] || middle + outer < near.max[1];
+            for [from, to] in [[-outer, -inner], [inner, outer]] {
+                let Some(strip) =
+                    Region::new([near.min[0], middle + from], [near.max[0], middle + to]).shared(near)
+                else {
+                    continue;
+                };
+                let quads =
+                    strip.quads(&self.layout).grown(1).intersection(tracked.domain).unwrap_or(Rect::EMPTY);
+                let components = self.layout.components_in(quads);
+                for (id, section) in components
+                    .flat_map(|at| tracked.recipe.sections_in(tracked.number, &self.layout, at, strip))
                 {
                     let region = Region::of(section.area());
                     if region.distance_to(&[*viewer]) <= ranges.built() && !self.slots.map.contains_key(&id) {
-                        self.slots.add(id, section, (region.distance_to(viewers) / ranges.unit) as f32);
+                        self.slots.add(
+                            id,
+                            section,
+                            (region.distance_to(&tracked.viewers) / ranges.unit) as f32,
+                        );
                     }
                 }
             }
         }
-        tracked.viewers.clone_from(viewers);
-        tracked.surveyed = true;
+        (tracked.surveyed, tracked.strips_done) = (!more, more.then_some(done + 1));
+        more
     }
 
     fn release_far_tiles(&mut self) {

@@ -1,10 +1,12 @@
 //! A world's exclusions, by handle and by place.
 
 use super::{Edit, Varieties};
+use crate::recipe::Recipe;
 use crate::{Error, Exclusion, Region, TerrainSource, World};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// Names an exclusion in its world. It is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +19,27 @@ pub(super) struct Exclusions {
     by_id: BTreeMap<ExclusionId, (Exclusion, Varieties)>,
     by_place: RTree<Entry>,
     issued: u64,
+}
+
+impl Exclusions {
+    /// Moves exclusions from a variety that is gone to a new one with the same part of the same lattice.
+    pub(super) fn follow_renames(&mut self, before: &[Arc<Recipe>], after: &[Arc<Recipe>]) {
+        let lacks = |list: &[Arc<Recipe>], recipe: &Recipe| {
+            list.iter().all(|other| other.rule.name != recipe.rule.name)
+        };
+        for old in before.iter().filter(|old| lacks(after, old)) {
+            let same_points = |new: &&Arc<Recipe>| {
+                (&new.rule.ids.name, new.rule.share) == (&old.rule.ids.name, old.rule.share)
+            };
+            let Some(new) = after.iter().filter(same_points).find(|new| lacks(before, new)) else { continue };
+            for (_, varieties) in self.by_id.values_mut() {
+                if let Varieties::Named(names) = varieties {
+                    let named = Arc::make_mut(names).iter_mut().filter(|name| **name == old.rule.name);
+                    named.for_each(|name| name.clone_from(&new.rule.name));
+                }
+            }
+        }
+    }
 }
 
 fn entry(id: ExclusionId, exclusion: &Exclusion) -> Entry {

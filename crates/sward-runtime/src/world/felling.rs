@@ -1,7 +1,7 @@
 //! Removing plants from a world, and bringing them back.
 
 use super::{Edit, Removals, StaleRemovals, Varieties};
-use crate::recipe::{IdSpace, frame};
+use crate::recipe::{IdSpace, Rule, frame};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
 use sward_scatter::{CellSet, Scatterer};
 
@@ -11,6 +11,7 @@ const MOST_MOWN: f64 = 1e9;
 impl<S: TerrainSource> World<S> {
     /// Removes one plant, grown or placed by hand. It stays gone, whatever is painted or streamed later, and the
     /// varieties that avoid it grow back. False if it was removed already, or if the variety can have no such id.
+    /// It does not look whether the plant grows now: [`World::plant`] does.
     pub fn remove_plant(&mut self, variety: &str, id: u64) -> Result<bool, Error> {
         self.edit_one(variety, id, CellSet::insert)
     }
@@ -70,6 +71,15 @@ impl<S: TerrainSource> World<S> {
             .collect()
     }
 
+    /// Where the plant with an id would stand on the map.
+    pub(super) fn position(&self, rule: &Rule, id: u64) -> Option<[f64; 2]> {
+        if !rule.is_placed() {
+            return rule.placement.position(&frame(&self.layout), id);
+        }
+        let (variety, plant) = self.foliage.get(u32::try_from(id).ok()?)?;
+        (*variety == *rule.name).then(|| plant.position())
+    }
+
     fn edit_one(
         &mut self,
         variety: &str,
@@ -77,13 +87,7 @@ impl<S: TerrainSource> World<S> {
         edit: fn(&mut CellSet, u64) -> bool,
     ) -> Result<bool, Error> {
         let rule = self.recipe(variety)?.rule.clone();
-        let position = if rule.is_placed() {
-            let plant = u32::try_from(id).ok().and_then(|id| self.foliage.get(id));
-            plant.filter(|(name, _)| *name == variety).map(|(_, plant)| plant.position())
-        } else {
-            rule.placement.position(&frame(&self.layout), id)
-        };
-        let Some(position) = position else { return Ok(false) };
+        let Some(position) = self.position(&rule, id) else { return Ok(false) };
         let changed = self.removals.edit(&rule.ids, |cells| edit(cells, id));
         if changed {
             let varieties = Varieties::Named([rule.name.clone()].into());

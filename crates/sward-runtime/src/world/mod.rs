@@ -1,10 +1,12 @@
 //! A terrain with all that decides its plants.
 
+mod asking;
 mod estimate;
 mod exclusions;
 mod felling;
 mod journal;
 mod query;
+mod ray;
 mod removals;
 mod removals_file;
 
@@ -16,7 +18,7 @@ pub use removals_file::RemovalsError;
 
 use crate::recipe::{Recipe, Rule, cook};
 use crate::{Change, Error, Flora, FloraError, Foliage, Layout, Rect, Region, Terrain, TerrainSource};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// More components than this cannot be walked in any useful time.
@@ -36,7 +38,7 @@ pub struct World<S: TerrainSource = Terrain> {
     exclusions: exclusions::Exclusions,
     foliage: Foliage,
     removals: Removals,
-    queries: query::Memory,
+    queries: asking::Memory,
     pub(crate) journal: Journal,
 }
 
@@ -62,10 +64,13 @@ impl<S: TerrainSource> World<S> {
     }
 
     /// Edits the terrain. The edit returns what it changed, so [merge](Change::merge) the changes of several.
+    /// If it fails, it may have changed anything on the way, so all is rebuilt.
     ///
     /// The terrain's layout must stay as it is. For another layout, make another world.
     pub fn edit_terrain<E>(&mut self, edit: impl FnOnce(&mut S) -> Result<Change, E>) -> Result<Change, E> {
-        edit(&mut self.terrain).inspect(|change| self.invalidate(change))
+        let outcome = edit(&mut self.terrain);
+        self.invalidate(outcome.as_ref().unwrap_or(&Change::everything(Rect::ALL)));
+        outcome
     }
 
     /// Says that the host has changed its own terrain, or has loaded or dropped some of it.
@@ -82,9 +87,12 @@ impl<S: TerrainSource> World<S> {
     }
 
     /// Changes the seed, grass types or varieties. A runtime rebuilds only the varieties that differ.
+    /// A variety that is renamed and keeps its lattice keeps its exclusions and removals.
     /// After an error the flora is as before.
     pub fn set_flora(&mut self, flora: Flora) -> Result<(), FloraError> {
-        self.recipes = cook(&flora, &self.layout, self.terrain.extent().is_none())?;
+        let recipes = cook(&flora, &self.layout, self.terrain.extent().is_none())?;
+        self.exclusions.follow_renames(&self.recipes, &recipes);
+        self.recipes = recipes;
         self.flora = flora;
         self.journal.record(Edit::Flora(self.recipes.clone()));
         Ok(())
@@ -98,8 +106,18 @@ impl<S: TerrainSource> World<S> {
     /// Places, moves or removes plants by hand, or undoes a stroke. To replace them all, use [`World::set_foliage`].
     pub fn edit_foliage<T>(&mut self, edit: impl FnOnce(&mut Foliage, &S) -> T) -> T {
         let outcome = edit(&mut self.foliage, &self.terrain);
+        // A dab may touch thousands of plants, so near ones are recorded together.
+        let mut patches: BTreeMap<_, Region> = BTreeMap::new();
         for (variety, place) in self.foliage.take_changes() {
-            self.journal.record(Edit::Area(Region::around(place, 0.0), Varieties::Named([variety].into())));
+            let spot = Region::around(place, 0.0);
+            let patch = (
+                self.layout.component_of(spot.quads(&self.layout).min),
+                place.map(|at| (at / 64.0).floor() as i64),
+            );
+            patches.entry((variety, patch)).and_modify(|region| *region = region.with(place)).or_insert(spot);
+        }
+        for ((variety, _), region) in patches {
+            self.journal.record(Edit::Area(region, Varieties::Named([variety].into())));
         }
         outcome
     }
@@ -146,26 +164,44 @@ impl<S: TerrainSource> World<S> {
 
     /// The quads of a variety's domain that lie under a region, if they are few enough to walk.
     pub(crate) fn quads_in(&self, rule: &Rule, region: Region, asker: &'static str) -> Result<Rect, Error> {
-        let quads = self.domain(rule).intersection(region.quads(&self.layout)).unwrap_or(Rect::EMPTY);
+        self.walkable(self.domain(rule).intersection(region.quads(&self.layout)), asker)
+    }
+
+    fn walkable(&self, quads: Option<Rect>, asker: &'static str) -> Result<Rect, Error> {
+        let quads = quads.unwrap_or(Rect::EMPTY);
         let [x, z] = quads.size().map(|side| u64::from(side / self.layout.settings().component_quads + 1));
         if x * z > MOST_COMPONENTS { Err(Error::TooLarge(asker)) } else { Ok(quads) }
     }
 
+    /// The components under a region that can have plants of one variety.
+    fn components_of(
+        &self,
+        rule: &Rule,
+        region: Region,
+        asker: &'static str,
+    ) -> Result<Vec<[i32; 2]>, Error> {
+        if !rule.is_placed() {
+            return Ok(self.layout.components_in(self.quads_in(rule, region, asker)?).collect());
+        }
+        let plants = self.foliage.snapshot(&rule.name, region.min, region.max);
+        // A plant on a border may round to either side.
+        let near = plants.iter().map(|(_, plant)| Region::around(plant.position(), 1e-3).quads(&self.layout));
+        Ok(near
+            .flat_map(|quads| self.layout.components_in(quads))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect())
+    }
+
     /// The components under a region that can have any plants, along the rows.
     pub(crate) fn components_in(&self, region: Region, asker: &'static str) -> Result<Vec<[i32; 2]>, Error> {
+        let rules = || self.recipes.iter().map(|recipe| &recipe.rule);
         let mut components = Vec::new();
-        if let Some(grown) = self.recipes.iter().find(|recipe| !recipe.rule.is_placed()) {
-            components.extend(self.layout.components_in(self.quads_in(&grown.rule, region, asker)?));
-        }
-        for recipe in self.recipes.iter().filter(|recipe| recipe.rule.is_placed()) {
-            let plants = self.foliage.snapshot(&recipe.rule.name, region.min, region.max);
-            // A plant on a border may round to either side.
-            let near = |(_, plant): (u32, &sward_foliage::Plant)| {
-                Region::around(plant.position(), 1e-3).quads(&self.layout)
-            };
-            let found: BTreeSet<_> =
-                plants.iter().map(near).flat_map(|quads| self.layout.components_in(quads)).collect();
-            components.extend(found);
+        // All grown varieties have the same components.
+        for rule in
+            rules().find(|rule| !rule.is_placed()).into_iter().chain(rules().filter(|rule| rule.is_placed()))
+        {
+            components.extend(self.components_of(rule, region, asker)?);
         }
         components.sort_unstable_by_key(|&[x, z]| [z, x]);
         components.dedup();

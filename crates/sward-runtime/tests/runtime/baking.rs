@@ -79,9 +79,10 @@ fn dense_grass_is_cut_into_sections() {
 
 #[test]
 fn the_estimate_is_near_the_count() {
-    for density in [0.05, 20.0] {
-        let mut world = lawn();
-        world.set_flora(meadow(Variety::new("tuft").with_density(density))).unwrap();
+    // The larger terrain is tried in patches.
+    for (side, density) in [(248, 20.0), (600, 0.05)] {
+        let flora = meadow(Variety::new("tuft").with_density(density));
+        let mut world = World::new(hills(Rect::new([0, 0], [side; 2]), 31), flora).unwrap();
         world.edit_terrain(|terrain| terrain.paint(DIRT, &Brush::new([90.0, 140.0], 90.0), 1.0)).unwrap();
         for region in [None, Some(Region::new([-100.0, 50.0], [120.0, 500.0]))] {
             let count: usize =

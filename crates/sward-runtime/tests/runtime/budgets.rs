@@ -115,3 +115,18 @@ fn tasks_for_ground_that_was_left_behind_are_called_off() {
     let counters = runtime.counters();
     assert_eq!((counters.tasks_in_flight, counters.builds, counters.discarded), (0, 0, 0));
 }
+
+#[test]
+fn a_large_survey_is_spread_over_ticks_and_begins_at_the_viewer() {
+    let mut flora = lawn().flora().clone();
+    flora.grass[0].varieties[0].cull = None;
+    let world = World::new(hills(Rect::new([0, 0], [280, 280]), 7), flora).unwrap();
+    let (mut runtime, mut host, executor) = with_budgets(world, |budgets| budgets.tick_time = Duration::ZERO);
+    host.follow(runtime.tick(&VIEWER));
+    assert!(runtime.status().wanted < 1600 / 5);
+    executor.run_all();
+    host.follow(runtime.tick(&VIEWER));
+    assert!(host.live.len() == 1 && host.live.values().all(|batch| distance(batch.region(), &VIEWER) == 0.0));
+    host.follow(runtime.flush(&VIEWER));
+    assert_eq!(host.live.len(), 1600);
+}

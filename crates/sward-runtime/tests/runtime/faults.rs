@@ -121,3 +121,51 @@ fn the_gpu_gives_the_same_batches_until_it_is_lost_and_then_the_twin_does() {
     }
     assert_eq!((host.gpu_losses, host.failures.len()), (1, 0));
 }
+
+#[test]
+fn an_edit_that_fails_half_way_leaves_no_stale_plants() {
+    let (mut runtime, mut host, _) = started(lawn(), &VIEWER);
+    let brush = Brush::new([115.0, 104.0], 9.0);
+    assert!(
+        runtime
+            .world_mut()
+            .edit_terrain(|t| t.sculpt(&brush, 5.0).and_then(|_| t.paint(99, &brush, 1.0)))
+            .is_err()
+    );
+    host.follow(runtime.flush(&VIEWER));
+    host.assert_matches(runtime.world(), &VIEWER);
+}
+
+#[test]
+fn queries_and_bakes_get_through_a_source_that_loads_a_tile_anew_each_time() {
+    struct Forgetful(Streamed);
+    impl TerrainSource for Forgetful {
+        fn layout(&self) -> &Layout {
+            self.0.layout()
+        }
+        fn tile(&self, tile: [i32; 2]) -> TileState {
+            let mut loading = self.0.loading.borrow_mut();
+            if loading.remove(&tile) {
+                self.0.terrain.tile(tile)
+            } else {
+                (loading.insert(tile), TileState::Pending).1
+            }
+        }
+        fn extent(&self) -> Option<Rect> {
+            self.0.extent()
+        }
+    }
+    // 49 tiles.
+    let plain = World::new(hills(Rect::new([0, 0], [98, 98]), 7), wood_flora(0.2)).unwrap();
+    let world = World::new(Forgetful(Streamed::new(plain.terrain().clone())), plain.flora().clone()).unwrap();
+    let mut answers = (0..10).map(|_| world.in_sphere([0.0; 3], 500.0, &[]));
+    assert_eq!(answers.find(Result::is_ok), Some(plain.in_sphere([0.0; 3], 500.0, &[])));
+    let mut snapshots = (0..2).map(|_| world.snapshot(Region::new([0.0; 2], [99.0; 2])));
+    assert_eq!(
+        snapshots.find_map(Result::ok).unwrap().height_at(90.5, 3.0),
+        plain.terrain().height_at(90.5, 3.0)
+    );
+    let baked: Vec<_> =
+        world.bake(&BakeSettings::default()).unwrap().take(10_000).filter_map(Result::ok).collect();
+    assert!(plants(&baked) == grown(&plain));
+}

@@ -70,3 +70,15 @@ fn a_flora_survives_json() {
     let flora = wood_flora(3.0);
     assert_eq!(serde_json::from_str::<Flora>(&serde_json::to_string(&flora).unwrap()).unwrap(), flora);
 }
+
+#[test]
+fn a_renamed_tree_keeps_its_part_of_a_mixed_wood_and_its_exclusions() {
+    let mut world = wood(31);
+    world.add_exclusion(circle([0.0, -15.0], 20.0), &["birch"]).unwrap();
+    let (before, mut flora) = (grown(&world), world.flora().clone());
+    flora.variety_mut("birch").unwrap().name = "silver birch".into();
+    flora.variety_mut("shrub").unwrap().avoid[1].variety = "silver birch".into();
+    world.set_flora(flora).unwrap();
+    let after = grown(&world);
+    assert!(of(&after, "silver birch").eq(of(&before, "birch")) && of(&after, "oak").eq(of(&before, "oak")));
+}

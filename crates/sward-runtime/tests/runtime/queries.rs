@@ -131,3 +131,26 @@ fn bad_or_endless_queries_are_errors() {
     ));
     assert_eq!(world.nearest([0.0; 3], 1.0, &["oak"]), Err(Error::UnknownVariety("oak".into())));
 }
+
+#[test]
+fn a_plant_is_found_by_its_id_until_it_is_removed() {
+    let mut world = wood(31);
+    for ((variety, id), (at, _)) in
+        grown(&world).into_iter().filter(|((variety, id), _)| variety != "tuft" && id % 5 == 0)
+    {
+        assert_eq!(world.plant(&variety, id).unwrap().unwrap().position, at.to_array());
+        world.remove_plant(&variety, id).unwrap();
+        assert_eq!(world.plant(&variety, id), Ok(None));
+    }
+    assert_eq!(world.plant("tuft", u64::MAX / 3), Ok(None));
+}
+
+#[test]
+fn an_open_box_measures_on_its_closed_axes_and_a_far_plant_is_still_the_nearest() {
+    let mut world =
+        World::new(lawn().terrain().clone(), Flora::new(0).with_foliage(Variety::new("rock"))).unwrap();
+    let rocks = [[13.0, 7.0, 14.0], [6e5, 0.0, 6e5]].map(foliage::Plant::pinned);
+    let ids = world.edit_foliage(|foliage, _| rocks.map(|rock| foliage.place("rock", rock).unwrap()));
+    assert_eq!(world.in_box([0.0; 3], [20.0, f64::INFINITY, 20.0], &[]).unwrap()[0].distance, 5.0);
+    assert_eq!(world.nearest([5e5; 3], f64::INFINITY, &[]).unwrap().unwrap().id, u64::from(ids[1]));
+}
