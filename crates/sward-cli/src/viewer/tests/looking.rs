@@ -98,3 +98,21 @@ fn a_draft_is_drawn_in_full_once_the_camera_rests() {
     window.settle();
     assert_eq!(window.picture().width(), full);
 }
+
+#[test]
+fn shadows_and_wind_can_be_switched_on() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let brightness = |window: &Window| window.picture().iter().map(|&byte| u64::from(byte)).sum::<u64>();
+    window.click("Scatter");
+    window.click("+ tree");
+    window.paint();
+    let unshaded = brightness(&window);
+    window.click("Shadows");
+    assert!(brightness(&window) < unshaded);
+
+    let still = window.picture();
+    window.harness.state_mut().viewport.effects.wind = true;
+    (0..3).for_each(|_| window.frame());
+    assert!(window.picture() != still && !window.shows("adapter failed"));
+}
