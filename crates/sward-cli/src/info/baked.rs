@@ -35,8 +35,10 @@ impl Summary {
             summary.counts[batch.variety()] += batch.instances().len() as u64;
             summary.batches += 1;
             if let Some(bounds) = batch.tree().bounds() {
-                let [min, max] = bounds.map(|corner| DVec3::from(batch.origin()) + DVec3::from(corner.map(f64::from)));
-                summary.bounds = Some(summary.bounds.map_or([min, max], |all| [all[0].min(min), all[1].max(max)]));
+                let [min, max] =
+                    bounds.map(|corner| DVec3::from(batch.origin()) + DVec3::from(corner.map(f64::from)));
+                summary.bounds =
+                    Some(summary.bounds.map_or([min, max], |all| [all[0].min(min), all[1].max(max)]));
             }
         }
         Ok(summary)
@@ -74,9 +76,14 @@ impl Summary {
         lines.push("Varieties".into());
         let width = grouped(self.instances()).len();
         for (variety, &count) in self.header.varieties.iter().zip(&self.counts) {
-            let cull = variety.cull.map_or("never culled".into(), |[start, end]| format!("cull {start} to {end} m"));
+            let cull =
+                variety.cull.map_or("never culled".into(), |[start, end]| format!("cull {start} to {end} m"));
             let lod = if variety.lod.is_empty() { String::new() } else { format!(", lod {:?}", variety.lod) };
-            lines.push(format!("  {:>width$}  {} ({cull}{lod})", grouped(count), console::name(&variety.name)));
+            lines.push(format!(
+                "  {:>width$}  {} ({cull}{lod})",
+                grouped(count),
+                console::name(&variety.name)
+            ));
         }
         lines.join("\n")
     }
