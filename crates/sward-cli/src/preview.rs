@@ -20,7 +20,7 @@ const MAX_SIDE: u32 = 8192;
 /// edges of cut-out leaves as multisampling cannot.
 const MAX_SUPERSAMPLED: u32 = 1920 * 1080;
 
-const NO_ADAPTER: &str = "found no graphics adapter to draw with.
+pub const NO_ADAPTER: &str = "found no graphics adapter to draw with.
 Install your graphics card's driver, or Mesa's software one, which needs no card:
   Debian, Ubuntu: apt install mesa-vulkan-drivers libvulkan1
   Fedora:         dnf install mesa-vulkan-drivers vulkan-loader

@@ -6,7 +6,7 @@ use sward_terrain::Terrain;
 
 use crate::error::require;
 use crate::plant::{MAX_METRES, slope, turn};
-use crate::sequence::Draws;
+use crate::sequence::{Draws, Sequence};
 use crate::{FoliageError, Plant};
 
 /// One dab of the brush that paints and erases plants.
@@ -81,6 +81,11 @@ impl FoliageBrush {
 
     pub(crate) fn covers(&self, point: [f64; 2]) -> bool {
         closer_than(self.radius, point, self.center)
+    }
+
+    /// One plant at the brush's centre, whatever the filters say, with a pose drawn from its placement.
+    pub fn single(&self) -> Plant {
+        self.plant(self.center, &mut Sequence::new("").draws_at(self.center))
     }
 
     /// A plant at `position`, with its own turn, tilt, scale and height.

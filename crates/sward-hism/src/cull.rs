@@ -125,13 +125,21 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
     #[inline(never)]
     fn one_by_one(&mut self, instances: Range<u32>) {
         let (is_outside, instance) = (self.planes.instance_test(), &self.instance);
-        let instances = instances.map(|index| (index, instance(index)));
-        for (index, (position, rank)) in instances.filter(|&(_, (position, _))| !is_outside(position)) {
-            let offset = |axis: usize| f64::from(position[axis]) - self.eye[axis];
-            let (x, y, z) = (offset(0), offset(1), offset(2));
-            let distance = (x * x + y * y + z * z).sqrt() * self.scale;
-            if !self.distances.hides(rank, distance) {
-                self.runs.push(index..index + 1, self.distances.lod_at(distance));
+        for first in instances.clone().step_by(u64::BITS as usize) {
+            // With no branch on the answers, the processor fetches many instances from memory at once.
+            let count = (instances.end - first).min(u64::BITS);
+            let is_inside = |bit: u32| u64::from(!is_outside(instance(first + bit).0)) << bit;
+            let mut inside = (0..count).fold(0, |bits, bit| bits | is_inside(bit));
+            while inside != 0 {
+                let index = first + inside.trailing_zeros();
+                inside &= inside - 1;
+                let (position, rank) = instance(index);
+                let offset = |axis: usize| f64::from(position[axis]) - self.eye[axis];
+                let (x, y, z) = (offset(0), offset(1), offset(2));
+                let distance = (x * x + y * y + z * z).sqrt() * self.scale;
+                if !self.distances.hides(rank, distance) {
+                    self.runs.push(index..index + 1, self.distances.lod_at(distance));
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ const MOST_PLANES: usize = 32;
 const SLACK: f64 = 1e-6;
 /// A leaf with less than this share of its depth inside a plane shows few plants, so picking them out costs
 /// few draws and saves nearly the whole leaf.
-const GRAZING_SHARE: f32 = 0.1;
+const GRAZING_SHARE: f32 = 0.13;
 
 /// How a box that is not outside lies against the planes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,6 +127,6 @@ impl Planes {
     pub fn instance_test(&self) -> impl Fn([f32; 3]) -> bool {
         // Seldom do more than four planes cross a tree, and a copy of the first four stays in registers.
         let (first, others) = (self.groups[0], self.groups().get(1..).unwrap_or_default());
-        move |position| first.excludes(position) || others.iter().any(|group| group.excludes(position))
+        move |position| first.excludes(position) | others.iter().any(|group| group.excludes(position))
     }
 }

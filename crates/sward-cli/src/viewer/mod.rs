@@ -32,11 +32,6 @@ use sward_files::Scene;
 use crate::{builtin, console, stage};
 use app::App;
 
-const NO_ADAPTER: &str = "found no graphics adapter that can draw in a window.
-Install your graphics card's driver, or Mesa's software one, which needs no card:
-  Debian, Ubuntu: apt install mesa-vulkan-drivers libvulkan1
-`sward bake --out map.png` draws the scene from above with no adapter.";
-
 const NO_DISPLAY: &str = "cannot open a window. The viewer needs a desktop: on Linux, X11 or Wayland, with \
 DISPLAY or WAYLAND_DISPLAY set.
 `sward preview --out picture.png` draws a scene with no window.";
@@ -52,7 +47,7 @@ pub fn open(path: Option<&Path>) -> anyhow::Result<()> {
     });
     eframe::run_native("sward", options(), create).map_err(|error| match error {
         eframe::Error::AppCreation(error) => anyhow!(error),
-        eframe::Error::Wgpu(error) => anyhow!("{NO_ADAPTER}\n({error})"),
+        eframe::Error::Wgpu(error) => anyhow!("{}\n({error})", crate::preview::NO_ADAPTER),
         error => anyhow!("{NO_DISPLAY}\n({})", without_source_line(&error.to_string())),
     })
 }

@@ -1,12 +1,9 @@
 //! The brushes, and what one dab of each does.
 
-use std::f32::consts::TAU;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use anyhow::Context;
-use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
-use sward_runtime::foliage::{FoliageBrush, Plant};
-use sward_runtime::{Brush, PlacementSettings, Scale, Variety, World};
+use glam::{DVec3, Vec3Swizzles};
+use sward_runtime::foliage::FoliageBrush;
+use sward_runtime::{Brush, Variety, World};
 
 /// The share of the radius by which a dab at full strength raises the ground.
 const RISE: f64 = 0.03;
@@ -179,7 +176,7 @@ impl Tools {
         world.edit_foliage(|foliage, terrain| match self.tool {
             Tool::Scatter => foliage.paint(&name, &brush, terrain).map(drop),
             Tool::Remove => foliage.erase(&name, &brush).map(drop),
-            _ => foliage.place(&name, one_plant(&placement, center)).map(drop),
+            _ => foliage.place(&name, brush.single()).map(drop),
         })?;
         Ok(())
     }
@@ -188,26 +185,4 @@ impl Tools {
         let found = world.flora().foliage.iter().find(|variety| Some(&variety.name) == self.variety.as_ref());
         found.context("Add a variety to place first, in the panel on the left.")
     }
-}
-
-/// A plant just where it was asked for, whatever the variety's limits, with a pose drawn from its settings.
-fn one_plant(settings: &PlacementSettings, position: [f64; 2]) -> Plant {
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let [yaw, bearing, tilt, height, x, y, z] = std::array::from_fn(|draw| {
-        f32::from(hasher.hash_one((position.map(f64::to_bits), draw)) as u16) / 65536.0
-    });
-    let between = |[least, most]: [f32; 2], draw: f32| least + (most - least) * draw;
-    let draws = match settings.scale {
-        Scale::Uniform(_) => [x; 3],
-        Scale::Upright { .. } => [x, y, x],
-        _ => [x, y, z],
-    };
-    let lean = Quat::from_rotation_y(bearing * TAU) * Vec3::X * (tilt * settings.random_tilt).to_radians();
-    let turn = Quat::from_rotation_y(if settings.random_yaw { yaw * TAU } else { 0.0 });
-    Plant::new(position)
-        .with_height(between(settings.y_offset, height).into())
-        .with_rotation((turn * Quat::from_scaled_axis(lean)).to_array())
-        .with_scale([0, 1, 2].map(|axis| between(settings.scale.ranges()[axis], draws[axis])))
-        .with_align(settings.align)
-        .with_footprint(settings.footprint)
 }

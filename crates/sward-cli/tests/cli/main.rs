@@ -4,6 +4,7 @@ mod bake;
 mod baked;
 mod exports;
 mod failures;
+mod memory;
 mod preview;
 mod scenes;
 mod support;

@@ -8,11 +8,9 @@ use crate::support::*;
 
 const EYES: [[f64; 3]; 3] = [[0.0, 1.7, 0.0], [13.3, 1.7, -7.1], [-19.0, 1.7, 11.6]];
 
-fn headings() -> impl Iterator<Item = DVec3> {
-    [0.0_f64, 27.0, 45.0, 160.0, 258.0]
-        .map(f64::to_radians)
-        .map(|yaw| DVec3::new(yaw.cos(), 0.0, yaw.sin()))
-        .into_iter()
+/// Level directions, `step` degrees apart.
+fn headings(step: usize) -> impl Iterator<Item = DVec3> {
+    (0..360).step_by(step).map(|yaw| DVec3::X.rotate_y(f64::from(yaw).to_radians()))
 }
 
 /// Each plant's root, from the eye.
@@ -39,7 +37,7 @@ fn culling_changes_no_pixel_even_in_a_gale() {
         variety.lod = lod.into();
         let mut host = Host::new(&gpu, target(), &lods(plant), &bake(&world([0.0; 3], reach, variety)));
         host.environment.wind = [2.0, -1.5];
-        for forward in headings() {
+        for forward in headings(77) {
             let mut camera = camera([1.3, 1.7, -0.4], (forward - DVec3::Y * 0.4).into());
             let (culled, few) = (host.draw(&camera), host.count(&camera).instances);
             camera.frustum_culling = false;
@@ -55,8 +53,8 @@ fn under_15_percent_of_a_meadow_is_submitted_outside_the_frustum() {
     let Some(gpu) = gpu() else { return };
     let batches = bake(&world([0.0; 3], 110, variety(Builtin::Tuft, 10.0, Some([60.0, 80.0]))));
     let mut host = Host::new(&gpu, target(), &lods(Builtin::Tuft), &batches);
-    let (mut worst, mut unseen) = (0.0_f64, 0.0_f64);
-    for (eye, forward) in EYES.into_iter().flat_map(|eye| headings().map(move |forward| (eye, forward))) {
+    let (mut worst, mut unseen, mut draws) = (0.0_f64, 0.0_f64, 0);
+    for (eye, forward) in EYES.into_iter().flat_map(|eye| headings(15).map(move |forward| (eye, forward))) {
         // The same planes as the renderer's, with its margin for the wind, give the same ranges.
         let camera = camera(eye, forward.into());
         let matrix = Mat4::from_cols_array_2d(&camera.view_projection).as_dmat4();
@@ -83,9 +81,13 @@ fn under_15_percent_of_a_meadow_is_submitted_outside_the_frustum() {
         assert!(needed > 30_000 && submitted - outside >= needed, "{submitted} for {needed}");
         worst = worst.max(outside as f64 / submitted as f64);
         unseen = unseen.max(1.0 - needed as f64 / submitted as f64);
+        draws = draws.max(host.count(&camera).draws);
     }
     eprintln!("at worst {:.1}% of the instances submitted lay outside the frustum", worst * 100.0);
-    eprintln!("at worst {:.1}% were either outside it or shrunk to nothing", unseen * 100.0);
+    eprintln!(
+        "at worst {:.1}% were either outside it or shrunk to nothing, in {draws} draws",
+        unseen * 100.0
+    );
     assert!(worst < 0.15);
 }
 
@@ -98,7 +100,7 @@ fn a_wood_gets_the_finest_lod_at_most_a_fifth_too_often() {
     let batches = bake(&world([0.0; 3], 430, variety));
     let mut host = Host::new(&gpu, target(), &lods(Builtin::Tree), &batches);
     let mut worst: f64 = 0.0;
-    for (eye, forward) in EYES.into_iter().flat_map(|eye| headings().map(move |forward| (eye, forward))) {
+    for (eye, forward) in EYES.into_iter().flat_map(|eye| headings(15).map(move |forward| (eye, forward))) {
         // A tree should get the finest LOD if it is near and its box reaches into the frustum.
         let should = plants(&batches, eye)
             .filter(|(root, instance)| {

@@ -79,6 +79,11 @@ pub(super) fn append<S: Simd>(simd: S, words: [U<S>; 8], count: usize, out: &mut
     // covers, and any bits are a valid instance.
     unsafe {
         let place = out.as_mut_ptr().add(len).cast::<u32>();
+        // The buffer is seldom in the cache. A prefetch may name any address.
+        #[cfg(target_arch = "x86_64")]
+        for line in 0..lanes::<S>() / 2 {
+            _mm_prefetch::<_MM_HINT_T0>(place.cast::<i8>().wrapping_add(2048 + 64 * line));
+        }
         for (i, row) in rows.iter().enumerate() {
             place.add(i * lanes::<S>()).copy_from_nonoverlapping(row.as_slice().as_ptr(), lanes::<S>());
         }
