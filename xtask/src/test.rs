@@ -9,6 +9,10 @@ use xshell::{Shell, cmd};
 const PACKAGES: [&str; 3] = ["--workspace", "--exclude", "xtask"];
 
 pub fn run(shell: &Shell) -> Result<()> {
+    // Without it, Mesa prints a line that starts with "error:" each time that an adapter is asked for.
+    if cfg!(target_os = "linux") && shell.var_os("XDG_RUNTIME_DIR").is_none() {
+        shell.set_var("XDG_RUNTIME_DIR", std::env::temp_dir());
+    }
     let built = cargo::executables(cmd!(shell, "cargo build {PACKAGES...} --tests --examples --benches"))?;
     let once: Vec<_> = built.iter().filter(|built| ["example", "bench"].contains(&&*built.kind)).collect();
     let probe =

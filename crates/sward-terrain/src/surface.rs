@@ -10,6 +10,7 @@ pub(crate) const EDGE: f64 = 1e-6;
 /// How a quad is filled between its four corners. Match the host's mesh, or large plants will float.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Surface {
     /// A smooth patch.
     #[default]

@@ -5,6 +5,7 @@ use crate::DrawError;
 
 /// Which adapters [`Gpu::request`] will take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Adapters {
     /// Only real graphics hardware. A software driver is slower than the CPU twin.
     Hardware,

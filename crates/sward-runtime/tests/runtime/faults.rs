@@ -100,6 +100,8 @@ fn the_gpu_gives_the_same_batches_until_it_is_lost_and_then_the_twin_does() {
     settings.gpu = Some(gpu.clone());
     let (mut runtime, mut host, viewer) =
         (Runtime::new(wood(31), settings).unwrap(), Host::default(), [[10.0; 3]]);
+    // With no debugger attached, a capture changes nothing.
+    runtime.capture_next_grass_map();
     while !runtime.status().is_complete() {
         host.follow(runtime.tick(&viewer));
         std::thread::yield_now();

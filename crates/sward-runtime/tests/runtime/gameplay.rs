@@ -109,6 +109,7 @@ proptest! {
 fn hand_placed_plants_follow_a_sculpt_unless_pinned() {
     let (mut runtime, mut host, _) = started(wood(31), &[[10.0; 3]]);
     let plants_to_place = [Plant::new([12.0, 12.0]), Plant::pinned([13.0, 21.0, 12.0])];
+    assert_eq!(plants_to_place.map(|plant| plant.is_pinned()), [false, true]);
     let ids = runtime
         .world_mut()
         .edit_foliage(|foliage, _| plants_to_place.map(|plant| foliage.place("rock", plant).unwrap()));

@@ -13,8 +13,8 @@ enum Goal {
 }
 
 /// One row's time over another's, and its goal on the standard workload.
-const RATIOS: [(&str, &str, Goal); 18] = [
-    ("plain_scatter_and_tree", "sward_grid", AtLeast(8.0)),
+const RATIOS: [(&str, &str, Goal); 19] = [
+    ("plain_scatter_and_tree", "sward_grid", AtLeast(11.0)),
     ("sward_grid", "yardstick_spike", AtMost(1.2)),
     ("plain_scatter_and_tree", "yardstick_plain", AtMost(1.15)),
     ("sward_halton", "sward_grid", AtMost(1.25)),
@@ -30,6 +30,7 @@ const RATIOS: [(&str, &str, Goal); 18] = [
     ("tree_plain", "tree_general", AtLeast(3.0)),
     ("tree_plain_shuffled", "tree_general_shuffled", AtLeast(3.0)),
     ("cull_brute_force", "cull_trees", AtLeast(100.0)),
+    ("cull_brute_force_far", "cull_trees_far", AtLeast(100.0)),
     ("foliage_add_among_many", "foliage_add_among_few", AtMost(2.0)),
     ("foliage_rebuild_among_many", "foliage_rebuild_among_few", AtMost(2.0)),
     ("sward_bake_2_threads", "plain_scatter_and_tree", AtMost(0.25)),

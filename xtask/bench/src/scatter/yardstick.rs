@@ -10,7 +10,11 @@ pub const FOLDER: &str = "../shared/yardstick";
 
 /// Its name for a row, ours, and what the row is.
 const ROWS: [[&str; 3]; 2] = [
-    ["plain_scatter_and_tree", "yardstick_plain", "the yardstick's plain port, in its own process"],
+    [
+        "plain_scatter_and_tree",
+        "yardstick_plain",
+        "the yardstick's plain port, run after our rounds: the least of its 5",
+    ],
     ["spike_scatter_and_tree", "yardstick_spike", "its AVX2 spike: one sampler, no rules, leaf boxes only"],
 ];
 
