@@ -110,8 +110,9 @@ impl Summary {
                 samples[0], samples[1], spacing[0], spacing[1], size[0], size[1]
             ),
             format!(
-                "         {} components of {} quads, {} in memory",
+                "         {} {} of {} quads, {} in memory",
                 grouped(self.components as u64),
+                if self.components == 1 { "component" } else { "components" },
                 self.component_quads,
                 HumanBytes(self.terrain_bytes)
             ),
@@ -119,7 +120,8 @@ impl Summary {
         ];
         lines.extend(self.heightmap.as_ref().map(|image| format!("         {image}")));
         if self.hole_quads > 0 {
-            lines.push(format!("Holes    {} quads", grouped(self.hole_quads)));
+            let quads = if self.hole_quads == 1 { "quad" } else { "quads" };
+            lines.push(format!("Holes    {} {quads}", grouped(self.hole_quads)));
         }
         if !self.layers.is_empty() {
             lines.push(format!("Layers   coverage, at detail {}", self.detail));

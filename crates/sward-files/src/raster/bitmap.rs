@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use image::error::UnsupportedErrorKind;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
@@ -15,6 +16,11 @@ pub(super) fn open(path: &Path, len: u64, format: ImageFormat) -> Result<Decoder
     };
     let explain = move |error| match error {
         ImageError::IoError(error) => error.into(),
+        ImageError::Unsupported(error) if matches!(error.kind(), UnsupportedErrorKind::Color(_)) => {
+            RasterError(format!(
+                "sward cannot read a {name} of this depth; save it with 8 bits a channel, or as a PNG"
+            ))
+        }
         ImageError::Unsupported(error) => {
             RasterError(format!("sward cannot read this kind of {name}: {error}"))
         }

@@ -6,11 +6,12 @@ use std::path::Path;
 use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use super::Header;
+use super::{Header, epsg};
 
 const MODEL_TYPE: u16 = 1024;
 const PROJECTION: u16 = 3072;
 const LINEAR_UNITS: u16 = 3076;
+const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNITS: u16 = 4099;
 const GEOGRAPHIC_MODEL: u16 = 2;
 const WEB_MERCATOR: u16 = 3857;
@@ -25,6 +26,8 @@ pub(crate) struct Spacing {
     pub metres: [f64; 2],
     /// Where `metres` holds, if the file's grid is in degrees or otherwise varies with latitude.
     pub latitude: Option<f64>,
+    /// Whether `metres` is in the map's own unit, which the file does not name.
+    pub unit_unknown: bool,
 }
 
 impl Spacing {
@@ -33,7 +36,11 @@ impl Spacing {
         let flattening = 1.0 - ECCENTRICITY_SQUARED * sin * sin;
         let east = EQUATORIAL_RADIUS / flattening.sqrt() * cos;
         let north = EQUATORIAL_RADIUS * (1.0 - ECCENTRICITY_SQUARED) / flattening.powf(1.5);
-        Self { metres: [x.to_radians() * east, z.to_radians() * north], latitude: Some(latitude) }
+        Self {
+            metres: [x.to_radians() * east, z.to_radians() * north],
+            latitude: Some(latitude),
+            unit_unknown: false,
+        }
     }
 
     fn is_usable(&self) -> bool {
@@ -72,20 +79,29 @@ pub(super) fn describe<R: Read + Seek>(decoder: &mut Decoder<R>, header: &mut He
     let number =
         |role| gdal_item(&metadata, role).and_then(|text| text.parse().ok()).filter(|n: &f64| n.is_finite());
     let named_unit = gdal_item(&metadata, "unittype").map(str::to_ascii_lowercase);
-    let unit = key(VERTICAL_UNITS).and_then(metres_in).unwrap_or(match named_unit.as_deref() {
-        Some("ft" | "foot" | "feet") => 0.3048,
-        Some("us survey foot" | "ftus") => 1200.0 / 3937.0,
-        _ => 1.0,
-    });
+    let system = key(VERTICAL_SYSTEM).filter(|&code| code != 0);
+    let height_unit = (key(VERTICAL_UNITS).and_then(epsg::unit))
+        .or(match named_unit.as_deref() {
+            Some("m" | "metre" | "metres" | "meter" | "meters") => Some(1.0),
+            Some("ft" | "foot" | "feet") => Some(epsg::FOOT),
+            Some("us survey foot" | "ftus" | "us-ft") => Some(epsg::US_FOOT),
+            _ => None,
+        })
+        .or(system.and_then(epsg::height_unit));
+    let unit = height_unit.unwrap_or(1.0);
     header.metres = Some([number("scale").unwrap_or(1.0) * unit, number("offset").unwrap_or(0.0) * unit]);
-    let linear_unit = key(LINEAR_UNITS).map_or(Some(1.0), metres_in);
-    if linear_unit != Some(1.0) && key(VERTICAL_UNITS).is_none() && named_unit.is_none() {
-        header.notes.push(
-            "its map units are not metres and it does not name the unit of its values; \
-             heights are taken as metres unless `height_range` is given"
-                .into(),
-        );
-    }
+    let linear_unit = key(LINEAR_UNITS).map_or(key(PROJECTION).and_then(epsg::map_unit), epsg::unit);
+    let doubt = if height_unit.is_some() {
+        None
+    } else if let Some(code) = key(VERTICAL_UNITS).or(system) {
+        Some(format!("sward does not know the unit of its heights, EPSG:{code}"))
+    } else {
+        (key(LINEAR_UNITS).is_some() && linear_unit != Some(1.0) && named_unit.is_none())
+            .then(|| "its map units are not metres and it does not name the unit of its values".into())
+    };
+    header.notes.extend(
+        doubt.map(|doubt| format!("{doubt}; heights are taken as metres unless `height_range` is given")),
+    );
 
     // The step of a sample in map units, and the northing of the middle row.
     let half = header.size[1] as f64 / 2.0;
@@ -104,23 +120,21 @@ pub(super) fn describe<R: Read + Seek>(decoder: &mut Decoder<R>, header: &mut He
         Some(GEOGRAPHIC_MODEL) => Some(Spacing::from_degrees(step, middle)),
         Some(_) if key(PROJECTION) == Some(WEB_MERCATOR) => {
             let latitude = (middle / EQUATORIAL_RADIUS).sinh().atan();
-            Some(Spacing { metres: step.map(|s| s * latitude.cos()), latitude: Some(latitude.to_degrees()) })
+            Some(Spacing {
+                metres: step.map(|s| s * latitude.cos()),
+                latitude: Some(latitude.to_degrees()),
+                unit_unknown: false,
+            })
         }
         // With no model named, a step this small is more likely degrees than millimetres.
         None if key(LINEAR_UNITS).is_none() && step[0] < 0.01 => None,
-        _ => linear_unit.map(|unit| Spacing { metres: step.map(|s| s * unit), latitude: None }),
+        _ => Some(Spacing {
+            metres: step.map(|s| s * linear_unit.unwrap_or(1.0)),
+            latitude: None,
+            unit_unknown: linear_unit.is_none(),
+        }),
     }
     .filter(Spacing::is_usable);
-}
-
-/// Metres in a unit with this EPSG code.
-fn metres_in(unit: u16) -> Option<f64> {
-    match unit {
-        9001 => Some(1.0),
-        9002 => Some(0.3048),
-        9003 => Some(1200.0 / 3937.0),
-        _ => None,
-    }
 }
 
 /// The text of the first `<Item … role="ROLE">` in GDAL's metadata.

@@ -56,6 +56,8 @@ pub(crate) struct Header {
     pub spacing: Option<Spacing>,
     /// Bytes that the decoder holds at once, where that is more than a few rows.
     pub buffer_bytes: usize,
+    /// The byte order that a headerless file seems to have, if it is being read in the other.
+    pub likely_big_endian: Option<bool>,
     pub notes: Vec<String>,
 }
 
@@ -89,6 +91,7 @@ impl Header {
             metres: None,
             spacing: None,
             buffer_bytes: 0,
+            likely_big_endian: None,
             notes: Vec::new(),
         })
     }

@@ -1,12 +1,12 @@
 //! Files that are nothing but samples: RAW in its three depths, and SRTM's `.hgt`.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::Path;
 
+use super::doubts::{self, Guessed};
 use super::{Decoder, Depth, Header, Hints, RasterError, Result, Run, Samples, Sink, buffered, geo};
 
-const HGT_VOID: i16 = -32768;
+pub(super) const HGT_VOID: i16 = -32768;
 
 pub(super) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) -> Result<Decoder> {
     let named = match extension {
@@ -24,7 +24,9 @@ pub(super) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) ->
     }
     let (size, bits) = shape(len, hints.size, named.or(hints.bits))?;
     let depth = if bits == 32 { Depth::Float(32) } else { Depth::Unsigned(bits) };
-    decoder(path, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false))
+    let guessed =
+        Guessed { size: hints.size.is_none(), depth: hints.size.is_none() && named.or(hints.bits).is_none() };
+    decoder(path, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false), guessed)
 }
 
 pub(super) fn open_hgt(path: &Path, len: u64, hints: &Hints) -> Result<Decoder> {
@@ -37,7 +39,7 @@ pub(super) fn open_hgt(path: &Path, len: u64, hints: &Hints) -> Result<Decoder> 
     let mut header = Header::new("SRTM", size, Depth::Signed(16), 1)?;
     header.metres = Some([1.0, 0.0]);
     header.spacing = geo::hgt_spacing(path, size);
-    decoder(path, header, hints.big_endian.unwrap_or(true))
+    decoder(path, header, hints.big_endian.unwrap_or(true), Guessed { size: false, depth: false })
 }
 
 /// The one size and depth that fit `len` bytes.
@@ -72,10 +74,10 @@ fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize
     }
 }
 
-fn decoder(path: &Path, mut header: Header, big_endian: bool) -> Result<Decoder> {
+fn decoder(path: &Path, mut header: Header, big_endian: bool, guessed: Guessed) -> Result<Decoder> {
     let (depth, [width, height]) = (header.depth, header.size);
     let row_bytes = width * usize::from(depth.bits() / 8);
-    header.notes = doubts(path, &header, big_endian)?;
+    doubts::raise(path, &mut header, big_endian, guessed)?;
     let mut file = buffered(path)?;
     let decode = move |sink: Sink<'_>| {
         let mut row = vec![0; row_bytes];
@@ -118,62 +120,4 @@ fn to_floats(bytes: &[u8], depth: Depth, big_endian: bool, out: &mut Vec<f32>) {
                 .map(|&four| if big_endian { f32::from_be_bytes(four) } else { f32::from_le_bytes(four) }),
         ),
     }
-}
-
-/// Looks at a few bands of rows for signs that the byte order or the width is wrong.
-fn doubts(path: &Path, header: &Header, big_endian: bool) -> Result<Vec<String>> {
-    const BANDS: usize = 8;
-    const BAND_ROWS: usize = 6;
-    let (depth, [width, height]) = (header.depth, header.size);
-    let row_bytes = width * usize::from(depth.bits() / 8);
-    let rows = BAND_ROWS.min(height);
-    let mut file = File::open(path)?;
-    let mut bytes = vec![0; BANDS * rows * row_bytes];
-    for (index, band) in bytes.chunks_exact_mut(rows * row_bytes).enumerate() {
-        file.seek(SeekFrom::Start(((height - rows) * index / (BANDS - 1) * row_bytes) as u64))?;
-        file.read_exact(band)?;
-    }
-    let [own, swapped] = [big_endian, !big_endian].map(|order| {
-        let mut values = Vec::new();
-        to_floats(&bytes, depth, order, &mut values);
-        values
-    });
-    let band = rows * width;
-    let overall = |values: &[f32]| roughness(values, band, 1) + roughness(values, band, width);
-    let mut notes = Vec::new();
-    let wrong_order = if depth.is_float() {
-        // Swapped floats spread over dozens of powers of ten, far outside what any height or weight is.
-        let wild =
-            |values: &[f32]| values.iter().filter(|v| **v != 0.0 && !(1e-12..1e9).contains(&v.abs())).count();
-        let voids = own.iter().filter(|value| value.is_nan()).count();
-        wild(&own) - voids > 2 * wild(&swapped) + own.len() / 10
-    } else {
-        overall(&swapped) * 3.0 < overall(&own)
-    };
-    if wrong_order {
-        let other = if big_endian { "little" } else { "big" };
-        notes.push(format!("it is much smoother in the other byte order; try `byte_order = \"{other}\"`"));
-    } else if let Some(step) = [2, 3, 4].into_iter().find(|&step| {
-        let further = roughness(&own, band, step * width);
-        further > 0.0 && further * 4.0 < roughness(&own, band, width)
-    }) {
-        notes.push(format!(
-            "read as {width} × {height}, its rows do not line up; try `size = [{}, {}]`",
-            width * step,
-            height / step
-        ));
-    }
-    Ok(notes)
-}
-
-/// The mean difference between values `lag` apart within bands, as a share of their whole range.
-fn roughness(values: &[f32], band: usize, lag: usize) -> f64 {
-    let finite = values.iter().filter(|value| value.is_finite());
-    let (low, high) = finite.fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
-    let (sum, count) = (values.chunks(band))
-        .flat_map(|band| band.iter().zip(band.iter().skip(lag)))
-        .map(|(a, b)| f64::from((a - b).abs()))
-        .filter(|step| step.is_finite())
-        .fold((0.0, 0.0), |(sum, count), step| (sum + step, count + 1.0));
-    if count > 0.0 && high > low { sum / count / f64::from(high - low) } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 
 use super::header::GreyCheck;
 use super::plane::{Flip, Plane};
-use super::{Channel, Choice, Depth, Raster, RasterError, Result, Samples};
+use super::{Channel, Choice, Depth, Raster, RasterError, Result, Samples, is_marker};
 
 /// Metres from sea level past which a height is a no-data marker or a wrong byte order.
 pub(crate) const MAX_HEIGHT: f64 = 1e6;
@@ -52,8 +52,9 @@ impl<'a> Reader<'a> {
             (None, None) => {
                 let ends =
                     if header.depth.is_float() { "0 and 1" } else { "its lowest and highest possible value" };
+                let article = if header.format == "EXR" { "an" } else { "a" };
                 return Err(RasterError(format!(
-                    "a {} does not hold metres; add `height_range = [low, high]` to [terrain], the metres at {ends}",
+                    "{article} {} does not hold metres; add `height_range = [low, high]` to [terrain], the metres at {ends}",
                     header.format
                 )));
             }
@@ -92,6 +93,31 @@ impl<'a> Reader<'a> {
             )));
         }
         Ok([a.min(b), a.max(b)])
+    }
+
+    /// Heights come out flat from the wrong channel, or from a file that uses little of its format's range.
+    fn flat_note(&self, [low, high]: [f32; 2], relief: f64) -> Option<String> {
+        let header = &self.raster.header;
+        if low == high {
+            let help = if header.channels.len() > 1 {
+                format!(
+                    "; if the heights are in another of {}, choose it with `channel`",
+                    header.channels.join(", ")
+                )
+            } else {
+                String::new()
+            };
+            return Some(format!("every sample is {low}, so the terrain is flat{help}"));
+        }
+        let [lowest, highest] = header.depth.span();
+        let is_sliver = f64::from(high - low) < (highest - lowest) / 1000.0;
+        let holds_bytes = highest > 255.0 && low >= 0.0 && high <= 255.0;
+        (self.request.range.is_some() && (is_sliver || holds_bytes)).then(|| {
+            format!(
+                "its values run only from {low} to {high}, while `height_range` spans {lowest} to {highest}, \
+                 so the terrain is nearly flat: {relief:.3} m from lowest to highest"
+            )
+        })
     }
 
     pub fn read(&self) -> Result<Heights> {
@@ -139,6 +165,7 @@ impl<'a> Reader<'a> {
         if !grey.is_grey(&self.choice) {
             notes.push("it is not grey, and heights were taken from red; `channel` chooses".into());
         }
+        notes.extend(self.flat_note(values, highest - lowest));
         if lowest < low - 0.5 / gain || highest > high + 0.5 / gain {
             notes.push(format!(
                 "its heights run from {lowest:.2} to {highest:.2} m and were clamped to `height_limits`, {low} to {high}"
@@ -186,7 +213,7 @@ pub(crate) fn value_range(raster: &Raster, choice: &Choice, no_data: Option<f32>
 }
 
 fn is_void(sample: f32, no_data: Option<f32>) -> bool {
-    !sample.is_finite() || Some(sample) == no_data
+    !sample.is_finite() || no_data.is_some_and(|marker| is_marker(sample.into(), marker.into()))
 }
 
 #[derive(Default)]

@@ -4,6 +4,8 @@
 //! turn each run into its final form at once, so a large image is never held in its source depth.
 
 mod bitmap;
+mod doubts;
+mod epsg;
 mod exr;
 mod geo;
 mod header;
@@ -15,6 +17,8 @@ pub(crate) mod resample;
 mod sniff;
 mod tiff;
 mod tiff_bands;
+mod tiff_directory;
+mod tiff_mask;
 mod tiff_samples;
 mod tile_set;
 pub(crate) mod weights;
@@ -210,6 +214,11 @@ fn pick<'a, T: Copy>(all: &'a [T], index: usize, channels: usize, scratch: &'a m
         _ => scratch.extend(all.chunks_exact(channels).map(|pixel| pixel[index])),
     }
     scratch
+}
+
+/// Whether `sample` is the no-data value `marker`. One near the largest float is often written rounded.
+fn is_marker(sample: f64, marker: f64) -> bool {
+    sample == marker || marker.abs() > 1e30 && (sample / marker - 1.0).abs() < 1e-3
 }
 
 fn buffered(path: &Path) -> Result<std::io::BufReader<File>> {

@@ -1,4 +1,4 @@
-//! TIFF and GeoTIFF, a strip or a tile at a time. Only the first image is read; the rest are overviews.
+//! TIFF and GeoTIFF, a strip or a tile at a time. Only the largest image is read, with its mask.
 
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
@@ -9,6 +9,8 @@ use tiff::tags::Tag;
 
 use super::plane::Flip;
 use super::tiff_bands::AsBands;
+use super::tiff_directory::{Contents, Directory, Form};
+use super::tiff_mask::masked;
 use super::tiff_samples::{Colour, Converter};
 use super::{Decoder, Depth, Header, RasterError, Result, Run, Sink, buffered, geo, zeroed};
 
@@ -33,19 +35,41 @@ struct Chunks {
 }
 
 pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
-    let bands = AsBands::new(buffered(path)?)?;
+    let Contents { form, image, mask, notes } = Contents::read(buffered(path)?)?;
+    let (mut image, flip) = open_image(path, len, form, &image, None)?;
+    image.header.notes.extend(notes);
+    match mask {
+        Some(mask) => Ok(masked(image, open_image(path, len, form, &mask, Some(flip))?.0)),
+        None => Ok(image),
+    }
+}
+
+/// An image's decoder, and how it is flipped. A mask is given the flip of its image.
+fn open_image(
+    path: &Path,
+    len: u64,
+    form: Form,
+    image: &Directory,
+    mask_flip: Option<Flip>,
+) -> Result<(Decoder, Flip)> {
+    let bands = AsBands::new(buffered(path)?, form, image)?;
     let photometric = bands.photometric;
     let mut limits = Limits::default();
     // No chunk is longer than its file, and we allocate the decoded chunks ourselves.
     limits.intermediate_buffer_size = len as usize;
     let mut decoder = TiffDecoder::new(bands)?.with_limits(limits);
-    let (width, height) = decoder.dimensions()?;
+    let height = decoder.dimensions()?.1;
+    let size = image.size();
+    if size[1] != height as usize {
+        return Err(RasterError::damaged("TIFF", "its height is unclear"));
+    }
     let mut tag = |tag, default: u16| -> Result<u16> {
         Ok(decoder.find_tag_unsigned_vec(tag)?.and_then(|all| all.first().copied()).unwrap_or(default))
     };
     let bands = usize::from(tag(Tag::SamplesPerPixel, 1)?);
     let planar = tag(Tag::PlanarConfiguration, 1)? == 2 && bands > 1;
     let (compression, predictor) = (tag(Tag::Compression, UNCOMPRESSED)?, tag(Tag::Predictor, 1)?);
+    check_compression(compression)?;
     let depth = match (tag(Tag::SampleFormat, 1)?, tag(Tag::BitsPerSample, 1)?) {
         (1, bits @ (1 | 2 | 4 | 8 | 16 | 32 | 64)) => Depth::Unsigned(bits as u8),
         (2, bits @ (8 | 16 | 32 | 64)) => Depth::Signed(bits as u8),
@@ -59,12 +83,14 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         turned @ 5..=8 => return Err(unsupported(format_args!("orientation {turned}, a quarter turn"))),
         _ => Flip::None,
     };
+    let flip = mask_flip.unwrap_or(flip);
     if bands > MAX_BANDS {
         return Err(RasterError(format!("its {bands} bands are past the limit of {MAX_BANDS}")));
     }
     let colour = match (photometric, depth) {
         (0, Depth::Unsigned(_) | Depth::Float(_)) => Colour::WhiteIsZero,
         (1 | 2, _) => Colour::Plain,
+        (4, _) if mask_flip.is_some() => Colour::Plain,
         (3, Depth::Unsigned(bits @ ..=16)) if bands == 1 => {
             Colour::palette(&decoder.get_tag_u16_vec(Tag::ColorMap)?, bits)
                 .ok_or_else(|| RasterError::damaged("TIFF", "its palette has the wrong length"))?
@@ -72,7 +98,6 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         (6, Depth::Unsigned(8)) if bands == 3 && !planar && compression == JPEG => Colour::YCbCr,
         _ => return Err(unsupported("a colour space other than grey, RGB or a palette")),
     };
-    let size = [width as usize, height as usize];
     let mut header = match colour {
         Colour::Palette(_) => Header::new("TIFF", size, Depth::Unsigned(16), 3)?,
         _ => Header::new("TIFF", size, depth, bands)?,
@@ -99,6 +124,9 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         flip,
     };
     super::header::check_size(chunks.size)?;
+    if strips && chunks.size[0] != size[0] {
+        return Err(RasterError::damaged("TIFF", "it has both strips and tiles"));
+    }
     if chunks.offsets.iter().zip(&chunks.byte_counts).any(|(at, count)| at.saturating_add(*count) > len) {
         return Err(RasterError::cut_off());
     }
@@ -110,7 +138,24 @@ pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
         header.buffer_bytes = chunks.row_bytes(chunks.size[0]) * chunks.size[1];
     }
     let converter = Converter::new(depth, colour, no_data);
-    Ok(Decoder { header, decode: Box::new(move |sink| chunks.decode(decoder, converter, sink)) })
+    Ok((Decoder { header, decode: Box::new(move |sink| chunks.decode(decoder, converter, sink)) }, flip))
+}
+
+fn check_compression(code: u16) -> Result<()> {
+    let name = match code {
+        // Group 4, LZW, Deflate under both its codes, and PackBits.
+        UNCOMPRESSED | JPEG | 4 | 5 | 8 | 32946 | 32773 => return Ok(()),
+        2 | 3 => "Group 3 fax compression",
+        6 => "old-style JPEG compression",
+        34712 => "JPEG 2000 compression",
+        34887 => "LERC compression",
+        34925 => "LZMA compression",
+        50000 => "Zstandard compression",
+        50001 => "WebP compression",
+        50002 | 52546 => "JPEG XL compression",
+        _ => &format!("compression method {code}"),
+    };
+    Err(unsupported(format_args!("{name}; save it uncompressed, or with Deflate or LZW")))
 }
 
 impl Chunks {
@@ -127,7 +172,7 @@ impl Chunks {
             let band = index / (across * down);
             let corner = [index % across * self.size[0], index / across % down * self.size[1]];
             let [width, height] = [0, 1].map(|axis| self.size[axis].min(self.image[axis] - corner[axis]));
-            let row_bytes = self.row_bytes(width);
+            let (row_bytes, stride) = (self.row_bytes(width), self.row_bytes(self.size[0]));
             // GDAL leaves out chunks that hold no data.
             let absent = byte_count == 0;
             if self.plain_strips && !absent {
@@ -139,7 +184,7 @@ impl Chunks {
                 decoder.read_chunk_bytes(index as u32, &mut buffer)?;
             }
             for y in 0..height {
-                let row = &mut buffer[y % rows_held * row_bytes..][..row_bytes];
+                let row = &mut buffer[y % rows_held * stride..][..row_bytes];
                 if absent {
                     row.fill(0);
                 } else if self.plain_strips {

@@ -1,66 +1,51 @@
-//! Shows a TIFF to its decoder as plain bands.
+//! Shows one image of a TIFF to its decoder as the first, in plain bands and whole tiles.
 //!
 //! Told that a file is RGB, the `tiff` crate drops extra channels such as Photoshop's alpha, and then undoes
 //! the predictor with the wrong stride. It also refuses palettes. Told that the file is BlackIsZero, it
 //! returns every sample as stored, and the meaning of the bands is left to us.
+//!
+//! It reads a tile that overhangs the right edge in small pieces, and its LZW reader fails a piece whose
+//! codes all lie in its bit buffer already. Told that the image ends with its last tile, it reads each at once.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-const PHOTOMETRIC_TAG: u64 = 262;
-const SHORT: u64 = 3;
-const BLACK_IS_ZERO: u16 = 1;
+use super::tiff_directory::{Directory, Form, LONG, PHOTOMETRIC, TILE_WIDTH, WIDTH};
+
+const BLACK_IS_ZERO: u64 = 1;
 
 pub(super) struct AsBands {
     file: BufReader<File>,
     position: u64,
-    /// Where the photometric interpretation is stored, and the bytes to show there.
-    patch: (u64, [u8; 2]),
+    /// Places in the file, and the bytes to show there.
+    patches: Vec<(u64, Vec<u8>)>,
     pub big_endian: bool,
-    /// The interpretation that the file really has.
-    pub photometric: u16,
+    /// The interpretation that the image really has.
+    pub photometric: u64,
 }
 
 impl AsBands {
-    pub fn new(mut file: BufReader<File>) -> io::Result<Self> {
-        let big_endian = number(&mut file, 2, true)? == u64::from(u16::from_be_bytes(*b"MM"));
-        let read = |file: &mut BufReader<File>, bytes| number(file, bytes, big_endian);
-        let big_tiff = read(&mut file, 2)? == 43;
-        let offset_bytes = if big_tiff { 8 } else { 4 };
-        file.seek(SeekFrom::Start(offset_bytes as u64))?;
-        let directory = read(&mut file, offset_bytes)?;
-        file.seek(SeekFrom::Start(directory))?;
-        let entries = read(&mut file, if big_tiff { 8 } else { 2 })?;
-        for _ in 0..entries.min(u16::MAX.into()) {
-            let (tag, kind) = (read(&mut file, 2)?, read(&mut file, 2)?);
-            read(&mut file, offset_bytes)?;
-            if tag == PHOTOMETRIC_TAG && kind == SHORT {
-                let shown =
-                    if big_endian { BLACK_IS_ZERO.to_be_bytes() } else { BLACK_IS_ZERO.to_le_bytes() };
-                let patch = (file.stream_position()?, shown);
-                let photometric = read(&mut file, 2)? as u16;
-                file.rewind()?;
-                return Ok(Self { file, position: 0, patch, big_endian, photometric });
-            }
-            read(&mut file, offset_bytes)?;
+    pub fn new(file: BufReader<File>, form: Form, image: &Directory) -> io::Result<Self> {
+        let photometric = (image.field(PHOTOMETRIC))
+            .ok_or_else(|| io::Error::other("the TIFF is damaged: it has no photometric interpretation"))?;
+        let mut patches = vec![
+            (form.offset_bytes as u64, form.bytes(image.at, form.offset_bytes)),
+            (form.value_at(photometric), form.bytes(BLACK_IS_ZERO, photometric.bytes)),
+        ];
+        if let Some(width) = image.field(WIDTH)
+            && let Some(padded) = width.value.checked_next_multiple_of(image.value(TILE_WIDTH))
+        {
+            patches.push((width.at + 2, form.bytes(LONG, 2)));
+            patches.push((form.value_at(width), form.bytes(padded.min(u32::MAX.into()), 4)));
         }
-        Err(io::Error::other("the TIFF is damaged: it has no photometric interpretation"))
+        Ok(Self { file, position: 0, patches, big_endian: form.big_endian, photometric: photometric.value })
     }
-}
-
-fn number(file: &mut impl Read, bytes: usize, big_endian: bool) -> io::Result<u64> {
-    let digits = &mut [0; 8][..bytes];
-    file.read_exact(digits)?;
-    if !big_endian {
-        digits.reverse();
-    }
-    Ok(digits.iter().fold(0, |value, &digit| value << 8 | u64::from(digit)))
 }
 
 impl Read for AsBands {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
-        for (at, byte) in (self.patch.0..).zip(self.patch.1) {
+        for (at, &byte) in self.patches.iter().flat_map(|(start, bytes)| (*start..).zip(bytes)) {
             if let Some(index) = at.checked_sub(self.position).filter(|&index| index < count as u64) {
                 buffer[index as usize] = byte;
             }

@@ -1,6 +1,6 @@
 //! Turns a row of TIFF samples, as stored, into the values that they stand for.
 
-use super::{Depth, Samples};
+use super::{Depth, Samples, is_marker};
 
 /// What the stored bands mean.
 pub(super) enum Colour {
@@ -42,8 +42,13 @@ pub(super) struct Converter {
 impl Converter {
     pub fn new(depth: Depth, colour: Colour, no_data: Option<f64>) -> Self {
         // The tag is decimal text, which a 32-bit sample matches only after rounding.
-        let no_data =
-            no_data.map(|value| if depth == Depth::Float(32) { (value as f32).into() } else { value });
+        let no_data = no_data.map(|value| {
+            if depth == Depth::Float(32) && (value as f32).is_finite() {
+                (value as f32).into()
+            } else {
+                value
+            }
+        });
         Self { depth, colour, no_data, values: Vec::new(), words: Vec::new(), floats: Vec::new() }
     }
 
@@ -69,7 +74,7 @@ impl Converter {
         if let Some(no_data) = self.no_data {
             self.values
                 .iter_mut()
-                .filter(|value| absent || **value == no_data)
+                .filter(|value| absent || is_marker(**value, no_data))
                 .for_each(|value| *value = f64::NAN);
         }
         let highest = self.depth.span()[1];

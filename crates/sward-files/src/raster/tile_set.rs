@@ -164,7 +164,7 @@ fn share_edges(pieces: &[Piece], across: usize, hints: &Hints, notes: &mut Vec<S
     let difference = |a: &[f32], b: &[f32]| -> f64 {
         a.iter().zip(b).map(|(a, b)| f64::from((a - b).abs())).filter(|step| step.is_finite()).sum()
     };
-    let (mut over, mut beside, mut over_if_reversed) = ([0.0; 2], [0.0; 2], 0.0);
+    let (mut over, mut beside, mut over_if_reversed, mut over_if_swapped) = ([0.0; 2], [0.0; 2], 0.0, 0.0);
     for (index, after) in borders.iter().enumerate() {
         let neighbours = [(index % across > 0).then(|| index - 1), index.checked_sub(across)];
         for (axis, before) in neighbours.into_iter().enumerate() {
@@ -172,12 +172,20 @@ fn share_edges(pieces: &[Piece], across: usize, hints: &Hints, notes: &mut Vec<S
             let (low, high) = (&before[axis][1], &after[axis][0]);
             over[axis] += difference(&low[0], &high[0]);
             beside[axis] += (difference(&low[0], &low[1]) + difference(&high[0], &high[1])) / 2.0;
+            let (end, start) = (&before[1 - axis][1][0], &after[1 - axis][0][0]);
+            over_if_swapped +=
+                difference(end, start) * low[0].len() as f64 / end.len().min(start.len()) as f64;
             if axis == 1 {
                 over_if_reversed += difference(&before[1][0][0], &after[1][1][0]);
             }
         }
     }
-    if over_if_reversed * 4.0 < over[1] {
+    if over_if_swapped * 4.0 < over[0] + over[1] && over_if_swapped < over[0] + over_if_reversed {
+        notes.push(
+            "its tiles join better with rows and columns exchanged; try swapping {x} and {y} in its name"
+                .into(),
+        );
+    } else if over_if_reversed * 4.0 < over[1] {
         let other = if hints.bottom_up == Some(true) { "top_down" } else { "bottom_up" };
         notes.push(format!(
             "its rows of tiles join better in the other order; try `tile_order = \"{other}\"`"

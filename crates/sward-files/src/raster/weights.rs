@@ -4,6 +4,9 @@ use super::header::GreyCheck;
 use super::plane::{Flip, Plane};
 use super::{Channel, Choice, Raster, RasterError, Samples};
 
+/// A mask of 0 and 1, or of bytes in a deeper format, stays under this share of an integer's range.
+const FAINT: f32 = 0.005;
+
 /// How one layer is taken from a file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
@@ -69,6 +72,11 @@ impl<'a> Reader<'a> {
 
     fn put(&mut self, at: [usize; 2], samples: Samples<'_>) {
         let out = self.plane.run_mut(at, samples.len());
+        self.seen[1] = self.seen[1].max(match samples {
+            Samples::U8(bytes) => bytes.iter().fold(0, |high, &byte| byte.max(high)).into(),
+            Samples::U16(words) => words.iter().fold(0, |high, &word| word.max(high)).into(),
+            Samples::F32(_) => 0.0,
+        });
         match samples {
             Samples::U8(bytes) if self.table.is_empty() => out.copy_from_slice(bytes),
             Samples::U8(bytes) => {
@@ -93,6 +101,11 @@ impl<'a> Reader<'a> {
         let note = if self.request.range.is_none() && (low < -0.01 || high > 1.01) {
             Some(format!(
                 "its values run from {low} to {high} and were clamped to 0..1; `range` rescales them"
+            ))
+        } else if self.request.range.is_none() && self.highest > 1.0 && high > 0.0 && high < FAINT {
+            Some(format!(
+                "its values reach only {} of {}, so it does next to nothing; `range = [0, {high:.2e}]` makes that full",
+                self.seen[1], self.highest
             ))
         } else if has_alpha
             && self.request.channel.is_none()

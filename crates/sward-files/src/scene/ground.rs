@@ -172,14 +172,18 @@ fn unit_notes(keys: &TerrainKeys<'_>, heightmap: &Raster, step: Option<f64>, lay
     if let (Some(own), None) = (heightmap.header.spacing, keys.fields.get("spacing")) {
         let [x, z] = own.metres;
         if (x - 1.0).abs().max((z - 1.0).abs()) > 1e-3 {
-            notes.push(format!("its samples lie about [{x:.2}, {z:.2}] m apart, but `spacing` is left at 1"));
+            let unit = if own.unit_unknown { "map units" } else { "m" };
+            notes.push(format!(
+                "its samples lie about [{x:.2}, {z:.2}] {unit} apart, but `spacing` is left at 1"
+            ));
         }
     }
     let step = step.unwrap_or(0.0).max(layout.height_step());
     let degrees = (step / spacing[0].min(spacing[1])).atan().to_degrees();
     if degrees > 1.0 {
+        let step = if step < 0.001 { format!("{step:.1e}") } else { format!("{step:.3}") };
         notes.push(format!(
-            "one height step of {step:.3} m makes {degrees:.1}° of slope, so slope limits and alignment will show \
+            "one height step of {step} m makes {degrees:.1}° of slope, so slope limits and alignment will show \
              terraces; use more bits or a narrower range"
         ));
     }

@@ -75,12 +75,12 @@ impl Starter {
 
     /// The keys of `[terrain]`, the heightmap's size, and its area in m².
     fn terrain(&self, folder: &Path) -> Result<(String, [usize; 2], f64), RasterError> {
-        let hints = Hints {
+        let mut hints = Hints {
             size: self.size.map(|size| size.map(|side| side as usize)),
             bits: self.bits,
             ..Hints::default()
         };
-        let raster = Raster::open(&self.heightmap, &hints)?;
+        let raster = open(&self.heightmap, &mut hints)?;
         let header = &raster.header;
         let [width, height] = header.size;
         let (channel, channel_key) = match header.choose(None) {
@@ -96,6 +96,11 @@ impl Starter {
         let (spacing, why) = match (self.spacing, header.spacing) {
             (Some(spacing), _) => (spacing, "metres between samples".into()),
             (None, Some(own)) => match own.latitude {
+                None if own.unit_unknown => (
+                    own.metres,
+                    "A GUESS: the file's step, taken as metres; multiply by 0.3048 if its map is in feet"
+                        .into(),
+                ),
                 None => (own.metres, "metres between samples, from the file".into()),
                 Some(latitude) => (
                     own.metres.map(|metres| rounded(metres, 4)),
@@ -129,6 +134,13 @@ impl Starter {
     }
 }
 
+/// Opens a headerless file in the byte order that it seems to have, and adds that to `hints`.
+fn open(path: &Path, hints: &mut Hints) -> Result<Raster, RasterError> {
+    let raster = Raster::open(path, hints)?;
+    hints.big_endian = raster.header.likely_big_endian;
+    if hints.big_endian.is_some() { Raster::open(path, hints) } else { Ok(raster) }
+}
+
 fn fault(path: &Path, error: RasterError) -> SceneError {
     let help = if is_pattern(path) { String::new() } else { paths::suggestion(path) };
     SceneError::new(path, format_args!("{error}{help}"))
@@ -143,16 +155,19 @@ fn quoted(folder: &Path, path: &Path) -> Result<String, RasterError> {
 
 fn hint_keys(hints: &Hints) -> String {
     let size = hints.size.map(|size| format!(", size = {size:?}"));
-    size.unwrap_or_default() + &hints.bits.map(|bits| format!(", bits = {bits}")).unwrap_or_default()
+    let bits = hints.bits.map(|bits| format!(", bits = {bits}"));
+    let order =
+        hints.big_endian.map(|big| format!(", byte_order = \"{}\"", if big { "big" } else { "little" }));
+    [size, bits, order].into_iter().flatten().collect()
 }
 
 /// The name and the keys of each layer in a file.
 fn layers_of(path: &Path, folder: &Path, size: [usize; 2]) -> Result<Vec<(String, String)>, RasterError> {
     // A headerless layer that does not tell its own size most likely has the heightmap's.
     let mut hints = Hints::default();
-    let raster = Raster::open(path, &hints).or_else(|error| {
+    let raster = open(path, &mut hints).or_else(|error| {
         hints.size = Some(size);
-        Raster::open(path, &hints).map_err(|_| error)
+        open(path, &mut hints).map_err(|_| error)
     })?;
     let keys = format!("file = {}{}", quoted(folder, path)?, hint_keys(&hints));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();

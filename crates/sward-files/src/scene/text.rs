@@ -1,20 +1,16 @@
 //! A scene file's text, however an editor saved it.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
-use toml_edit::Document;
+use toml_edit::{Document, Item, TableLike, Value};
 
 use super::SceneError;
 use super::error::{Fault, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
-/// A quoted string that ends in one of these is a path.
-const EXTENSIONS: [&str; 19] = [
-    "png", "tif", "tiff", "exr", "tga", "bmp", "jpg", "jpeg", "raw", "r8", "r16", "r32", "hgt", "glb",
-    "gltf", "bin", "dat", "foliage", "removals",
-];
-/// So is one that follows one of these keys.
+/// The keys whose strings are paths. So is each key of `[layers]`.
 const PATH_KEYS: [&str; 6] = ["file", "heightmap", "holes", "mesh", "foliage", "removals"];
 /// Windows-1252 from 0x80 to 0x9f. Its other bytes are their own code points.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
@@ -67,7 +63,18 @@ impl Text {
 
 /// Parses TOML in which paths may be pasted from Windows. Spans hold for `text` as it was.
 pub(super) fn parse(text: &str) -> Result<Document<String>> {
-    Document::parse(tidied(text)).map_err(|error| {
+    // Which strings are paths shows only in a parsed document, so the first pass takes them all for paths.
+    let first = parse_tidied(text, |_| true)?;
+    if !text.contains('\\') {
+        return Ok(first);
+    }
+    let mut paths = HashSet::new();
+    paths_in_table(first.as_table(), &[], &mut paths);
+    parse_tidied(text, |start| paths.contains(&start))
+}
+
+fn parse_tidied(text: &str, is_path: impl Fn(usize) -> bool) -> Result<Document<String>> {
+    Document::parse(tidied(text, is_path)).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let culprit = text.get(span.clone()).unwrap_or_default();
         let cause = error.message().trim().replace('\n', "; ");
@@ -84,8 +91,9 @@ pub(super) fn parse(text: &str) -> Result<Document<String>> {
 }
 
 /// To TOML, `"maps\new.png"` holds a newline and `"maps\height.png"` is an error. This turns each lone
-/// backslash of a quoted path into a slash, and keeps every byte in its place.
-fn tidied(text: &str) -> String {
+/// backslash of a quoted path into a slash, and keeps every byte in its place. `is_path` is given where a
+/// string starts.
+fn tidied(text: &str, is_path: impl Fn(usize) -> bool) -> String {
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(start) = rest.find(['#', '"', '\'']) {
@@ -93,10 +101,7 @@ fn tidied(text: &str) -> String {
         rest = &rest[start..];
         let len = token_len(rest);
         let token = &rest[..len];
-        if token.contains('\\')
-            && token.starts_with('"')
-            && !token.starts_with("\"\"")
-            && is_path(token, &out)
+        if token.contains('\\') && token.starts_with('"') && !token.starts_with("\"\"") && is_path(out.len())
         {
             let mut chars = token.char_indices();
             while let Some((index, c)) = chars.next() {
@@ -139,9 +144,28 @@ fn token_len(text: &str) -> usize {
     text.len()
 }
 
-fn is_path(string: &str, before: &str) -> bool {
-    let key = before.trim_end().strip_suffix('=').unwrap_or_default().trim_end();
-    let extension = string.trim_end_matches('"').rsplit_once('.').unwrap_or_default().1;
-    PATH_KEYS.iter().any(|known| key.ends_with(known))
-        || EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+/// Adds where each path starts in the table that `keys` lead to.
+fn paths_in_table(table: &dyn TableLike, keys: &[&str], paths: &mut HashSet<usize>) {
+    for (key, item) in table.iter().filter(|(key, _)| *key != "user" || keys == ["layers"]) {
+        let keys = [keys, &[key]].concat();
+        match item {
+            Item::Table(table) => paths_in_table(table, &keys, paths),
+            Item::ArrayOfTables(tables) => {
+                tables.iter().for_each(|table| paths_in_table(table, &keys, paths))
+            }
+            Item::Value(value) => paths_in_value(value, &keys, paths),
+            Item::None => {}
+        }
+    }
+}
+
+fn paths_in_value(value: &Value, keys: &[&str], paths: &mut HashSet<usize>) {
+    match (value, keys) {
+        (Value::InlineTable(table), _) => paths_in_table(table, keys, paths),
+        (Value::Array(values), _) => values.iter().for_each(|value| paths_in_value(value, keys, paths)),
+        (_, [.., key]) if PATH_KEYS.contains(key) || matches!(keys, ["layers", _]) => {
+            paths.extend(value.span().map(|span| span.start));
+        }
+        _ => {}
+    }
 }

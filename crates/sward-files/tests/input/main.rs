@@ -1,6 +1,7 @@
 //! What goes in: images, scene files and meshes, and saving them again.
 
 mod damage;
+mod doubtful;
 mod errors;
 mod formats;
 mod headerless;
