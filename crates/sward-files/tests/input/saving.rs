@@ -239,3 +239,83 @@ fn a_scene_made_by_code_saves_whole() {
     assert_eq!(loaded.world.flora(), world.flora());
     assert!(scene.meshes.iter().all(|(name, meshes)| loaded.meshes[name] == *meshes));
 }
+
+#[test]
+fn sub_tables_are_edited_in_place_and_a_removed_key_leaves_its_comments() {
+    let text = r#"[terrain]
+heightmap = "height.png"
+height_range = [0, 8]
+# Room to dig.
+height_limits = [-4, 12]  # metres
+detail = 1
+
+# The track.
+[layers.dirt]  # brown
+# From the painter.
+file = "splat.png"  # all four
+channel = "r"  # red
+"#;
+    let saved = r#"[terrain]
+heightmap = "scene.heights.1.png"
+height_range = [-4.0, 12.0]
+# Room to dig.
+# metres
+detail = 1
+
+# The track.
+[layers.dirt]  # brown
+# From the painter.
+file = "scene.layer-dirt.1.png"  # all four
+# red
+"#;
+    let folder = Folder::new();
+    let mut scene = folder.load(format!("{text}{GRASS}"));
+    let mut world = scene.world.clone();
+    paint(&mut world, 0);
+    world.edit_terrain(|terrain| terrain.write_heights(Rect::new([1, 1], [2, 2]), &[9; 4])).unwrap();
+    save(&mut scene, &world);
+    assert_eq!(folder.text("scene.toml"), format!("{saved}{GRASS}"));
+}
+
+#[test]
+fn each_comment_is_kept_once_however_the_tables_are_written() {
+    let inline = r#"#a
+terrain = { heightmap = "height.png", height_range = [0, 8], height_limits = [-4, 12] } #b
+#c
+layers = { dirt = { file = "splat.png", channel = "r" } } #d
+grass = [ #e
+    { name = "meadow", variety = [{ name = "tuft", density = 2, slope = { min = 1 }, lod = [ #f
+        5, #g
+    ] }] }, #h
+] #i
+"#;
+    let dotted = r#"#a
+terrain.heightmap.file = "height.png" #b
+terrain.height_range = [ #c
+    0, #d
+    8,
+]
+terrain.height_limits = [-4, 12] #e
+layers.dirt.channel = "r" #f
+layers.dirt.file = "splat.png"
+[[grass]]
+name = "meadow"
+[[grass.variety]]
+name = "tuft"
+density = 2
+#g
+[grass.variety.slope] #h
+min = 1 #i
+"#;
+    for text in [inline, dotted] {
+        let folder = Folder::new();
+        let mut scene = folder.load(text);
+        let mut world = scene.world.clone();
+        paint(&mut world, 0);
+        world.edit_terrain(|terrain| terrain.write_heights(Rect::new([1, 1], [2, 2]), &[9; 4])).unwrap();
+        edit_flora(&mut world, |flora| flora.grass[0].varieties[0].placement.slope = Default::default());
+        assert_eq!(save(&mut scene, &world).world.flora(), world.flora());
+        let saved = folder.text("scene.toml");
+        assert!(('a'..='i').all(|letter| saved.matches(&format!("#{letter}")).count() == 1), "{saved}");
+    }
+}

@@ -57,7 +57,7 @@ pub(super) fn describe(
         tables::set(fields, "detail", Some(i64::from(settings.detail).into()));
     }
     if old.is_some() && earlier.layers != settings.layers {
-        tables::child(top, "layers")?.clear();
+        tables::retain(tables::child(top, "layers")?, |_| false);
     }
     for layer in painted {
         let what = format!("layer-{}", settings.layers[layer]);

@@ -1,5 +1,6 @@
 //! Saving: what was edited goes to new files, and the scene is pointed at them in one atomic step.
 
+mod comments;
 mod flora;
 mod ground;
 mod new_files;
@@ -48,6 +49,7 @@ impl Scene {
     }
 
     /// Saves `world` whole as a new scene at `path`, with its images beside it, and makes that this scene's file.
+    /// The new scene has none of the old one's comments.
     ///
     /// Fails if there is a file at `path`, unless it is the scene's own, which is [saved](Self::save) as usual.
     pub fn save_as(
