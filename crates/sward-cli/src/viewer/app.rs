@@ -227,7 +227,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         let mut actions = Vec::new();
-        if self.dialog.is_none() && !ctx.text_edit_focused() {
+        if self.dialog.is_none() {
             actions.extend(panels::keys::read(ctx, &mut self.tools));
         }
         Panel::top("menu").show(ui, |ui| actions.extend(panels::bars::menu(ui, &self.document, &self.disk)));

@@ -9,6 +9,7 @@ use sward_mesh::Builtin;
 use sward_runtime::{Flora, FloraError, PlacementSettings, Runtime, RuntimeSettings, Scale, Variety, World};
 
 use super::history::{Direction, History, Meshes, Other};
+use super::merge::differ;
 
 pub struct Document {
     /// Its world is the one being edited.
@@ -120,13 +121,33 @@ impl Document {
         Ok(name)
     }
 
-    /// Puts what was loaded in place of the world, as a step that can be undone.
+    /// Puts what was loaded in place of the world, as a step that can be undone, unless the two are the same.
     pub fn reload(&mut self, stored: Scene, world: World, meshes: Meshes, is_stored: bool) {
+        if meshes == self.meshes
+            && same_plants(&world, self.world())
+            && !differ(world.terrain(), self.world().terrain())
+        {
+            if is_stored {
+                self.stored_revision = Some(self.history.revision());
+            } else if stored.meshes != self.stored.meshes || !same_plants(&stored.world, &self.stored.world) {
+                // Another terrain in the files would have changed the world, or been a conflict.
+                self.stored_revision = None;
+            }
+            self.stored = stored;
+            return;
+        }
         let before = Box::new(mem::replace(self.runtime.world_mut(), world));
         self.history.push("the reload".into(), Other::World(before, mem::replace(&mut self.meshes, meshes)));
         self.stored = stored;
         self.stored_revision = is_stored.then_some(self.history.revision());
     }
+}
+
+/// Whether two worlds agree in all but their terrain.
+fn same_plants(a: &World, b: &World) -> bool {
+    let [ours, theirs] =
+        [a, b].map(|world| world.exclusions().map(|(_, shape, varieties)| (shape, varieties)));
+    a.flora() == b.flora() && a.foliage() == b.foliage() && a.removals() == b.removals() && ours.eq(theirs)
 }
 
 /// Spacing and distances that suit the plant's size.

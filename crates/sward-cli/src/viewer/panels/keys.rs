@@ -1,6 +1,6 @@
 //! The shortcuts, and the list that teaches them.
 
-use eframe::egui::{Context, Grid, Key, Modifiers, Ui};
+use eframe::egui::{Context, Grid, InputState, Key, Modifiers, Ui};
 
 use super::heading;
 use crate::viewer::app::Action;
@@ -26,7 +26,8 @@ const BINDINGS: [(&str, &str); 13] = [
     ("Ctrl+S", "save"),
 ];
 
-/// Changes the tool, and gives what else the keys ask for.
+/// Changes the tool, and gives what else the keys ask for. A field that is being typed in keeps the tool keys,
+/// undo and redo for itself.
 pub fn read(ctx: &Context, tools: &mut Tools) -> Vec<Action> {
     let (command, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
     // egui lets a shortcut match with Shift held too, so those with Shift come first.
@@ -39,17 +40,24 @@ pub fn read(ctx: &Context, tools: &mut Tools) -> Vec<Action> {
         (command, Key::Q, Action::Close),
         (Modifiers::NONE, Key::F5, Action::Reload),
     ];
+    let typing = ctx.text_edit_focused();
+    let shortcuts =
+        shortcuts.into_iter().filter(|(.., action)| !(typing && matches!(action, Action::Step(_))));
     ctx.input_mut(|input| {
-        if let Some(index) = TOOL_KEYS.iter().position(|&key| input.key_pressed(key)) {
-            tools.tool = Tool::ALL[index];
+        if !typing {
+            change_tool(input, tools);
         }
-        let notches =
-            input.num_presses(Key::CloseBracket) as i32 - input.num_presses(Key::OpenBracket) as i32;
-        tools.radius =
-            (tools.radius * 1.25_f64.powi(notches)).clamp(*Tools::RADII.start(), *Tools::RADII.end());
         let presses = |(modifiers, key, action)| vec![action; input.count_and_consume_key(modifiers, key)];
-        shortcuts.into_iter().flat_map(presses).collect()
+        shortcuts.flat_map(presses).collect()
     })
+}
+
+fn change_tool(input: &InputState, tools: &mut Tools) {
+    if let Some(index) = TOOL_KEYS.iter().position(|&key| input.key_pressed(key)) {
+        tools.tool = Tool::ALL[index];
+    }
+    let notches = input.num_presses(Key::CloseBracket) as i32 - input.num_presses(Key::OpenBracket) as i32;
+    tools.radius = (tools.radius * 1.25_f64.powi(notches)).clamp(*Tools::RADII.start(), *Tools::RADII.end());
 }
 
 pub fn show(ui: &mut Ui) {

@@ -1,4 +1,6 @@
-use eframe::egui::{Event, Key, Modifiers};
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use sward_files::Scene;
 
 use super::window::{Folder, SCENE, Window};
@@ -149,4 +151,38 @@ fn after_a_save_the_window_shows_what_the_files_hold() {
     assert_eq!(window.plants("tuft"), whole);
     window.click("Save");
     assert_eq!(window.plants("tuft"), folder.open().plants("tuft"));
+}
+
+#[test]
+fn a_reload_that_changes_nothing_leaves_the_history_alone() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.paint();
+    window.press(Modifiers::NONE, Key::F5);
+    assert!(window.shows("Reloaded") && window.has_unsaved_work());
+    window.click("Undo");
+    assert!(weight(&window, PAINTED) == 0.0 && !window.has_unsaved_work());
+
+    folder.write_scene(&format!("{SCENE}# Only a comment.\n"));
+    window.settle();
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(!window.has_unsaved_work());
+    window.click("Redo");
+    assert!(weight(&window, PAINTED) > 0.9 && window.has_unsaved_work());
+}
+
+#[test]
+fn the_save_key_works_while_a_number_is_being_typed() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.click("tuft, in meadow");
+    let rail = window.harness.get_by_role_and_label(Role::Slider, "Density, per m²").rect();
+    window.drag_points(&[rail.right_center() + vec2(25.0, 0.0)], PointerButton::Primary, Modifiers::NONE);
+    let tool = window.app().tools.tool;
+    window.press(Modifiers::COMMAND, Key::A);
+    window.tap(Modifiers::NONE, Key::Num3);
+    window.send([Event::Text("3".into())]);
+    assert!(window.harness.ctx.text_edit_focused() && window.app().tools.tool == tool);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(folder.scene_text().contains("density = 3.0 #") && !window.has_unsaved_work());
 }
