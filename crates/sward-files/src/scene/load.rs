@@ -7,7 +7,7 @@ use sward_runtime::foliage::Foliage;
 use sward_runtime::{Flora, Removals, World};
 
 use super::error::{Fault, Result};
-use super::meshes::MeshLoader;
+use super::meshes::{MeshLoader, tint_of};
 use super::node::{Fields, Node};
 use super::terrain_keys::TerrainKeys;
 use super::{Inputs, Meshes, exclude_keys, flora_keys, ground, keys, paths, text};
@@ -69,7 +69,15 @@ fn idle_settings(flora: &Flora) -> Vec<String> {
             variety.name
         )
     });
-    bare.chain(lone).collect()
+    let untinted =
+        flora.varieties().filter(|variety| !variety.user["color"].is_null() && tint_of(variety).is_none());
+    let untinted = untinted.map(|variety| {
+        format!(
+            "variety {:?} has the `user.color` {}, which sward's pictures ignore; they take [r, g, b], each 0 or more",
+            variety.name, variety.user["color"]
+        )
+    });
+    bare.chain(lone).chain(untinted).collect()
 }
 
 /// Reads the file of plants or removals that `key` names.

@@ -93,6 +93,12 @@ fn builtin_named(node: Node<'_>) -> Result<Option<Builtin>> {
     })
 }
 
+/// A variety's `user.color`, if it is one. The program's pictures accept the same values.
+pub(crate) fn tint_of(variety: &Variety) -> Option<[f32; 3]> {
+    let color: [f32; 3] = serde_json::from_value(variety.user["color"].clone()).ok()?;
+    color.iter().all(|factor| (0.0..f32::INFINITY).contains(factor)).then_some(color)
+}
+
 /// The box around every level of detail.
 pub(super) fn bounds_of(meshes: &[Arc<Mesh>]) -> [[f32; 3]; 2] {
     let boxes = meshes.iter().map(|mesh| mesh.bounds().map(glam::Vec3::from));

@@ -24,6 +24,7 @@ use sward_mesh::Mesh;
 use sward_runtime::World;
 
 pub use error::SceneError;
+pub(crate) use meshes::tint_of;
 pub use starter::Starter;
 
 use crate::raster::Raster;

@@ -11,6 +11,7 @@ use super::Frame;
 use super::canvas::rgb;
 use crate::export::Source;
 use crate::export::color::{to_srgb, vertex_colors};
+use crate::scene::tint_of;
 
 /// What a variety is to the eye. Each kind has colours that stand out on the kinds below it.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +89,7 @@ pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
 /// The mean colour of a mesh's top fifth, where a flower has its petals, times the `user.color` that the
 /// program's pictures tint a variety with.
 fn color_from_above(variety: &Variety, mesh: &Mesh) -> Vec3 {
-    let tint = [0, 1, 2].map(|channel| variety.user["color"][channel].as_f64().unwrap_or(1.0) as f32);
+    let tint = tint_of(variety).unwrap_or([1.0; 3]);
     let [[_, bottom, _], [_, top, _]] = mesh.bounds();
     let mut sum = Vec4::ZERO;
     for part in mesh.parts() {
