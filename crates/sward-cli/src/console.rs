@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use indicatif::HumanCount;
 
 /// An error in the command line that clap cannot see. It exits with status 2.
 #[derive(Debug)]
@@ -58,9 +59,13 @@ pub fn name(name: &str) -> String {
         .collect()
 }
 
+/// Such as "1,200". Unlike a bare [`HumanCount`], it can be measured and padded.
+pub fn grouped(count: u64) -> String {
+    HumanCount(count).to_string()
+}
+
 /// Such as "1,200 plants in 1 batch".
 pub fn plants_in_batches(plants: u64, batches: u64) -> String {
-    let counted =
-        |count, one, many| format!("{} {}", sward_files::grouped(count), if count == 1 { one } else { many });
+    let counted = |count, one, many| format!("{} {}", grouped(count), if count == 1 { one } else { many });
     format!("{} in {}", counted(plants, "plant", "plants"), counted(batches, "batch", "batches"))
 }

@@ -2,9 +2,11 @@
 
 use anyhow::{Result, bail};
 use indicatif::HumanBytes;
-use sward_files::{Scene, grouped};
+use sward_files::Scene;
 use sward_runtime::Region;
 use sward_runtime::scatter::{Instance, Sampler};
+
+use crate::console::grouped;
 
 /// For each variety, the plants that it would have under a full mask with no rules.
 pub fn candidates(scene: &Scene, region: Option<Region>) -> Vec<f64> {

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
-use sward_files::{Scene, grouped};
+use sward_files::Scene;
 use sward_runtime::scatter::Simd;
 use sward_runtime::{BakeStats, Batch};
 
 use super::Args;
-use crate::console::{self, say};
+use crate::console::{self, grouped, say};
 
 pub struct Report {
     started: Instant,

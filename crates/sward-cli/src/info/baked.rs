@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Context;
 use glam::DVec3;
 use serde_json::{Value, json};
-use sward_files::{BakedError, BakedHeader, BakedReader, grouped};
+use sward_files::{BakedError, BakedHeader, BakedReader};
 
-use crate::console;
+use crate::console::{self, grouped};
 
 struct Summary {
     version: u32,

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use indicatif::HumanBytes;
 use serde::Serialize;
-use sward_files::{ImageInfo, Scene, grouped};
+use sward_files::{ImageInfo, Scene};
 use sward_runtime::{Instance, Rect, Terrain, Tile};
 
-use crate::console;
+use crate::console::{self, grouped};
 
 #[derive(Serialize)]
 struct Summary {

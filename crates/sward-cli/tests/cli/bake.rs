@@ -60,7 +60,7 @@ fn with_no_scene_it_bakes_the_built_in_one_and_says_what_it_made() {
     assert!(count > 0);
     assert_mentions(
         &printed.stderr,
-        &[&format!("Grew {} plants", sward_files::grouped(count)), "Wrote meadow.SWARD"],
+        &[&format!("Grew {} plants", indicatif::HumanCount(count)), "Wrote meadow.SWARD"],
     );
     assert!(printed.stdout.is_empty());
     assert!(!printed.stderr.contains(['\r', '\x1b']), "a progress bar went to a pipe");

@@ -2,8 +2,8 @@
 
 use eframe::egui::{Button, Ui};
 use indicatif::HumanBytes;
-use sward_files::grouped;
 
+use crate::console::grouped;
 use crate::viewer::app::Action;
 use crate::viewer::disk::Disk;
 use crate::viewer::document::Document;

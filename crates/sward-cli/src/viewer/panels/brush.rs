@@ -1,11 +1,11 @@
 //! The choice of tool, and its settings.
 
 use eframe::egui::{Button, Grid, Slider, Ui};
-use sward_files::grouped;
 use sward_mesh::Builtin;
 use sward_runtime::World;
 
 use super::heading;
+use crate::console::grouped;
 use crate::viewer::document::Document;
 use crate::viewer::tools::{Subject, Tool, Tools};
 
