@@ -7,11 +7,11 @@ use anyhow::{Context, anyhow, bail};
 use glam::{DVec3, Vec3Swizzles};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgb, RgbImage, RgbaImage};
-use sward_files::{Scene, grouped};
+use sward_files::Scene;
 use sward_runtime::grassmap::{Adapters, Gpu};
 use sward_runtime::{Event, Runtime, RuntimeSettings};
 
-use crate::console::{self, UsageError};
+use crate::console::{self, UsageError, grouped};
 use crate::stage::{self, Quality, Shot, Stage};
 use crate::{builtin, outputs};
 

@@ -41,5 +41,5 @@ mod scene;
 
 pub use atomic::AtomicFile;
 pub use baked::{BakedBatch, BakedError, BakedHeader, BakedReader, BakedVariety};
-pub use export::{ExportError, ExportSettings, Exporter, Format, grouped};
+pub use export::{ExportError, ExportSettings, Exporter, Format};
 pub use scene::{ImageInfo, Scene, SceneError, Starter};

@@ -22,7 +22,7 @@ pub use error::ExportError;
 pub use format::Format;
 pub(crate) use glb::write_mesh;
 use source::Source;
-pub use text::grouped;
+use text::grouped;
 
 use crate::Scene;
 use crate::baked::{BakedHeader, BakedWriter};

@@ -3,10 +3,6 @@
 use std::collections::HashSet;
 
 /// A count with its thousands set apart, for messages.
-///
-/// ```
-/// assert_eq!(sward_files::grouped(1234567), "1,234,567");
-/// ```
 pub fn grouped(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
