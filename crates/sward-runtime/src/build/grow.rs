@@ -2,13 +2,12 @@
 
 use super::job::Inputs;
 use super::pool::Pool;
-use super::{Buffers, Job, lock};
+use super::{Buffers, Job};
 use crate::batch::Contents;
 use crate::recipe::frame;
-use crate::{Batch, Bounds, Error, Instance, Rect, Region, Simd, Terrain};
+use crate::{Batch, Bounds, Instance, Rect, Region, Simd, Terrain};
 use glam::Vec3;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use sward_grassmap::{GrassMap, cpu};
 use sward_scatter::{Circle, Ground, Obstacles, Scatterer};
@@ -22,50 +21,15 @@ pub(crate) struct Built {
     pub(crate) times: [Duration; 3],
 }
 
-/// The memory that tasks share.
-pub(crate) struct Workshop {
-    simd: Simd,
-    pub(crate) pool: Arc<Pool>,
-    /// As many as tasks have ever run at once.
-    benches: Mutex<Vec<Bench>>,
-}
-
 /// One running task's scratch memory.
 #[derive(Default)]
-struct Bench {
+pub(super) struct Bench {
     scatterer: Scatterer,
     map: GrassMap,
     circles: Vec<Circle>,
     unsorted: Vec<Instance>,
     boxes: Vec<Bounds>,
     tree: sward_hism::Scratch,
-}
-
-impl Workshop {
-    /// For batches that are kept, and so should waste little memory.
-    pub(crate) fn for_keeping(simd: Simd) -> Self {
-        Self { simd, pool: Pool::new(3), benches: Mutex::default() }
-    }
-
-    /// For batches that are read once and dropped.
-    pub(crate) fn for_streaming(simd: Simd) -> Self {
-        Self { simd, pool: Pool::new(0), benches: Mutex::default() }
-    }
-
-    /// Builds a batch. A panic becomes an error.
-    pub(crate) fn build(&self, job: Job) -> Result<Built, Error> {
-        profiling::scope!("sward build");
-        let spare = lock(&self.benches).pop();
-        let mut bench =
-            spare.unwrap_or_else(|| Bench { scatterer: Scatterer::new(self.simd), ..Bench::default() });
-        let built = catch_unwind(AssertUnwindSafe(|| bench.build(&job, &self.pool))).map_err(|panic| {
-            let message =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Error::Panicked(message.unwrap_or("no message").to_owned())
-        })?;
-        lock(&self.benches).push(bench);
-        Ok(built)
-    }
 }
 
 /// Splits the time since it started among the stages.
@@ -79,7 +43,11 @@ impl Stopwatch {
 }
 
 impl Bench {
-    fn build(&mut self, job: &Job, pool: &Arc<Pool>) -> Built {
+    pub(super) fn new(simd: Simd) -> Self {
+        Self { scatterer: Scatterer::new(simd), ..Self::default() }
+    }
+
+    pub(super) fn build(&mut self, job: &Job, pool: &Arc<Pool>) -> Built {
         let mut times = [Duration::ZERO; 3];
         let grown = match job.inputs.split_last() {
             _ if job.is_barren() => None,

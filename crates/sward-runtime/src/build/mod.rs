@@ -5,12 +5,14 @@ mod grow;
 mod job;
 mod pool;
 mod tiles;
+mod workshop;
 
 pub(crate) use grass_maps::GrassMaps;
-pub(crate) use grow::{Built, Workshop};
+pub(crate) use grow::Built;
 pub(crate) use job::Job;
 pub(crate) use pool::Buffers;
 pub(crate) use tiles::Tiles;
+pub(crate) use workshop::Workshop;
 
 use crate::Error;
 use std::sync::{Mutex, MutexGuard, PoisonError};
