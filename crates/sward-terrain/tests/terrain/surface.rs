@@ -29,6 +29,7 @@ fn interpolate(surface: Surface, at: [f64; 2], value: impl Fn([i32; 2]) -> f64) 
             Surface::Bilinear => (1.0 - x.abs()) * (1.0 - z.abs()),
             Surface::Triangles => 1.0 - x.abs().max(z.abs()).max((x - z).abs()),
             Surface::TrianglesFlipped => 1.0 - x.abs().max(z.abs()).max((x + z).abs()),
+            _ => unreachable!(),
         };
         hat.max(0.0) * value(sample)
     };
