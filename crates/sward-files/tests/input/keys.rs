@@ -37,7 +37,7 @@ fn the_version_1_scene_keeps_its_terrain() {
 }
 
 #[test]
-fn the_version_1_scene_keeps_its_plants() {
+fn the_version_1_scene_keeps_its_flora() {
     let scene = version_1();
     let flora = scene.world.flora();
     let mask = &flora.grass[0].mask;
