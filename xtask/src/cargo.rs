@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use xshell::{Cmd, Shell, cmd};
@@ -27,7 +27,7 @@ pub struct Package {
     pub name: String,
     pub version: String,
     pub rust_version: Option<String>,
-    pub features: BTreeMap<String, Value>,
+    pub features: BTreeMap<String, Vec<String>>,
     /// The registries that it may go to; `None` is any.
     publish: Option<Vec<String>>,
     targets: Vec<Value>,
@@ -38,16 +38,34 @@ impl Workspace {
         Ok(serde_json::from_str(&cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?)?)
     }
 
+    /// The libraries and the program.
+    pub fn published(&self) -> impl Iterator<Item = &Package> {
+        self.packages.iter().filter(|package| package.is_published())
+    }
+
     /// The packages that other projects depend on.
     pub fn libraries(&self) -> impl Iterator<Item = &Package> {
-        let has_library = |package: &Package| package.targets.iter().any(|target| target["kind"][0] == "lib");
-        self.packages.iter().filter(move |package| package.is_published() && has_library(package))
+        self.published().filter(|package| package.targets.iter().any(|target| target["kind"][0] == "lib"))
     }
 }
 
 impl Package {
     pub fn is_published(&self) -> bool {
         self.publish.as_ref().is_none_or(|registries| !registries.is_empty())
+    }
+
+    /// The features that are on unless a user turns them off.
+    pub fn default_features(&self) -> BTreeSet<&str> {
+        let mut found = BTreeSet::new();
+        let mut unread = vec!["default"];
+        while let Some(feature) = unread.pop() {
+            for next in self.features.get(feature).into_iter().flatten() {
+                if self.features.contains_key(next) && found.insert(next.as_str()) {
+                    unread.push(next);
+                }
+            }
+        }
+        found
     }
 }
 

@@ -23,7 +23,7 @@ enum Task {
     BenchScatter(bench::Arguments),
     /// Fly over a large terrain in real time, and time the ticks.
     BenchStream(bench::Arguments),
-    /// Compare the libraries' public API with the committed listings.
+    /// Check that all that was released is still offered, and compare the public API with its listings.
     Api(api::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
     Dist(dist::Options),
