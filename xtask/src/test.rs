@@ -1,12 +1,20 @@
-//! `cargo xtask test`: everything that can run, from one build.
+//! `cargo xtask test`: everything that can run.
 
 use crate::{adapter, cargo};
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-/// Every command selects the same packages. Another selection would unify features differently, and build
+/// The tests of the libraries all select these packages. Another selection would unify features differently, and build
 /// the dependencies again.
 const PACKAGES: [&str; 3] = ["--workspace", "--exclude", "xtask"];
+
+/// The workspace's profile spares `sward-scatter` the checks that a user's debug build has, because most tests grow
+/// millions of plants. Its own tests run a second time with them.
+const CHECKED_SCATTER: [&str; 3] = [
+    "--config=profile.dev.package.sward-scatter.overflow-checks=true",
+    "--config=profile.dev.package.sward-scatter.debug-assertions=true",
+    "--config=profile.dev.package.sward-scatter.opt-level=1",
+];
 
 pub fn run(shell: &Shell) -> Result<()> {
     // Without it, Mesa prints a line that starts with "error:" each time that an adapter is asked for.
@@ -30,6 +38,14 @@ pub fn run(shell: &Shell) -> Result<()> {
     }
     if cmd!(shell, "cargo test {PACKAGES...} --no-fail-fast").run().is_err() {
         failed.push("the tests listed above".to_owned());
+    }
+    // The benchmarks have a test of the same name, which would build the runtime again.
+    let scatter_tests = cmd!(shell, "cargo test {PACKAGES...} --exclude sward-bench --test scatter");
+    if scatter_tests.args(CHECKED_SCATTER).run().is_err() {
+        failed.push("the scatter tests with overflow checks and debug assertions".to_owned());
+    }
+    if cmd!(shell, "cargo test --package xtask").run().is_err() {
+        failed.push("the tests of xtask".to_owned());
     }
 
     // A passing test's output is hidden, so what was skipped has to be said here.
