@@ -135,7 +135,7 @@ pub(crate) fn index_at(point: [f64; 2], side: f64) -> [i64; 2] {
     point.map(|metres| (metres / side).floor() as i64)
 }
 
-/// One step of SplitMix64.
+/// One step of SplitMix64 (Steele, Lea and Flood, 2014), whose multipliers are David Stafford's Mix13.
 pub(crate) fn scramble(bits: u64) -> u64 {
     let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

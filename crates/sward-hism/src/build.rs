@@ -125,6 +125,7 @@ impl Builder<'_> {
 
     /// Makes bins of a run of cells, whose length is a power of two.
     fn cut_cells(&mut self, cells: Range<usize>, depth: u32, cut: u32) {
+        debug_assert!(cells.len().is_power_of_two(), "the cells {cells:?} do not halve evenly");
         let Scratch { cell_starts, bin_of_cell, bins, .. } = &mut *self.scratch;
         let middle = cells.start.midpoint(cells.end);
         let [start, half, end] = [cells.start, middle, cells.end].map(|cell| cell_starts[cell]);
@@ -163,6 +164,7 @@ impl Builder<'_> {
     }
 
     fn leaf(&mut self, hull: Hull, count: usize, cut: u32) {
+        debug_assert!(count <= LEAF_INSTANCES, "a leaf has no room for {count} instances");
         self.tree.push_leaf(hull.bounds(), count as u32);
         self.scratch.cut_depths.push(cut);
     }

@@ -22,6 +22,7 @@ impl Grid {
 
     /// Lays 2^`bits` cells over the centres of `boxes`.
     pub fn cover<'a>(&mut self, boxes: impl Iterator<Item = &'a Bounds>, bits: u32) {
+        debug_assert!(bits <= Self::MAX_BITS, "a cell's number cannot have {bits} bits");
         let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
         for point in boxes.map(point).filter(|point| point.is_finite()) {
             (min, max) = (min.min(point), max.max(point));

@@ -90,6 +90,8 @@ impl Tree {
     /// Appends a leaf over the next `count` instances. Only leaves may precede it.
     #[inline]
     pub(crate) fn push_leaf(&mut self, bounds: Bounds, count: u32) {
+        debug_assert!(count > 0, "a leaf needs an instance");
+        debug_assert!(self.nodes.last().is_none_or(Node::is_leaf), "a leaf cannot follow a parent");
         let start = self.nodes.last().map_or(0, |leaf| leaf.instances[1]);
         let end = start.checked_add(count).expect("a tree holds at most u32::MAX instances");
         self.nodes.push(Node { bounds, instances: [start, end], children: [0, 0] });
@@ -97,6 +99,7 @@ impl Tree {
 
     /// Appends the parent of `children`, which are neighbours on one level.
     pub(crate) fn push_parent(&mut self, children: Range<usize>) {
+        debug_assert!((1..=Node::MAX_CHILDREN).contains(&children.len()), "no node can hold {children:?}");
         let nodes = &self.nodes[children.clone()];
         self.nodes.push(Node {
             bounds: nodes.iter().map(|node| &node.bounds).fold(Hull::EMPTY, Hull::with).bounds(),

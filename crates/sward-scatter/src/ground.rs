@@ -117,6 +117,7 @@ impl<'a> Ground<'a> {
     /// The quad is counted from `min`.
     #[inline(always)]
     pub(crate) fn is_hole(&self, [x, z]: [usize; 2]) -> bool {
+        debug_assert!(x < self.width(), "column {x} is off the ground");
         let bit = z * self.width() + x;
         self.holes[bit / 8] >> (bit % 8) & 1 == 1
     }

@@ -29,6 +29,7 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     pub(crate) fn new(settings: &PlacementSettings, seed: u64, name: &str) -> Self {
+        debug_assert!(settings.check().is_ok(), "the settings were not checked");
         let stream = name.bytes().fold(name.len() as u64, |hash, byte| scramble(hash ^ u64::from(byte)));
         let mut random = Pcg64::new(u128::from(seed), u128::from(stream));
         let (block_size, cells_to_shift) = match settings.sampler {
@@ -107,6 +108,8 @@ impl Axis {
 
     /// The part of a block that lies on the quads `from..to`.
     pub(crate) fn span(&self, block: i64, [from, to]: [i32; 2]) -> Span {
+        debug_assert!(i32::try_from(block).is_ok(), "block {block} is off the lattice");
+        debug_assert!(from < to, "there are no quads in {from}..{to}");
         let start = self.start(block);
         let (quad, offset) = (start.floor() as i64, (start - start.floor()) as f32);
         // The kernel's own sum for a candidate at the far edge. Rounding is monotonic, so none lies beyond.
@@ -133,18 +136,21 @@ pub(crate) struct Span {
 }
 
 /// What a random number is for. Each purpose draws independently, so switching one rule on changes no other.
+///
+/// The order is frozen: a purpose's number goes into its hash, so a new order would change every plant.
+/// Add a new purpose at the end, and never remove one.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
-    Order,
-    Jitter,
-    Survival,
-    Share,
-    Limits,
-    Exclusion,
-    Pose,
-    Scale,
-    Tilt,
-    Offset,
+    Order = 0,
+    Jitter = 1,
+    Survival = 2,
+    Share = 3,
+    Limits = 4,
+    Exclusion = 5,
+    Pose = 6,
+    Scale = 7,
+    Tilt = 8,
+    Offset = 9,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -158,7 +164,9 @@ impl BlockHash {
     }
 }
 
-/// SplitMix64's output function.
+/// One step of SplitMix64 (Steele, Lea and Flood, 2014), as in Sebastiano Vigna's `splitmix64.c`.
+///
+/// The increment is 2⁶⁴ over the golden ratio. The shifts and multipliers are David Stafford's Mix13.
 #[inline(always)]
 pub(crate) const fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -120,6 +120,7 @@ impl Cut {
     }
 
     fn part(&self, index: u32) -> Part {
+        debug_assert!(index < self.parts, "there is no part {index}");
         let slice = |[from, to]: [i64; 2]| {
             [index, index + 1]
                 .map(|i| from + ((to - from) as u64 * u64::from(i) / u64::from(self.parts)) as i64)

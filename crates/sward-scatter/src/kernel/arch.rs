@@ -67,7 +67,9 @@ pub(super) fn look_up<S: Simd>(simd: S, table: &[u32; SPAN], column: U<S>, row: 
 /// Appends the first `count` lanes as instances. `words` holds each of an instance's eight words for every lane.
 #[inline(always)]
 pub(super) fn append<S: Simd>(simd: S, words: [U<S>; 8], count: usize, out: &mut Vec<Instance>) {
-    let (rows, len) = (transpose(simd, words), out.len());
+    debug_assert!(count <= lanes::<S>(), "one vector has no {count} lanes");
+    let rows = transpose(simd, words);
+    let len = out.len();
     if out.capacity() - len < lanes::<S>() {
         let mut last = [0u32; 8 * MOST_LANES];
         for (row, place) in rows.iter().zip(last.chunks_exact_mut(lanes::<S>())) {

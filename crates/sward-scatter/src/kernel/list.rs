@@ -72,6 +72,7 @@ impl List {
     /// Starts again with `len` candidates. `make` gives the vector that starts at an index.
     #[inline(always)]
     pub(super) fn fill<S: Simd>(&mut self, len: usize, mut make: impl FnMut(usize) -> Lanes<S>) {
+        debug_assert!(len <= BLOCK_CELLS, "a block has no room for {len} candidates");
         self.len = len;
         for at in self.vectors::<S>() {
             self.store(at, make(at));
@@ -111,6 +112,7 @@ impl List {
     /// Fills the spare lanes with the first candidate, so that they cannot widen the leaf's box.
     #[inline(always)]
     pub(super) fn pad<S: Simd>(&mut self, simd: S) {
+        debug_assert!(self.len > 0, "there is no first candidate");
         let (x, z) = (F::<S>::splat(simd, self.x[0]), F::<S>::splat(simd, self.z[0]));
         self.store::<S>(self.len(), Lanes { x, z, tag: U::<S>::splat(simd, self.tag[0]) });
     }

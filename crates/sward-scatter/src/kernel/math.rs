@@ -42,6 +42,8 @@ pub(super) fn halves<S: Simd>(value: U<S>) -> [F<S>; 2] {
 }
 
 /// 32 random bits for each candidate, from its tag and one of its block's seeds.
+///
+/// This is `lowbias32` from Chris Wellons's Hash Function Prospector, without its first xor-shift.
 #[inline(always)]
 pub(super) fn random<S: Simd>(tag: U<S>, seed: u32) -> U<S> {
     let mixed = (tag ^ seed) * 0x7feb_352d;

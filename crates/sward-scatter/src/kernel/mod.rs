@@ -79,6 +79,10 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
+    fn survivors(&self) -> usize {
+        self.lists[..self.blocks.len()].iter().map(List::len).sum()
+    }
+
     pub(crate) fn points(&self, frame: Frame) -> impl Iterator<Item = [f64; 2]> + '_ {
         self.blocks
             .iter()
@@ -106,11 +110,12 @@ pub(crate) fn select<S: Simd>(
     }
     let mut spans = [[Span::default(); MOST_BLOCKS]; 2];
     for (k, spans) in spans.iter_mut().enumerate() {
-        let ([first, end], axis) = (section.parts[k].blocks, placement.lattice.axis(&ground.frame, k));
+        let [first, end] = section.parts[k].blocks;
+        let axis = placement.lattice.axis(&ground.frame, k);
         spans.iter_mut().zip(first..end).for_each(|(span, block)| *span = axis.span(block, quads[k]));
     }
-    let (candidates, limits) =
-        (Candidates::new(placement, &ground.frame), Limits::new(placement, &ground.frame));
+    let candidates = Candidates::new(placement, &ground.frame);
+    let limits = Limits::new(placement, &ground.frame);
     scratch.clearance.gather(placement, &ground.frame, section.parts.map(|part| part.blocks), obstacles);
 
     let mut survivors = 0;
@@ -163,7 +168,12 @@ pub(crate) fn place<S: Simd>(
     scratch: &mut Scratch,
     instances: &mut Vec<Instance>,
 ) -> Bounds {
-    let (stand, reach) = (Stand::new(job), Reach::new(mesh, job.placement));
+    debug_assert!(
+        scratch.survivors() <= instances.capacity() - instances.len(),
+        "there is no room for the survivors"
+    );
+    let stand = Stand::new(job);
+    let reach = Reach::new(mesh, job.placement);
     scratch.leaves.clear();
     let mut greatest_lean = 0.0f32;
     for (block, list) in scratch.blocks.iter().zip(&scratch.lists) {

@@ -35,7 +35,9 @@ pub(super) fn cover(ground: &Ground<'_>, block: &Block) -> Cover {
 
 #[inline(always)]
 fn scan(mask: Samples<'_, u8>, [[x0, x1], [z0, z1]]: [[usize; 2]; 2]) -> Cover {
+    debug_assert!(x0 < x1 && z0 < z1, "there are no quads to scan");
     let detail = mask.detail as usize;
+    debug_assert!(x1 * detail < mask.stride, "the quads run past the end of a row");
     let width = (x1 - x0) * detail + 1;
     let (whole, rest) = (width & !7, (1u64 << (width % 8 * 8)) - 1);
     // The bits that are set anywhere, and those that are clear anywhere.

@@ -29,7 +29,9 @@ impl<'a, S: Simd, T: Pod + Into<u16>> Window<'a, S, T> {
     #[inline(always)]
     pub(super) fn new(simd: S, samples: Samples<'a, T>, min: [i32; 2], block: &Block) -> Self {
         let Samples { values, stride, detail } = samples;
-        let (detail, [x, z]) = (i64::from(detail), &block.spans);
+        debug_assert!(stride >= 2 && values.len() >= 2 * stride, "the samples do not span a quad");
+        let detail = i64::from(detail);
+        let [x, z] = &block.spans;
         let first = ((z.quad - i64::from(min[1])) * stride as i64 + x.quad - i64::from(min[0])) * detail;
         let held = [U::<S>::splat(simd, 0); 8];
         let mut window = Self { simd, values, stride: stride as u32, first: first as u32, side: 0, held };

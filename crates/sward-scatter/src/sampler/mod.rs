@@ -9,6 +9,7 @@ pub(crate) mod poisson;
 pub(crate) const CELL_BITS: u32 = 0x000f_000f;
 
 pub(crate) const fn tag(column: u32, row: u32, rank: u32) -> u32 {
+    debug_assert!(column < 16 && row < 16 && rank < 256, "the parts of a tag would overlap");
     column | rank << 8 | row << 16
 }
 
