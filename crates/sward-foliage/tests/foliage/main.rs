@@ -1,5 +1,6 @@
 //! Plants, brushes, undo and bytes, against plain lists and closed forms.
 
+mod agreement;
 mod brush;
 mod bytes;
 mod edits;
