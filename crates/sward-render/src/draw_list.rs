@@ -54,9 +54,15 @@ pub struct DrawList {
     uniforms: BatchUniforms,
     draws: Draws,
     runs: Vec<Run>,
-    /// Scratch: one batch's visible ranges, with their LODs.
-    ranges: Vec<(usize, Range<u32>)>,
+    /// Scratch: what culling left of one batch.
+    ranges: Vec<VisibleRange>,
     counters: Counters,
+}
+
+/// Instances of one batch that are in view, and the LOD to draw them at.
+struct VisibleRange {
+    instances: Range<u32>,
+    lod: usize,
 }
 
 impl DrawList {
@@ -97,7 +103,7 @@ impl DrawList {
         let view = View::new(planes, camera.eye).with_distance_scale(camera.distance_scale.into());
         for stored in renderer.batches.values().filter(|stored| wanted(&stored.batch)) {
             self.ranges.clear();
-            stored.batch.cull(&view, |range, lod| self.ranges.push((lod, range)));
+            stored.batch.cull(&view, |instances, lod| self.ranges.push(VisibleRange { instances, lod }));
             if !self.ranges.is_empty() {
                 self.record(renderer, stored, camera);
             }
@@ -118,16 +124,17 @@ impl DrawList {
     fn record(&mut self, renderer: &Renderer, stored: &Stored, camera: &Camera) {
         let batch = &stored.batch;
         let Some(meshes) = renderer.meshes.get(&batch.variety().name) else {
-            self.counters.without_mesh += self.ranges.iter().map(|(_, range)| range.len()).sum::<usize>();
+            self.counters.without_mesh +=
+                self.ranges.iter().map(|range| range.instances.len()).sum::<usize>();
             return;
         };
         self.counters.batches += 1;
-        for (lod, range) in &mut self.ranges {
-            self.counters.instances += range.len();
-            self.counters.instances_by_lod[(*lod).min(3)] += range.len();
+        for VisibleRange { instances, lod } in &mut self.ranges {
+            self.counters.instances += instances.len();
+            self.counters.instances_by_lod[(*lod).min(3)] += instances.len();
             *lod = (*lod).min(meshes.lods.len() - 1);
         }
-        self.ranges.sort_unstable_by_key(|(lod, range)| (*lod, range.start));
+        self.ranges.sort_unstable_by_key(|range| (range.lod, range.instances.start));
 
         // The subtraction is in f64. Only its small result goes to the GPU.
         let origin = (DVec3::from(batch.origin()) - DVec3::from(camera.eye)).as_vec3();
@@ -136,12 +143,12 @@ impl DrawList {
         for span in &stored.spans {
             let held = first..first + span.slots.len() as u32;
             first = held.end;
-            for ranges in self.ranges.chunk_by(|a, b| a.0 == b.0) {
-                let lod = ranges[0].0;
+            for ranges in self.ranges.chunk_by(|a, b| a.lod == b.lod) {
+                let lod = ranges[0].lod;
                 for (part, index_count) in meshes.lods[lod].iter().map(|part| part.index_count).enumerate() {
                     let start = self.draws.len();
-                    for (_, range) in ranges {
-                        let range = range.start.max(held.start)..range.end.min(held.end);
+                    for VisibleRange { instances, .. } in ranges {
+                        let range = instances.start.max(held.start)..instances.end.min(held.end);
                         if !range.is_empty() {
                             self.counters.triangles += range.len() as u64 * u64::from(index_count / 3);
                             self.draws.push(DrawIndexedIndirectArgs {

@@ -39,7 +39,9 @@ fn halve(level: &Level, cut_out: bool) -> Level {
     let mut pixels = Vec::with_capacity(size[0] as usize * size[1] as usize * 4);
     for y in 0..size[1] as usize {
         for x in 0..size[0] as usize {
-            let (mut color, mut alpha, mut count) = (Vec4::ZERO, 0.0, 0.0);
+            let mut color = Vec4::ZERO;
+            let mut alpha = 0.0;
+            let mut count = 0.0;
             for row in span(y, height, size[1]) {
                 for column in span(x, width, size[0]) {
                     let pixel = &level.pixels[(row * width + column) * 4..][..4];

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use range_alloc::RangeAllocator;
 use sward_runtime::Instance;
 
 const PAGE_BYTES: u64 = 16 << 20;
@@ -15,7 +16,7 @@ pub struct Span {
 
 struct Page {
     buffer: wgpu::Buffer,
-    free: FreeList,
+    slots: RangeAllocator<u32>,
 }
 
 pub struct Pool {
@@ -44,9 +45,9 @@ impl Pool {
 
     pub fn release(&mut self, span: Span) {
         let Some(page) = &mut self.pages[span.page] else { return };
-        page.free.give(span.slots);
+        page.slots.free_range(span.slots);
         // One empty page is kept, or a batch that comes and goes would make a buffer each time.
-        let empty = |page: &Page| page.free.is_whole(self.page_slots);
+        let empty = |page: &Page| page.slots.is_empty();
         if empty(page) && self.pages.iter().flatten().filter(|page| empty(page)).count() > 1 {
             self.pages[span.page] = None;
         }
@@ -62,7 +63,7 @@ impl Pool {
 
     fn take(&mut self, device: &wgpu::Device, count: u32) -> Span {
         for (index, page) in self.pages.iter_mut().enumerate() {
-            if let Some(slots) = page.as_mut().and_then(|page| page.free.take(count)) {
+            if let Some(slots) = page.as_mut().and_then(|page| page.slots.allocate_range(count).ok()) {
                 return Span { page: index, slots };
             }
         }
@@ -72,73 +73,13 @@ impl Pool {
             usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let mut free = FreeList::default();
-        free.give(count..self.page_slots);
+        let mut slots = RangeAllocator::new(0..self.page_slots);
+        let taken = slots.allocate_range(count).expect("a span is no longer than a page");
         let page = self.pages.iter().position(Option::is_none).unwrap_or_else(|| {
             self.pages.push(None);
             self.pages.len() - 1
         });
-        self.pages[page] = Some(Page { buffer, free });
-        Span { page, slots: 0..count }
-    }
-}
-
-/// Free slots: sorted, none empty, and no two touching.
-#[derive(Default)]
-struct FreeList(Vec<Range<u32>>);
-
-impl FreeList {
-    /// The first fit.
-    fn take(&mut self, count: u32) -> Option<Range<u32>> {
-        let index = self.0.iter().position(|gap| gap.end - gap.start >= count)?;
-        let start = self.0[index].start;
-        self.0[index].start += count;
-        if self.0[index].is_empty() {
-            self.0.remove(index);
-        }
-        Some(start..start + count)
-    }
-
-    fn give(&mut self, slots: Range<u32>) {
-        if slots.is_empty() {
-            return;
-        }
-        self.0.insert(self.0.partition_point(|gap| gap.start < slots.start), slots);
-        self.0.dedup_by(|next, gap| {
-            let touch = gap.end == next.start;
-            if touch {
-                gap.end = next.end;
-            }
-            touch
-        });
-    }
-
-    fn is_whole(&self, slots: u32) -> bool {
-        self.0.first() == Some(&(0..slots))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn slots_are_never_lent_twice_and_gaps_close_again() {
-        let mut free = FreeList::default();
-        free.give(0..500);
-        let (mut held, mut used) = (Vec::<Range<u32>>::new(), [false; 500]);
-        for step in 0..4000_u32 {
-            let roll = step.wrapping_mul(2_654_435_761) >> 16;
-            if let Some(slots) = free.take(roll % 40 + 1) {
-                slots.clone().for_each(|slot| assert!(!std::mem::replace(&mut used[slot as usize], true)));
-                held.push(slots);
-            } else {
-                let slots = held.swap_remove(roll as usize % held.len());
-                slots.clone().for_each(|slot| used[slot as usize] = false);
-                free.give(slots);
-            }
-        }
-        held.into_iter().for_each(|slots| free.give(slots));
-        assert!(free.is_whole(500));
+        self.pages[page] = Some(Page { buffer, slots });
+        Span { page, slots: taken }
     }
 }
