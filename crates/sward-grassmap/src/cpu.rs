@@ -2,8 +2,10 @@
 
 use sward_terrain::{Rect, Terrain, Tile};
 
-use crate::mask::{FULL, UNIT, check_layout, scaled};
-use crate::noise::NoiseScratch;
+use crate::fixed_point::scaled;
+use crate::mask::{FULL, Term, UNIT, check_layout};
+use crate::scratch::Scratch;
+use crate::window::Window;
 use crate::{DrawError, GrassMap, Mask, holes};
 
 /// 32,768² bytes for each mask.
@@ -40,13 +42,6 @@ pub fn draw(terrain: &Terrain, masks: &[Mask], rect: Rect, map: &mut GrassMap) -
     Ok(())
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Scratch {
-    sums: Vec<i32>,
-    values: Vec<u16>,
-    noise: NoiseScratch,
-}
-
 #[derive(Clone, Copy)]
 struct Area<'a> {
     terrain: &'a Terrain,
@@ -70,7 +65,7 @@ impl<'a> Area<'a> {
         } else {
             sums.clear();
             sums.resize(out.len(), mask.start);
-            for &(layer, factor) in &mask.terms {
+            for &Term { layer, factor } in &mask.terms {
                 self.gather(|tile| tile.layer(layer), out);
                 add_weighted(sums, out, factor);
             }
@@ -90,7 +85,8 @@ impl<'a> Area<'a> {
         }
         if let Some(field) = &mask.noise {
             let first = self.rect.min.map(|sample| sample * self.detail as i32);
-            field.apply(values, first, self.rect.samples(self.detail)[0], noise);
+            let [width, _] = self.rect.samples(self.detail);
+            field.apply(values, first, width, noise);
         }
         for (byte, &value) in out.iter_mut().zip(&*values) {
             *byte = (value.wrapping_add(128) >> 8) as u8;
@@ -100,10 +96,10 @@ impl<'a> Area<'a> {
     /// The sum of a mask that [`Mask::sums_in_bytes`]. A single layer is just a copy.
     fn subtract_whole_layers(self, mask: &Mask, out: &mut [u8], spare: &mut Vec<u16>) {
         match mask.terms.first() {
-            Some(&(layer, UNIT)) => self.gather(|tile| tile.layer(layer), out),
+            Some(&Term { layer, factor: UNIT }) => self.gather(|tile| tile.layer(layer), out),
             _ => out.fill((mask.start / UNIT) as u8),
         }
-        for &(layer, _) in mask.terms.iter().filter(|&&(_, factor)| factor < 0) {
+        for &Term { layer, .. } in mask.terms.iter().filter(|term| term.factor < 0) {
             spare.resize(out.len().div_ceil(2), 0);
             let weights: &mut [u8] = &mut bytemuck::cast_slice_mut(spare)[..out.len()];
             self.gather(|tile| tile.layer(layer), weights);
@@ -125,11 +121,11 @@ impl<'a> Area<'a> {
                 out.fill(T::default());
             }
             let [length, rows] = part.samples(self.detail);
-            let (from, from_width) = window(tile.rect(), part, self.detail);
-            let (to, to_width) = window(self.rect, part, self.detail);
-            for (target, source) in
-                out[to..].chunks_mut(to_width).zip(samples[from..].chunks(from_width)).take(rows)
-            {
+            let from = Window::new(tile.rect(), part, self.detail);
+            let to = Window::new(self.rect, part, self.detail);
+            let sources = samples[from.start..].chunks(from.stride);
+            let targets = out[to.start..].chunks_mut(to.stride);
+            for (target, source) in targets.zip(sources).take(rows) {
                 target[..length].copy_from_slice(&source[..length]);
             }
         }
@@ -143,11 +139,4 @@ fn add_weighted(sums: &mut [i32], weights: &[u8], factor: i32) {
     for (sum, &weight) in sums.iter_mut().zip(weights) {
         *sum = sum.wrapping_add(i32::from(weight).wrapping_mul(factor));
     }
-}
-
-/// Where `part` starts among the samples of `whole`, and how many samples are in a row of `whole`.
-pub(crate) fn window(whole: Rect, part: Rect, detail: u32) -> (usize, usize) {
-    let width = whole.samples(detail)[0];
-    let [x, z] = [0, 1].map(|axis| (part.min[axis] - whole.min[axis]) as usize * detail as usize);
-    (z * width + x, width)
 }

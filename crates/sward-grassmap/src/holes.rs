@@ -44,6 +44,7 @@ fn copy_bits(source: &[u8], mut from: usize, target: &mut [u8], mut to: usize, c
         let value = (u16::from_le_bytes(pair) >> (from % 8)) as u8;
         let written = (u8::MAX >> (8 - run)) << (to % 8);
         target[to / 8] = target[to / 8] & !written | value << (to % 8) & written;
-        (from, to) = (from + run, to + run);
+        from += run;
+        to += run;
     }
 }

@@ -28,12 +28,15 @@
 
 pub mod cpu;
 mod error;
+mod fixed_point;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod holes;
 mod map;
 mod mask;
 mod noise;
+mod scratch;
+mod window;
 
 pub use error::{DrawError, MaskError};
 #[cfg(feature = "gpu")]

@@ -2,7 +2,7 @@ use std::fmt;
 
 use sward_terrain::Rect;
 
-use crate::cpu::Scratch;
+use crate::scratch::Scratch;
 
 /// The heights, masks and holes of a rectangle. Slices are row-major, unpadded. Drawing into one again
 /// reuses its memory.
@@ -63,7 +63,9 @@ impl GrassMap {
 
     /// Makes room, without clearing. The caller then writes every sample.
     pub(crate) fn reshape(&mut self, rect: Rect, detail: u32, masks: usize) {
-        (self.rect, self.detail, self.masks) = (rect, detail, masks);
+        self.rect = rect;
+        self.detail = detail;
+        self.masks = masks;
         self.height_samples = rect.samples(1).iter().product();
         self.mask_samples = rect.samples(detail).iter().product();
         self.buffer.resize(self.height_samples + (masks * self.mask_samples).div_ceil(2), 0);

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 use sward_terrain::Layout;
 
+use crate::fixed_point::high_product;
 use crate::noise::NoiseField;
 use crate::{DrawError, MaskError, Noise};
 
@@ -41,18 +42,26 @@ pub struct Mask {
     layout: Layout,
     /// What the sum starts from, in weights times [`UNIT`].
     pub(crate) start: i32,
-    /// Layers and their factors, negative for `minus`, never zero.
-    pub(crate) terms: Vec<(usize, i32)>,
+    pub(crate) terms: Vec<Term>,
     pub(crate) times: Vec<usize>,
     pub(crate) remap: Option<Remap>,
     pub(crate) noise: Option<NoiseField>,
+}
+
+/// One layer's part in a mask's sum.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Term {
+    pub layer: usize,
+    /// In parts of [`UNIT`]. Negative for `minus`, and never zero.
+    pub factor: i32,
 }
 
 impl Mask {
     /// Checks the settings. `seed` and `name`, the grass type's, choose the noise and nothing else.
     pub fn new(settings: &MaskSettings, layout: &Layout, seed: u64, name: &str) -> Result<Self, MaskError> {
         let mut terms = factors("layers", &settings.layers, layout)?;
-        terms.extend(factors("minus", &settings.minus, layout)?.into_iter().map(|(layer, by)| (layer, -by)));
+        let minus = factors("minus", &settings.minus, layout)?;
+        terms.extend(minus.into_iter().map(|term| Term { factor: -term.factor, ..term }));
         let times = settings.times.iter().map(|name| find("times", name, layout));
         let noise = settings.noise.map(|noise| NoiseField::new(noise, layout, seed, name)).transpose()?;
         Ok(Self {
@@ -72,12 +81,12 @@ impl Mask {
 
     /// Whether the sum is at most one whole layer, less whole layers, which eight bits hold exactly.
     pub(crate) fn sums_in_bytes(&self) -> bool {
-        let mut factors = self.terms.iter().map(|&(_, factor)| factor);
+        let mut factors = self.terms.iter().map(|term| term.factor);
         factors.next().is_none_or(|first| first.abs() == UNIT) && factors.all(|factor| factor == -UNIT)
     }
 
     pub(crate) fn layers(&self) -> impl Iterator<Item = usize> {
-        self.terms.iter().map(|&(layer, _)| layer).chain(self.times.iter().copied())
+        self.terms.iter().map(|term| term.layer).chain(self.times.iter().copied())
     }
 }
 
@@ -94,12 +103,8 @@ fn find(field: &'static str, name: &str, layout: &Layout) -> Result<usize, MaskE
     })
 }
 
-fn factors(
-    field: &'static str,
-    list: &[(String, f32)],
-    layout: &Layout,
-) -> Result<Vec<(usize, i32)>, MaskError> {
-    let mut terms = Vec::new();
+fn factors(field: &'static str, list: &[(String, f32)], layout: &Layout) -> Result<Vec<Term>, MaskError> {
+    let mut terms = Vec::<Term>::new();
     let mut total = 0.0;
     for (name, factor) in list {
         let layer = find(field, name, layout)?;
@@ -108,16 +113,16 @@ fn factors(
             let rule = format!("factors must be 0 or more, and add up to at most {MAX_TOTAL_FACTOR}");
             return Err(MaskError::invalid(field, format_args!("{name:?} = {factor:?}"), rule));
         }
-        if terms.iter().any(|&(earlier, _)| earlier == layer) {
+        if terms.iter().any(|earlier| earlier.layer == layer) {
             return Err(MaskError::invalid(
                 field,
                 format_args!("{name:?} twice"),
                 "a layer may appear only once",
             ));
         }
-        terms.push((layer, (factor * UNIT as f32).round() as i32));
+        terms.push(Term { layer, factor: (factor * UNIT as f32).round() as i32 });
     }
-    terms.retain(|&(_, factor)| factor != 0);
+    terms.retain(|term| term.factor != 0);
     Ok(terms)
 }
 
@@ -133,7 +138,8 @@ pub(crate) struct Remap {
 
 impl Remap {
     fn new(range: [f32; 2]) -> Result<Option<Self>, MaskError> {
-        if !(0.0 <= range[0] && range[0] < range[1] && range[1] <= 1.0) {
+        let [low, high] = range;
+        if !(0.0 <= low && low < high && high <= 1.0) {
             return Err(MaskError::invalid(
                 "remap",
                 range,
@@ -153,16 +159,4 @@ impl Remap {
         let above = value.min(self.high).saturating_sub(self.low);
         high_product(above.wrapping_mul(1 << self.shift), self.gain) << 1
     }
-}
-
-/// The upper half of a product, which is one instruction for a whole vector.
-#[inline]
-pub(crate) fn high_product(a: u16, b: u16) -> u16 {
-    (u32::from(a).wrapping_mul(u32::from(b)) >> 16) as u16
-}
-
-/// `value` times `factor / 65535`, exact where the factor is 0 or 1.
-#[inline]
-pub(crate) fn scaled(value: u16, factor: u16) -> u16 {
-    high_product(value.wrapping_add(1), factor)
 }

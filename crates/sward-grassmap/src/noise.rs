@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sward_terrain::Layout;
 
 use crate::MaskError;
-use crate::mask::{high_product, scaled};
+use crate::fixed_point::{high_product, scaled};
 
 /// Bits below the point in a lattice coordinate.
 const FRACTION: u32 = 20;
@@ -16,6 +16,10 @@ const CELLS_PER_CLUMP: f64 = 2.5;
 /// Frequency and amplitude in 256ths. The ratio is not whole, so the two lattices never line up.
 const OCTAVES: [(f64, u32); 2] = [(1.0, 256), (2.37, 96)];
 const MAX_SIZE: f32 = 1e6;
+/// 2³² over the golden ratio, the multiplier of Fibonacci hashing.
+const GOLDEN: u32 = 0x9e37_79b9;
+/// The greatest prime below [`GOLDEN`].
+const GOLDEN_PRIME: u32 = 0x9e37_79b1;
 
 /// Clumps and clearings that multiply a mask. They are anchored to the terrain's sample (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +72,7 @@ impl NoiseField {
         }
 
         let bytes = seed.to_le_bytes().into_iter().chain(name.bytes());
-        let key = bytes.fold(0x9e37_79b9, |key, byte| scramble(key ^ u32::from(byte)));
+        let key = bytes.fold(GOLDEN, |key, byte| scramble(key ^ u32::from(byte)));
         let octaves = (0..).zip(OCTAVES).filter_map(|(index, (frequency, amplitude))| {
             let cells = spacing.map(|metres| metres * CELLS_PER_CLUMP * frequency / f64::from(size));
             let key = scramble(key ^ index);
@@ -83,15 +87,15 @@ impl NoiseField {
         Ok(Self { strength: (strength * 65535.0).round() as u16, octaves: octaves.collect() })
     }
 
-    /// Multiplies rows of `width` working values, the first of which is the layer sample `first`.
-    pub fn apply(&self, values: &mut [u16], first: [i32; 2], width: usize, scratch: &mut NoiseScratch) {
+    /// Multiplies rows of `width` working values, the first of which is the layer sample `[left, top]`.
+    pub fn apply(&self, values: &mut [u16], [left, top]: [i32; 2], width: usize, scratch: &mut NoiseScratch) {
         let NoiseScratch { sums, octaves } = scratch;
         // Whole vectors, so that no row ends in a scalar loop.
         let padded = width.next_multiple_of(16);
         for (octave, rows) in self.octaves.iter().zip(&mut *octaves) {
-            rows.start(octave, first[0], padded);
+            rows.start(octave, left, padded);
         }
-        for (z, row) in (first[1]..).zip(values.chunks_exact_mut(width)) {
+        for (z, row) in (top..).zip(values.chunks_exact_mut(width)) {
             sums.clear();
             sums.resize(padded, 0);
             for (octave, rows) in self.octaves.iter().zip(&mut *octaves) {
@@ -104,11 +108,17 @@ impl NoiseField {
     }
 }
 
+/// Where a layer sample lies along one axis of an octave's lattice.
+pub(crate) struct Place {
+    pub cell: u32,
+    /// How far through the cell, in [`FRACTION`] bits.
+    pub fraction: u32,
+}
+
 impl Octave {
-    /// The cell that a layer sample is in, and how far through it.
-    pub fn locate(&self, axis: usize, sample: i32) -> (u32, u32) {
+    pub fn locate(&self, axis: usize, sample: i32) -> Place {
         let place = i64::from(sample) * i64::from(self.step[axis]) + i64::from(self.offset[axis]);
-        ((place >> FRACTION) as u32, place as u32 & ((1 << FRACTION) - 1))
+        Place { cell: (place >> FRACTION) as u32, fraction: place as u32 & ((1 << FRACTION) - 1) }
     }
 }
 
@@ -122,36 +132,54 @@ pub(crate) struct NoiseScratch {
 #[derive(Clone, Debug, Default)]
 struct LatticeRows {
     first_cell: u32,
-    /// For each sample, its first cell counted from `first_cell`, and the weights of that and the next three.
-    taps: Vec<(u32, [i16; 4])>,
+    /// One for each sample.
+    taps: Vec<Taps>,
     values: Vec<i16>,
     /// Lattice row `z` is kept in slot `z % 4`.
-    slots: [(Option<u32>, Vec<i16>); 4],
+    slots: [Slot; 4],
+}
+
+/// The four cells that one sample is smoothed from.
+#[derive(Clone, Debug)]
+struct Taps {
+    /// The first of them, counted from the row's first cell.
+    cell: u32,
+    weights: [i16; 4],
+}
+
+#[derive(Clone, Debug, Default)]
+struct Slot {
+    /// The lattice row that it holds, if any.
+    row: Option<u32>,
+    smoothed: Vec<i16>,
 }
 
 impl LatticeRows {
     fn start(&mut self, octave: &Octave, first: i32, width: usize) {
-        self.first_cell = octave.locate(0, first).0;
+        self.first_cell = octave.locate(0, first).cell;
         self.taps.clear();
         self.taps.extend((first..).take(width).map(|x| {
-            let (cell, fraction) = octave.locate(0, x);
-            (cell.wrapping_sub(self.first_cell), spline(fraction).map(|weight| weight as i16))
+            let Place { cell, fraction } = octave.locate(0, x);
+            Taps {
+                cell: cell.wrapping_sub(self.first_cell),
+                weights: spline(fraction).map(|weight| weight as i16),
+            }
         }));
-        self.values.resize(self.taps.last().map_or(0, |&(cell, _)| cell as usize + 4), 0);
-        for (held, _) in &mut self.slots {
-            *held = None;
+        self.values.resize(self.taps.last().map_or(0, |taps| taps.cell as usize + 4), 0);
+        for slot in &mut self.slots {
+            slot.row = None;
         }
     }
 
     fn add(&mut self, octave: &Octave, z: i32, sums: &mut [i16]) {
-        let (cell, fraction) = octave.locate(1, z);
+        let Place { cell, fraction } = octave.locate(1, z);
         let mut weights = [0; 4];
         for (tap, weight) in (0..).zip(spline(fraction)) {
             let row = cell.wrapping_add(tap);
             self.smooth(octave, row);
             weights[row as usize % 4] = ((weight * octave.amplitude) >> 8) as i16;
         }
-        let rows = self.slots.each_ref().map(|(_, row)| &row[..sums.len()]);
+        let rows = self.slots.each_ref().map(|slot| &slot.smoothed[..sums.len()]);
         for (x, sum) in sums.iter_mut().enumerate() {
             let term =
                 |slot: usize| (i32::from(rows[slot][x]).wrapping_mul(i32::from(weights[slot])) >> 16) as i16;
@@ -161,17 +189,17 @@ impl LatticeRows {
     }
 
     fn smooth(&mut self, octave: &Octave, row: u32) {
-        let (held, smoothed) = &mut self.slots[row as usize % 4];
+        let Slot { row: held, smoothed } = &mut self.slots[row as usize % 4];
         if held.replace(row) == Some(row) {
             return;
         }
         let row_key = scramble(octave.key ^ row);
         for (x, value) in self.values.iter_mut().enumerate() {
-            *value = (scramble(row_key ^ self.first_cell.wrapping_add(x as u32).wrapping_mul(0x9e37_79b1))
-                >> 16) as i16;
+            let column = self.first_cell.wrapping_add(x as u32);
+            *value = (scramble(row_key ^ column.wrapping_mul(GOLDEN_PRIME)) >> 16) as i16;
         }
         smoothed.clear();
-        smoothed.extend(self.taps.iter().map(|(cell, weights)| {
+        smoothed.extend(self.taps.iter().map(|Taps { cell, weights }| {
             let values = self.values[*cell as usize..][..4].iter().zip(weights);
             (values.map(|(&value, &weight)| i32::from(value) * i32::from(weight)).sum::<i32>() >> 14) as i16
         }));
@@ -198,7 +226,7 @@ fn factor(sum: i16, strength: u16) -> u16 {
     !high_product(half.saturating_add(half), strength)
 }
 
-/// MurmurHash3's finaliser.
+/// `fmix32`, the finaliser of Austin Appleby's MurmurHash3.
 #[inline]
 fn scramble(mut bits: u32) -> u32 {
     bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);

@@ -39,27 +39,27 @@ impl AtlasLayout {
 
     /// The width and height of the atlas, in pixels.
     pub fn size(&self) -> [u32; 2] {
-        [
-            self.columns * self.pass_size[0],
-            self.passes.div_ceil(self.columns).saturating_mul(self.pass_size[1]),
-        ]
+        let [width, height] = self.pass_size;
+        [self.columns * width, self.passes.div_ceil(self.columns).saturating_mul(height)]
     }
 
     /// A pass's top left pixel.
     pub fn pass_origin(&self, pass: u32) -> [u32; 2] {
-        [pass % self.columns * self.pass_size[0], (pass / self.columns).saturating_mul(self.pass_size[1])]
+        let [width, height] = self.pass_size;
+        [pass % self.columns * width, (pass / self.columns).saturating_mul(height)]
     }
 
     /// Cuts the atlas into textures of whole rows of passes.
     pub(super) fn pages(&self, max_height: u32, max_bytes: u64) -> impl Iterator<Item = Page> {
-        let row_bytes =
-            (self.size()[0] * CHANNELS as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let [width, _] = self.size();
+        let [_, pass_height] = self.pass_size;
+        let row_bytes = (width * CHANNELS as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let height = u64::from(max_height).min(max_bytes / u64::from(row_bytes)) as u32;
-        let step = (height / self.pass_size[1]).max(1) * self.columns;
+        let step = (height / pass_height).max(1) * self.columns;
         (0..self.passes).step_by(step as usize).map(move |first| {
             let passes = first..(first + step).min(self.passes);
-            let height = (passes.end - first).div_ceil(self.columns) * self.pass_size[1];
-            Page { layout: *self, passes, size: [self.size()[0], height], row_bytes }
+            let height = (passes.end - first).div_ceil(self.columns) * pass_height;
+            Page { layout: *self, passes, size: [width, height], row_bytes }
         })
     }
 }
@@ -86,7 +86,8 @@ impl Page {
     /// Sorts the pixels that were read back into the map's heights and masks.
     pub fn unpack(&self, pixels: &[u8], map: &mut GrassMap) {
         let [width, height] = self.layout.pass_size.map(|pixels| pixels as usize);
-        let (detail, columns) = (map.detail() as usize, map.rect().samples(1)[0]);
+        let detail = map.detail() as usize;
+        let [columns, _] = map.rect().samples(1);
         for pass in self.passes.clone() {
             let [x, y] = self.origin(pass).map(|pixels| pixels as usize);
             let rows = pixels.chunks(self.row_bytes as usize).skip(y).take(height);

@@ -76,7 +76,8 @@ impl Drawer {
         }
 
         let mut program = Program::new(masks);
-        let (mut jobs, mut maps) = (Vec::new(), Vec::new());
+        let mut jobs = Vec::new();
+        let mut maps = Vec::new();
         for (&rect, upload) in rects.iter().zip(upload_of) {
             let layout =
                 self.atlas_layout(rect.samples(detail).map(|samples| samples as u32), masks.len())?;
@@ -115,13 +116,13 @@ impl Drawer {
     }
 
     fn atlas_layout(&self, samples: [u32; 2], masks: usize) -> Result<AtlasLayout, GpuError> {
+        let [x, z] = samples;
         // One row of passes must also fit the buffer that it is copied to.
-        let row_bytes = self.limits.max_buffer_size / u64::from(samples[1]);
+        let row_bytes = self.limits.max_buffer_size / u64::from(z);
         let row_bytes = row_bytes - row_bytes % u64::from(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let max_height = self.limits.max_texture_dimension_2d;
         let max_width = (row_bytes / CHANNELS as u64).min(max_height.into()) as u32;
-        if samples[0] > max_width || samples[1] > max_height {
-            let [x, z] = samples;
+        if x > max_width || z > max_height {
             let why = format!(
                 "a component of {x} × {z} layer samples exceeds its limit of {max_width} × {max_height}"
             );

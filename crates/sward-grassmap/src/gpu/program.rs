@@ -26,7 +26,7 @@ impl<'a> Program<'a> {
         for mask in masks {
             mask_records.push(words.len() as u32);
             words.extend([mask.start as u32, mask.terms.len() as u32]);
-            words.extend(mask.terms.iter().flat_map(|&(layer, factor)| [slot(layer), factor as u32]));
+            words.extend(mask.terms.iter().flat_map(|term| [slot(term.layer), term.factor as u32]));
             words.push(mask.times.len() as u32);
             words.extend(mask.times.iter().map(|&layer| slot(layer)));
             words.extend(
@@ -70,16 +70,9 @@ impl<'a> Program<'a> {
         self.words.extend([noise.strength.into(), noise.octaves.len() as u32]);
         for octave in &noise.octaves {
             let [x, z] = [0, 1].map(|axis| octave.locate(axis, first[axis]));
-            self.words.extend([
-                octave.key,
-                octave.amplitude,
-                octave.step[0],
-                octave.step[1],
-                x.0,
-                z.0,
-                x.1,
-                z.1,
-            ]);
+            self.words.extend([octave.key, octave.amplitude]);
+            self.words.extend(octave.step);
+            self.words.extend([x.cell, z.cell, x.fraction, z.fraction]);
         }
         record
     }

@@ -1,7 +1,7 @@
 use sward_terrain::{Rect, Tile};
 
 use crate::Gpu;
-use crate::cpu::window;
+use crate::window::Window;
 
 /// The part of a tile that a submission reads. Its components share the textures, each through its own
 /// rectangle.
@@ -70,7 +70,7 @@ impl Upload<'_> {
         detail: u32,
         samples: &[T],
     ) {
-        let (start, width) = window(self.tile.rect(), self.rect, detail);
+        let Window { start, stride } = Window::new(self.tile.rect(), self.rect, detail);
         gpu.queue().write_texture(
             wgpu::TexelCopyTextureInfo {
                 origin: wgpu::Origin3d { x: 0, y: 0, z: slot },
@@ -78,7 +78,7 @@ impl Upload<'_> {
             },
             bytemuck::cast_slice(&samples[start..]),
             wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some((width * size_of::<T>()) as u32),
+                bytes_per_row: Some((stride * size_of::<T>()) as u32),
                 ..Default::default()
             },
             wgpu::Extent3d { depth_or_array_layers: 1, ..texture.size() },
