@@ -1,6 +1,5 @@
 //! One frame of the window.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -11,11 +10,11 @@ use glam::Vec3Swizzles;
 use sward_files::Scene;
 use sward_runtime::{Gpu, RuntimeSettings};
 
+use super::action::Action;
 use super::atlas::AtlasWindow;
 use super::camera::Camera;
 use super::disk::{Disk, Outcome, POLL_INTERVAL};
 use super::document::Document;
-use super::history::Direction;
 use super::lens::Lens;
 use super::overlays::{self, Overlays};
 use super::pacing::Pacing;
@@ -24,20 +23,6 @@ use super::stroke::{self, Stroke};
 use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::stage::Shot;
-
-/// What a button or a key asks for.
-#[derive(Clone, PartialEq)]
-pub enum Action {
-    Step(Direction),
-    Save,
-    AskForPath,
-    SaveAs(PathBuf),
-    Reload,
-    TakeTheirs,
-    Close,
-    CloseUnsaved,
-    Cancel,
-}
 
 pub struct App {
     pub document: Document,
@@ -167,7 +152,8 @@ impl App {
         self.messages.check(self.viewport.update(&mut self.document, &shot));
         self.viewport.show(ui, rect, &self.document, &shot);
 
-        let (painter, world) = (ui.painter_at(rect), self.document.world());
+        let painter = ui.painter_at(rect);
+        let world = self.document.world();
         self.overlays.show(&painter, &lens, &self.document.runtime);
         let (tools, aimed_at) = match &self.stroke {
             Some(stroke) => (stroke.tools.clone(), &stroke.before),

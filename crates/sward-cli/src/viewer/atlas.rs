@@ -19,8 +19,15 @@ pub struct AtlasWindow {
     component: Option<[i32; 2]>,
     /// The component and revision that were last sent to the GPU.
     requested: Option<([i32; 2], u64)>,
-    readback: Option<(Readback, [i32; 2], Vec<String>)>,
+    drawing: Option<Drawing>,
     shown: Option<Result<Pictures, String>>,
+}
+
+/// An atlas that the GPU has not finished.
+struct Drawing {
+    readback: Readback,
+    component: [i32; 2],
+    mask_names: Vec<String>,
 }
 
 struct Pictures {
@@ -33,7 +40,7 @@ struct Pictures {
 impl AtlasWindow {
     pub fn new(gpu: &Gpu) -> Self {
         let gpu = gpu.clone();
-        Self { open: false, gpu, drawer: None, component: None, requested: None, readback: None, shown: None }
+        Self { open: false, gpu, drawer: None, component: None, requested: None, drawing: None, shown: None }
     }
 
     /// Has the atlas drawn again, for an edit that is not in the history yet.
@@ -62,21 +69,22 @@ impl AtlasWindow {
     }
 
     fn update(&mut self, ctx: &Context, world: &World, revision: u64) -> anyhow::Result<()> {
-        if let Some((mut readback, component, names)) = self.readback.take() {
+        if let Some(mut drawing) = self.drawing.take() {
             ctx.request_repaint();
-            if readback.poll()?.is_none() {
-                self.readback = Some((readback, component, names));
+            if drawing.readback.poll()?.is_none() {
+                self.drawing = Some(drawing);
                 return Ok(());
             }
-            let atlas = readback.atlases()?.pop().context("the GPU gave none")?;
-            self.shown = Some(Ok(Pictures::new(ctx, &atlas, component, names)?));
+            let atlas = drawing.readback.atlases()?.pop().context("the GPU gave none")?;
+            self.shown = Some(Ok(Pictures::new(ctx, &atlas, drawing.component, drawing.mask_names)?));
         }
         let Some(component) = self.component.filter(|&wanted| self.requested != Some((wanted, revision)))
         else {
             return Ok(());
         };
         self.requested = Some((component, revision));
-        let (terrain, flora) = (world.terrain(), world.flora());
+        let terrain = world.terrain();
+        let flora = world.flora();
         let square = terrain.layout().component_rect(component);
         let quads = terrain.tiles_over(square).find_map(|tile| tile.rect().intersection(square));
         let masks =
@@ -87,8 +95,8 @@ impl AtlasWindow {
             none => none.insert(Drawer::new(&self.gpu)?),
         };
         let readback = drawer.submit(terrain, &masks, &[quads.context("there is no ground here")?])?;
-        self.readback =
-            Some((readback, component, flora.grass.iter().map(|grass| grass.name.clone()).collect()));
+        let mask_names = flora.grass.iter().map(|grass| grass.name.clone()).collect();
+        self.drawing = Some(Drawing { readback, component, mask_names });
         ctx.request_repaint();
         Ok(())
     }
@@ -99,17 +107,19 @@ impl Pictures {
         let layout = atlas.layout();
         let [size, pass_size] =
             [layout.size(), layout.pass_size()].map(|size| size.map(|side| side as usize));
+        let [width, height] = size;
+        let [pass_width, pass_height] = pass_size;
         let pixels = atlas.pixels().as_chunks::<4>().0;
         let limit = ctx.input(|input| input.max_texture_side);
-        anyhow::ensure!(size[0].max(size[1]) <= limit, "it is over {limit} pixels a side");
+        anyhow::ensure!(width.max(height) <= limit, "it is over {limit} pixels a side");
         let texture =
             |size, colors| ctx.load_texture("atlas", ColorImage::new(size, colors), TextureOptions::LINEAR);
 
         // One byte of each pixel of a pass. Bytes are counted through all the passes.
         let bytes = |byte: usize| {
             let [left, top] = layout.pass_origin(byte as u32 / 4).map(|pixel| pixel as usize);
-            let rows = pixels.chunks(size[0]).skip(top).take(pass_size[1]);
-            rows.flat_map(move |row| row[left..][..pass_size[0]].iter().map(move |pixel| pixel[byte % 4]))
+            let rows = pixels.chunks(width).skip(top).take(pass_height);
+            rows.flat_map(move |row| row[left..][..pass_width].iter().map(move |pixel| pixel[byte % 4]))
         };
         let heights: Vec<u16> =
             bytes(0).zip(bytes(1)).map(|(low, high)| u16::from_le_bytes([low, high])).collect();
@@ -124,12 +134,7 @@ impl Pictures {
         }
         let colors = pixels.iter().map(|&[blue, green, red, _]| Color32::from_rgb(red, green, blue));
         Ok(Self {
-            caption: format!(
-                "Component {x}, {z}: {} × {} pixels. Passes: {}",
-                size[0],
-                size[1],
-                layout.passes()
-            ),
+            caption: format!("Component {x}, {z}: {width} × {height} pixels. Passes: {}", layout.passes()),
             whole: texture(size, colors.collect()),
             channels,
         })

@@ -64,14 +64,16 @@ impl Camera {
         let ctx = &picture.ctx;
         // Metres a second. The farther the ground is the faster it goes, so the ground passes at one pace.
         let speed = 6.0 + 1.2 * self.eye.distance(self.nearest_ground(terrain));
-        let (forward, right) = (self.forward(), DVec3::new(self.yaw.cos(), 0.0, self.yaw.sin()));
+        let forward = self.forward();
+        let right = DVec3::new(self.yaw.cos(), 0.0, self.yaw.sin());
         // A frame's own delta would count the pointer's way to where it was pressed, which is long in a slow frame.
         let total = picture.total_drag_delta().map(|total| DVec2::new(total.x.into(), total.y.into()));
         let before = std::mem::replace(&mut self.dragged, total.unwrap_or_default());
         let drag =
             total.map_or(DVec2::ZERO, |total| if picture.drag_started() { total } else { total - before });
 
-        let (mut step, mut turn) = (DVec3::ZERO, DVec2::ZERO);
+        let mut step = DVec3::ZERO;
+        let mut turn = DVec2::ZERO;
         let alt_drag = picture.dragged_by(PointerButton::Primary) && ctx.input(|input| input.modifiers.alt);
         if picture.dragged_by(PointerButton::Secondary) || alt_drag {
             turn += drag * RADIANS_PER_POINT;

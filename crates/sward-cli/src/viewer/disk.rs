@@ -5,8 +5,9 @@ use std::thread::{self, JoinHandle};
 
 use sward_files::{Scene, SceneError};
 
+use super::compare::Parts;
 use super::document::Document;
-use super::merge::{Parts, merge};
+use super::merge::merge;
 use super::watch::{Watch, siblings};
 
 /// Seconds between looks at the files.
@@ -67,10 +68,13 @@ impl Disk {
             return;
         }
         // Both were compared with the stored scene that this save replaces. The files are read again after it.
-        (self.loading, self.conflict) = (None, None);
-        let (mut scene, world) = (document.stored.clone(), document.world().clone());
+        self.loading = None;
+        self.conflict = None;
+        let mut scene = document.stored.clone();
+        let world = document.world().clone();
         scene.meshes = document.meshes.clone();
-        let (revision, mut watch) = (document.history.revision(), self.watch.clone());
+        let revision = document.history.revision();
+        let mut watch = self.watch.clone();
         self.saving = Some(thread::spawn(move || {
             let edited_elsewhere = scene.path().is_some_and(|path| watch.has_changed(path));
             let new_files = match new_path {
@@ -103,7 +107,8 @@ impl Disk {
     /// Settles a conflict for the files. Undo brings the unsaved work back.
     pub fn take_theirs(&mut self, document: &mut Document) {
         if let Some(Conflict { loaded, .. }) = self.conflict.take() {
-            let (world, meshes) = (loaded.world.clone(), loaded.meshes.clone());
+            let world = loaded.world.clone();
+            let meshes = loaded.meshes.clone();
             document.reload(loaded, world, meshes, true);
             self.behind = false;
         }

@@ -8,8 +8,8 @@ use sward_files::Scene;
 use sward_mesh::Builtin;
 use sward_runtime::{Flora, FloraError, PlacementSettings, Runtime, RuntimeSettings, Scale, Variety, World};
 
+use super::compare::{same_plants, terrains_differ};
 use super::history::{Direction, History, Meshes, Other};
-use super::merge::differ;
 
 pub struct Document {
     /// Its world is the one being edited.
@@ -125,7 +125,7 @@ impl Document {
     pub fn reload(&mut self, stored: Scene, world: World, meshes: Meshes, is_stored: bool) {
         if meshes == self.meshes
             && same_plants(&world, self.world())
-            && !differ(world.terrain(), self.world().terrain())
+            && !terrains_differ(world.terrain(), self.world().terrain())
         {
             if is_stored {
                 self.stored_revision = Some(self.history.revision());
@@ -141,13 +141,6 @@ impl Document {
         self.stored = stored;
         self.stored_revision = is_stored.then_some(self.history.revision());
     }
-}
-
-/// Whether two worlds agree in all but their terrain.
-fn same_plants(a: &World, b: &World) -> bool {
-    let [ours, theirs] =
-        [a, b].map(|world| world.exclusions().map(|(_, shape, varieties)| (shape, varieties)));
-    a.flora() == b.flora() && a.foliage() == b.foliage() && a.removals() == b.removals() && ours.eq(theirs)
 }
 
 /// Spacing and distances that suit the plant's size.

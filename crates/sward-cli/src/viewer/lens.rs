@@ -42,7 +42,8 @@ impl Lens {
     /// Draws the part of a line that is in view.
     pub fn line(&self, painter: &Painter, ends: [DVec3; 2], stroke: Stroke) {
         let [from, to] = ends.map(|end| self.clip(end));
-        let (mut first, mut last) = (0.0_f64, 1.0_f64);
+        let mut first = 0.0_f64;
+        let mut last = 1.0_f64;
         for (a, b) in depths(from).into_iter().zip(depths(to)) {
             match (a < 0.0, b < 0.0) {
                 (true, true) => return,

@@ -4,37 +4,15 @@
 //! and the hand-placed plants. Each comes from whichever side changed it.
 
 use sward_files::Scene;
-use sward_runtime::{Terrain, World};
+use sward_runtime::World;
 
+use super::compare::Parts;
 use super::document::Document;
 use super::history::Meshes;
 
 const TERRAIN: &str = "the terrain";
 const SETTINGS: &str = "the plants' settings";
 const FOLIAGE: &str = "the hand-placed plants";
-
-/// The parts in which two worlds differ.
-#[derive(Clone, Copy)]
-pub struct Parts {
-    terrain: bool,
-    settings: bool,
-    foliage: bool,
-}
-
-impl Parts {
-    /// This reads every sample that the two do not share.
-    pub fn between(a: &World, b: &World) -> Self {
-        Self {
-            terrain: differ(a.terrain(), b.terrain()),
-            settings: a.flora() != b.flora(),
-            foliage: a.foliage() != b.foliage(),
-        }
-    }
-}
-
-pub fn differ(a: &Terrain, b: &Terrain) -> bool {
-    !a.clone().restore(b).is_ok_and(|change| change.is_empty())
-}
 
 pub struct Merged {
     pub world: World,
@@ -47,7 +25,8 @@ pub struct Merged {
 pub fn merge(document: &Document, loaded: &Scene, theirs: Parts) -> Result<Merged, &'static str> {
     let edited = document.world();
     let ours = Parts::between(&document.stored.world, edited);
-    let (mut world, mut meshes) = (loaded.world.clone(), loaded.meshes.clone());
+    let mut world = loaded.world.clone();
+    let mut meshes = loaded.meshes.clone();
 
     if !theirs.terrain {
         // Even with no edits this is worth doing: the history then shares its tiles with the new world.

@@ -3,9 +3,11 @@
 //! `document` holds the world and its undo `history`, `disk` saves and reloads it, and `viewport` draws it.
 //! `app` runs them once a frame, with the `panels` around the picture.
 
+mod action;
 mod app;
 mod atlas;
 mod camera;
+mod compare;
 mod disk;
 mod document;
 mod history;

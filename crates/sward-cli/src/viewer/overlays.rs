@@ -89,7 +89,8 @@ pub fn brush(painter: &Painter, lens: &Lens, terrain: &Terrain, tools: &Tools, c
 }
 
 fn components(painter: &Painter, lens: &Lens, terrain: &Terrain) {
-    let (layout, Some(extent)) = (terrain.layout(), terrain.extent()) else { return };
+    let Some(extent) = terrain.extent() else { return };
+    let layout = terrain.layout();
     let [min, max] = [extent.min, extent.max].map(|sample| DVec2::from(layout.sample_position(sample)));
     let below = lens.eye.xz().clamp(min, max).into();
     let near =
@@ -107,7 +108,8 @@ fn components(painter: &Painter, lens: &Lens, terrain: &Terrain) {
         if let Some(at) =
             terrain.height_at(middle.x, middle.y).and_then(|y| lens.project(middle.extend(y).xzy()))
         {
-            let name = format!("{}, {}", component[0], component[1]);
+            let [x, z] = component;
+            let name = format!("{x}, {z}");
             painter.text(at, Align2::CENTER_CENTER, name, FontId::proportional(12.0), Color32::WHITE);
         }
     }
@@ -125,13 +127,15 @@ fn outline(lens: &Lens, [min, max]: [DVec2; 2]) -> impl Iterator<Item = DVec2> +
 }
 
 fn tree_boxes(painter: &Painter, lens: &Lens, runtime: &Runtime, variety: &str) {
-    let (mut leaves, mut branches) = (Vec::new(), Vec::new());
+    let mut leaves = Vec::new();
+    let mut branches = Vec::new();
     for batch in runtime.batches().filter(|batch| batch.variety().name == variety) {
         for node in batch.tree().nodes() {
             let bounds =
                 node.bounds().map(|corner| DVec3::from(batch.origin()) + Vec3::from(corner).as_dvec3());
             if (0..8).any(|index| lens.project(corner(bounds, index)).is_some()) {
-                let distance = lens.eye.distance(lens.eye.clamp(bounds[0], bounds[1]));
+                let [min, max] = bounds;
+                let distance = lens.eye.distance(lens.eye.clamp(min, max));
                 if node.is_leaf() { &mut leaves } else { &mut branches }.push((distance, bounds));
             }
         }
@@ -139,7 +143,7 @@ fn tree_boxes(painter: &Painter, lens: &Lens, runtime: &Runtime, variety: &str) 
     for (mut boxes, most, stroke) in
         [(leaves, MAX_LEAVES, Stroke::new(1.0, LEAF)), (branches, MAX_BRANCHES, Stroke::new(1.5, BRANCH))]
     {
-        boxes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        boxes.sort_by(|(distance, _), (other, _)| distance.total_cmp(other));
         for (place, &(_, bounds)) in boxes.iter().take(most).enumerate() {
             let stroke =
                 Stroke::new(stroke.width, stroke.color.gamma_multiply(1.0 - place as f32 / most as f32));

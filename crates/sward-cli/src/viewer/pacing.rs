@@ -15,7 +15,8 @@ impl Pacing {
     /// The rest go to the next frames. Says whether there are any.
     pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
         self.waiting.append(events);
-        let (mut clicked, mut typed) = (false, false);
+        let mut clicked = false;
+        let mut typed = false;
         let cut = self.waiting.iter().position(|event| match *event {
             Event::PointerButton { pressed, .. } => {
                 let follows_another = std::mem::replace(&mut clicked, true) || typed;

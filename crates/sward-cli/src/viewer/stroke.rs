@@ -4,6 +4,7 @@ use eframe::egui::{Event, PointerButton, Pos2, Response};
 use glam::{DVec3, Vec3Swizzles};
 use sward_runtime::Terrain;
 
+use super::compare::terrains_differ;
 use super::document::Document;
 use super::history::Other;
 use super::lens::Lens;
@@ -37,8 +38,9 @@ pub fn follow_pointer(
     lens: &Lens,
 ) -> anyhow::Result<()> {
     let ctx = &picture.ctx;
-    let (events, now, held) =
-        ctx.input(|input| (input.events.clone(), input.time, input.pointer.primary_down()));
+    let events = ctx.input(|input| input.events.clone());
+    let now = ctx.input(|input| input.time);
+    let held = ctx.input(|input| input.pointer.primary_down());
     let on_picture = |at: Pos2| {
         lens.rect.contains(at) && ctx.layer_id_at(at).is_none_or(|layer| layer == picture.layer_id)
     };
@@ -75,7 +77,7 @@ pub fn finish(stroke: &mut Option<Stroke>, document: &mut Document) {
         if world.edit_foliage(|foliage, _| foliage.end_stroke()) {
             document.history.push(tools.label(), Other::Foliage);
         }
-    } else if super::merge::differ(&before, world.terrain()) {
+    } else if terrains_differ(&before, world.terrain()) {
         document.history.push(tools.label(), Other::Terrain(before));
     }
 }

@@ -131,7 +131,8 @@ impl Viewport {
             self.drafted = (changed && self.effects.draft).then_some(now);
             let size = if self.drafted.is_some() { size.map(|side| side.div_ceil(2)) } else { size };
             let picture = self.stage.draw(document.world(), shot, size);
-            let (mut renderer, device) = (self.egui.renderer.write(), &self.egui.device);
+            let mut renderer = self.egui.renderer.write();
+            let device = &self.egui.device;
             let filter = wgpu::FilterMode::Linear;
             match self.texture {
                 Some(id) => renderer.update_egui_texture_from_wgpu_texture(device, picture, filter, id),

@@ -4,7 +4,7 @@ use eframe::egui::{Button, Ui};
 use indicatif::HumanBytes;
 
 use crate::console::grouped;
-use crate::viewer::app::Action;
+use crate::viewer::action::Action;
 use crate::viewer::disk::Disk;
 use crate::viewer::document::Document;
 use crate::viewer::history::Direction;
@@ -18,7 +18,8 @@ pub fn menu(ui: &mut Ui, document: &Document, disk: &Disk) -> Option<Action> {
                 chosen = Some(action);
             }
         };
-        let (idle, has_file) = (!disk.is_saving(), document.stored.path().is_some());
+        let idle = !disk.is_saving();
+        let has_file = document.stored.path().is_some();
         button(ui, "Save", idle, "Writes new files beside the scene. No image is overwritten.", Action::Save);
         button(ui, "Save as…", idle, "Writes a new scene with its own images.", Action::AskForPath);
         button(
@@ -48,7 +49,8 @@ pub fn menu(ui: &mut Ui, document: &Document, disk: &Disk) -> Option<Action> {
 }
 
 pub fn counters(ui: &mut Ui, document: &Document, viewport: &Viewport) {
-    let (live, status) = (document.runtime.counters(), document.runtime.status());
+    let live = document.runtime.counters();
+    let status = document.runtime.status();
     let drawn = viewport.stage.counters();
     let [plants, terrain] = [live.live_bytes + live.pooled_bytes, document.world().terrain().bytes()];
     let count = |number: usize| grouped(number as u64);

@@ -60,7 +60,8 @@ fn layers(ui: &mut Ui, tools: &mut Tools, world: &World) {
 
 /// What painting a layer does to the plants.
 fn effect_of(layer: &str, world: &World) -> String {
-    let (mut grows, mut clears) = (Vec::new(), Vec::new());
+    let mut grows = Vec::new();
+    let mut clears = Vec::new();
     let holds = |list: &[(String, f32)]| list.iter().any(|(name, _)| name == layer);
     for grass in &world.flora().grass {
         let names = grass.varieties.iter().map(|variety| variety.name.as_str());

@@ -4,7 +4,7 @@ use std::path::{self, Path, PathBuf};
 
 use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit, Ui};
 
-use crate::viewer::app::Action;
+use crate::viewer::action::Action;
 use crate::viewer::document::Document;
 
 pub enum Dialog {

@@ -3,7 +3,7 @@
 use eframe::egui::{Context, Grid, InputState, Key, Modifiers, Ui};
 
 use super::heading;
-use crate::viewer::app::Action;
+use crate::viewer::action::Action;
 use crate::viewer::history::Direction;
 use crate::viewer::tools::{Tool, Tools};
 
@@ -29,7 +29,8 @@ const BINDINGS: [(&str, &str); 13] = [
 /// Changes the tool, and gives what else the keys ask for. A field that is being typed in keeps the tool keys,
 /// undo and redo for itself.
 pub fn read(ctx: &Context, tools: &mut Tools) -> Vec<Action> {
-    let (command, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
+    let command = Modifiers::COMMAND;
+    let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
     // egui lets a shortcut match with Shift held too, so those with Shift come first.
     let shortcuts = [
         (shifted, Key::Z, Action::Step(Direction::Redo)),

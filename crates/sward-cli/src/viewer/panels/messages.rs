@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Area, Context, Frame, Id, Rect, RichText, Ui, vec2};
 
-use crate::viewer::app::Action;
+use crate::viewer::action::Action;
 use crate::viewer::disk::Disk;
 
 /// A message stays for this many seconds, and longer by the time that it takes to read.

@@ -44,13 +44,15 @@ fn with_lattices_agreed(before: &Flora, mut flora: Flora) -> Flora {
     if let Some((changed, _)) =
         changed.filter(|(new, _)| flora.foliage.iter().all(|placed| placed.name != new.name))
     {
-        let (name, PlacementSettings { sampler, density, min_distance, jitter, .. }) =
-            (lattice(changed), changed.placement.clone());
+        let name = lattice(changed);
+        let PlacementSettings { sampler, density, min_distance, jitter, .. } = changed.placement.clone();
         for variety in flora.grass.iter_mut().flat_map(|grass| &mut grass.varieties) {
             if lattice(variety) == name {
                 let own = &mut variety.placement;
-                (own.sampler, own.density, own.min_distance, own.jitter) =
-                    (sampler, density, min_distance, jitter);
+                own.sampler = sampler;
+                own.density = density;
+                own.min_distance = min_distance;
+                own.jitter = jitter;
             }
         }
     }
@@ -81,7 +83,8 @@ fn placed(ui: &mut Ui, variety: &mut Variety) {
 }
 
 fn spacing(ui: &mut Ui, placement: &mut PlacementSettings) {
-    let (sampler, density) = (placement.sampler, placement.points_per_square_metre());
+    let sampler = placement.sampler;
+    let density = placement.points_per_square_metre();
     ui.horizontal(|ui| {
         for (sampler, name) in SAMPLERS {
             ui.selectable_value(&mut placement.sampler, sampler, name);
@@ -148,13 +151,13 @@ fn pair<T: eframe::emath::Numeric>(
     [low, high]: &mut [T; 2],
     range: RangeInclusive<T>,
     logarithmic: bool,
-    labels: [&str; 2],
+    [low_label, high_label]: [&str; 2],
 ) {
     let mut changed = |control: Slider<'_>| ui.add(control.logarithmic(logarithmic)).changed();
-    if changed(slider(low, range.clone(), labels[0])) && *low > *high {
+    if changed(slider(low, range.clone(), low_label)) && *low > *high {
         *high = *low;
     }
-    if changed(slider(high, range, labels[1])) && *high < *low {
+    if changed(slider(high, range, high_label)) && *high < *low {
         *low = *high;
     }
 }
