@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 /// Each library, and the crates of ours that it may name. The program, `cli`, may name any.
-const TABLE: [(&str, &[&str]); 9] = [
+const TABLE: [(&str, &[&str]); 14] = [
     ("terrain", &[]),
     ("grassmap", &["terrain"]),
     ("scatter", &[]),
@@ -12,12 +12,20 @@ const TABLE: [(&str, &[&str]); 9] = [
     ("foliage", &["terrain", "scatter"]),
     ("runtime", &["terrain", "grassmap", "scatter", "hism", "foliage"]),
     ("mesh", &[]),
-    ("files", &["runtime", "mesh"]),
+    ("baked", &["scatter", "hism"]),
+    ("raster", &[]),
+    ("gltf", &["mesh"]),
+    ("scene", &["runtime", "mesh", "raster", "gltf"]),
+    ("export", &["runtime", "mesh", "scene", "baked", "gltf"]),
+    ("files", &["baked", "scene", "export"]),
     ("render", &["runtime", "mesh"]),
 ];
 
 const GPU: [&str; 2] = ["wgpu", "naga"];
 const IMAGE_DECODERS: [&str; 4] = ["image", "png", "tiff", "exr"];
+/// What `sward-scene` leaves to its features. PNG is not among them, since a save writes it.
+const OPTIONAL_DECODERS: [&str; 5] = ["image", "zune-jpeg", "tiff", "exr", "gltf"];
+const EXPORTER_AND_FONT: [&str; 2] = ["sward-export", "noto-sans-mono-bitmap"];
 const WINDOWS_AND_ECS: [&str; 5] = ["winit", "eframe", "egui", "hecs", "bevy_ecs"];
 
 /// What a project gets by depending on `sward-{name}` alone.
@@ -71,6 +79,42 @@ fn a_server_gets_wgpu_only_with_the_gpu_feature() {
     assert_lacks("runtime", &[], &[&GPU[..], &IMAGE_DECODERS].concat());
     assert_lacks("files", &[], &GPU);
     assert!(dependencies("runtime", &["--features=gpu"]).contains("wgpu"));
+}
+
+#[test]
+fn a_game_that_reads_baked_files_builds_no_exporter_font_decoder_or_runtime() {
+    let scenes = ["sward-scene", "sward-runtime", "toml_edit", "rayon"];
+    let banned = [&EXPORTER_AND_FONT[..], &IMAGE_DECODERS, &OPTIONAL_DECODERS, &GPU, &scenes].concat();
+    assert_lacks("baked", &["--all-features"], &banned);
+}
+
+#[test]
+fn a_game_that_reads_scenes_builds_no_exporter_or_font() {
+    assert_lacks("scene", &["--all-features"], &EXPORTER_AND_FONT);
+}
+
+#[test]
+fn a_game_that_reads_scenes_builds_only_the_decoders_that_it_asks_for() {
+    let cases: [(&str, &[&str]); 5] = [
+        ("", &[]),
+        ("bitmap", &["image", "zune-jpeg"]),
+        ("exr", &["exr"]),
+        ("gltf", &["image", "zune-jpeg", "gltf"]),
+        ("tiff", &["zune-jpeg", "tiff"]),
+    ];
+    for (feature, expected) in cases {
+        let built = dependencies("scene", &["--features", feature]);
+        let decoders: Vec<_> = OPTIONAL_DECODERS.into_iter().filter(|&name| built.contains(name)).collect();
+        assert_eq!(decoders, expected, "with the features {feature:?}");
+    }
+}
+
+#[test]
+fn sward_files_has_every_decoder_and_exporter() {
+    let built = dependencies("files", &["--no-default-features"]);
+    for name in OPTIONAL_DECODERS.into_iter().chain(EXPORTER_AND_FONT) {
+        assert!(built.contains(name), "sward-files lacks {name}");
+    }
 }
 
 #[test]

@@ -6,7 +6,9 @@ use clap::ValueEnum;
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-/// What `sward-scatter` and `sward-hism` must not bring with them.
+/// The libraries that a small game takes alone.
+const LIGHT: [&str; 3] = ["sward-scatter", "sward-hism", "sward-baked"];
+/// What those must not bring with them.
 const HEAVY: [&str; 5] = ["wgpu", "image", "png", "tiff", "exr"];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -138,7 +140,7 @@ impl<'a> Dist<'a> {
         shell.write_file("Cargo.toml", manifest)?;
         shell.write_file("src/lib.rs", format!("pub use {};\n", library.replace('-', "_")))?;
         cmd!(shell, "cargo build").run()?;
-        if ["sward-scatter", "sward-hism"].contains(&library) {
+        if LIGHT.contains(&library) {
             let tree = cmd!(shell, "cargo tree --prefix=none").read()?;
             for name in tree.lines().filter_map(|line| line.split(' ').next()) {
                 ensure!(!HEAVY.contains(&name), "{library} alone pulls in {name}");

@@ -46,7 +46,7 @@ pub fn abandon_and_exit() -> ! {
     std::process::exit(1)
 }
 
-/// Fails if `output` is one of `inputs`, under any spelling.
+/// Fails if `output` is one of `inputs`, by whatever path.
 pub fn refuse_input(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> anyhow::Result<()> {
     if inputs.into_iter().any(|input| same_file(output, input.as_ref())) {
         bail!("{}: the scene reads that file; choose another name", cannot_write(output));

@@ -3,6 +3,10 @@
 //! [`Scene::load`] reads a scene with its images and meshes into a world, and [`Scene::save`] writes an edited
 //! world back. An [`Exporter`] writes a bake in any [`Format`], and a [`BakedReader`] reads a `.sward` file.
 //!
+//! This crate gathers three others, with every image and mesh format switched on. A game that needs less can
+//! depend on one of them and build less: `sward-baked` reads `.sward` files, `sward-scene` loads and saves
+//! scenes, and `sward-export` writes the exports.
+//!
 //! ```
 //! use sward_files::Scene;
 //!
@@ -32,14 +36,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod atomic;
-mod baked;
-mod export;
-mod gltf_mesh;
-mod raster;
-mod scene;
-
-pub use atomic::AtomicFile;
-pub use baked::{BakedBatch, BakedError, BakedHeader, BakedReader, BakedVariety};
-pub use export::{ExportError, ExportSettings, Exporter, Format};
-pub use scene::{ImageInfo, Scene, SceneError, Starter};
+pub use sward_baked::{BakedBatch, BakedError, BakedHeader, BakedReader, BakedVariety};
+pub use sward_export::{ExportError, ExportSettings, Exporter, Format};
+pub use sward_scene::{AtomicFile, ImageInfo, Scene, SceneError, Starter, tint_of};

@@ -17,8 +17,10 @@ mod builtin;
 mod error;
 mod material;
 mod mesh;
+mod srgb;
 
 pub use builtin::Builtin;
 pub use error::MeshError;
 pub use material::{Material, Texture};
 pub use mesh::{Mesh, Part, Vertex};
+pub use srgb::{linear_to_srgb, srgb_to_linear};

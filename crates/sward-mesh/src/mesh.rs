@@ -1,4 +1,7 @@
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
 
 use crate::{Material, MeshError};
 
@@ -74,11 +77,7 @@ pub struct Mesh {
 impl Mesh {
     /// Gathers parts and measures them.
     pub fn new(parts: Vec<Part>) -> Self {
-        let positions = parts.iter().flat_map(Part::vertices).map(|vertex| glam::Vec3::from(vertex.position));
-        let bounds = positions
-            .map(|position| [position; 2])
-            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-            .map_or([[0.0; 3]; 2], |corners| corners.map(Into::into));
+        let bounds = merged(parts.iter().flat_map(Part::vertices).map(|vertex| [vertex.position; 2]));
         Self { parts, bounds }
     }
 
@@ -91,4 +90,15 @@ impl Mesh {
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         self.bounds
     }
+
+    /// The box around several meshes, such as a variety's levels of detail; zeros with no meshes.
+    pub fn bounds_around(meshes: &[Arc<Self>]) -> [[f32; 3]; 2] {
+        merged(meshes.iter().map(|mesh| mesh.bounds))
+    }
+}
+
+/// The box around boxes, each given by its lowest and highest corner.
+fn merged(boxes: impl Iterator<Item = [[f32; 3]; 2]>) -> [[f32; 3]; 2] {
+    let boxes = boxes.map(|corners| corners.map(Vec3::from));
+    boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default().map(Into::into)
 }

@@ -1,14 +1,15 @@
 //! What grows in the valley.
 
-use glam::Vec3;
+use std::sync::Arc;
+
 use serde_json::json;
 use sward_mesh::{Builtin, Mesh};
 use sward_runtime::grassmap::Noise;
 use sward_runtime::scatter::{Limits, PlacementSettings, Sampler, Scale};
 use sward_runtime::{Flora, GrassType, Variety};
 
-pub fn lods(plant: Builtin) -> impl Iterator<Item = Mesh> {
-    (0..Builtin::LODS).map(move |lod| plant.mesh(lod))
+pub fn lods(plant: Builtin) -> Vec<Arc<Mesh>> {
+    (0..Builtin::LODS).map(|lod| Arc::new(plant.mesh(lod))).collect()
 }
 
 /// The flora, and the plant that each variety is drawn as.
@@ -49,8 +50,7 @@ fn variety(
     cull: [f32; 2],
 ) -> Variety {
     let mut variety = Variety::new(name);
-    let boxes = lods(plant).map(|mesh| mesh.bounds().map(Vec3::from));
-    variety.bounds = boxes.fold([Vec3::ZERO; 2], |a, b| [a[0].min(b[0]), a[1].max(b[1])]).map(Into::into);
+    variety.bounds = Mesh::bounds_around(&lods(plant));
     variety.placement = placement;
     variety.lod = lod.into();
     variety.cull = Some(cull);

@@ -5,8 +5,6 @@ mod flora;
 mod noise;
 mod valley;
 
-use std::sync::Arc;
-
 use glam::DVec3;
 use sward_files::Scene;
 use sward_runtime::{Terrain, World};
@@ -16,9 +14,7 @@ use crate::stage::Shot;
 pub fn scene() -> Scene {
     let terrain = valley::terrain().expect("the valley's settings are valid");
     let (flora, plants) = flora::flora();
-    let meshes = (plants.into_iter())
-        .map(|(variety, plant)| (variety, flora::lods(plant).map(Arc::new).collect()))
-        .collect();
+    let meshes = (plants.into_iter()).map(|(variety, plant)| (variety, flora::lods(plant))).collect();
     Scene::new(World::new(terrain, flora).expect("the valley's flora is valid"), meshes)
 }
 

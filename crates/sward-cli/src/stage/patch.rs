@@ -1,6 +1,7 @@
 //! One square of the ground's quadtree, sampled into a small mesh and two textures.
 
 use glam::{DVec2, DVec3, Vec3};
+use sward_mesh::linear_to_srgb;
 use sward_runtime::terrain::{Rect, Surface, Terrain};
 
 use super::palette::Palette;
@@ -127,7 +128,7 @@ impl Patch {
                 let normal = normal(texel);
                 let color = palette.color(terrain, grid.world(at(texel)).into(), normal.y);
                 let solid = grid.ground(at(texel) + step / 2.0).is_some();
-                (bytes(color.map(srgb), solid), bytes(normal * 0.5 + 0.5, true))
+                (bytes(color.map(linear_to_srgb), solid), bytes(normal * 0.5 + 0.5, true))
             })
             .unzip();
 
@@ -177,10 +178,6 @@ pub fn indices(terrain: &Terrain) -> Vec<u16> {
     (0..side - 1)
         .flat_map(|z| (0..side - 1).flat_map(move |x| cell.map(|corner| z * side + x + corner)))
         .collect()
-}
-
-fn srgb(linear: f32) -> f32 {
-    if linear < 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 fn bytes(value: Vec3, opaque: bool) -> [u8; 4] {

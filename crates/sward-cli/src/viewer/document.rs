@@ -3,9 +3,8 @@
 use std::mem;
 use std::sync::Arc;
 
-use glam::Vec3;
 use sward_files::Scene;
-use sward_mesh::Builtin;
+use sward_mesh::{Builtin, Mesh};
 use sward_runtime::{Flora, FloraError, PlacementSettings, Runtime, RuntimeSettings, Scale, Variety, World};
 
 use super::compare::{same_plants, terrains_differ};
@@ -112,9 +111,7 @@ impl Document {
             name = format!("placed_{}_{number}", plant.name());
         }
         let lods: Vec<_> = (0..Builtin::LODS).map(|lod| Arc::new(plant.mesh(lod))).collect();
-        let boxes = lods.iter().map(|mesh| mesh.bounds().map(Vec3::from));
-        let bounds = boxes.fold([Vec3::MAX, Vec3::MIN], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        let variety = placed_variety(&name, plant).with_bounds(bounds.map(Into::into));
+        let variety = placed_variety(&name, plant).with_bounds(Mesh::bounds_around(&lods));
         self.runtime.world_mut().set_flora(before.clone().with_foliage(variety))?;
         self.history.push(format!("adding {name}"), Other::Flora(before, self.meshes.clone()));
         self.meshes.insert(name.clone(), lods);

@@ -1,0 +1,121 @@
+//! Files that are nothing but samples: RAW in its three depths, and SRTM's `.hgt`.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::doubts::{self, Guessed};
+use crate::{Decoder, Depth, Header, Hints, RasterError, Result, Run, Samples, Sink, buffered, hgt};
+
+pub(crate) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) -> Result<Decoder> {
+    let named = match extension {
+        "r8" => Some(8),
+        "r16" => Some(16),
+        "r32" => Some(32),
+        _ => None,
+    };
+    if let (Some(named), Some(bits)) = (named, hints.bits)
+        && named != bits
+    {
+        return Err(RasterError(format!(
+            "a .{extension} file has {named} bits a sample, but `bits` is {bits}"
+        )));
+    }
+    let (size, bits) = shape(len, hints.size, named.or(hints.bits))?;
+    let depth = if bits == 32 { Depth::Float(32) } else { Depth::Unsigned(bits) };
+    let guessed =
+        Guessed { size: hints.size.is_none(), depth: hints.size.is_none() && named.or(hints.bits).is_none() };
+    decoder(path, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false), guessed)
+}
+
+pub(crate) fn open_hgt(path: &Path, len: u64, hints: &Hints) -> Result<Decoder> {
+    if let Some(bits) = hints.bits.filter(|&bits| bits != 16) {
+        return Err(RasterError(format!("a .hgt file has 16 bits a sample, but `bits` is {bits}")));
+    }
+    // One-second tiles north of 50° have half as many columns.
+    let size = hints.size.or((len == 1801 * 3601 * 2).then_some([1801, 3601]));
+    let (size, _) = shape(len, size, Some(16))?;
+    let mut header = Header::new("SRTM", size, Depth::Signed(16), 1)?;
+    header.metres = Some([1.0, 0.0]);
+    header.spacing = hgt::spacing(path, size);
+    decoder(path, header, hints.big_endian.unwrap_or(true), Guessed { size: false, depth: false })
+}
+
+/// The one size and depth that fit `len` bytes.
+fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize; 2], u8)> {
+    let fits: Vec<([usize; 2], u8)> = [8, 16, 32]
+        .into_iter()
+        .filter(|&each| bits.is_none_or(|bits| bits == each))
+        .filter_map(|bits| {
+            let bytes = u64::from(bits / 8);
+            let [width, height] = size.unwrap_or([(len / bytes).isqrt() as usize; 2]);
+            (width as u128 * height as u128 * u128::from(bytes) == len.into())
+                .then_some(([width, height], bits))
+        })
+        .collect();
+    let depth = bits.map_or("8-, 16- or 32-bit".into(), |bits| format!("{bits}-bit"));
+    match (fits.as_slice(), size) {
+        ([only], _) => Ok(*only),
+        ([], Some([width, height])) => Err(RasterError(format!(
+            "its {len} bytes are not {width} × {height} {depth} samples; `size` is wrong or the file is cut off"
+        ))),
+        ([], None) => Err(RasterError(format!(
+            "its {len} bytes are not a square of {depth} samples; \
+             give `size = [width, height]`, unless the file is cut off"
+        ))),
+        (several, _) => {
+            let each = several.iter().map(|([w, h], bits)| format!("{w} × {h} samples of {bits} bits"));
+            let each = each.collect::<Vec<_>>().join(" or ");
+            Err(RasterError(format!(
+                "its {len} bytes could be {each}; give `bits`, and `size` if it is not square"
+            )))
+        }
+    }
+}
+
+fn decoder(path: &Path, mut header: Header, big_endian: bool, guessed: Guessed) -> Result<Decoder> {
+    let (depth, [width, height]) = (header.depth, header.size);
+    let row_bytes = width * usize::from(depth.bits() / 8);
+    doubts::raise(path, &mut header, big_endian, guessed)?;
+    let mut file = buffered(path)?;
+    let decode = move |sink: Sink<'_>| {
+        let mut row = vec![0; row_bytes];
+        let (mut words, mut floats) = (Vec::new(), Vec::new());
+        for y in 0..height {
+            file.read_exact(&mut row)?;
+            let samples = match depth {
+                Depth::Unsigned(8) => Samples::U8(&row),
+                Depth::Unsigned(_) => {
+                    words.clear();
+                    words.extend(row.as_chunks().0.iter().map(|&pair| word(pair, big_endian)));
+                    Samples::U16(&words)
+                }
+                _ => {
+                    to_floats(&row, depth, big_endian, &mut floats);
+                    Samples::F32(&floats)
+                }
+            };
+            sink(Run::row(y, 1, samples));
+        }
+        Ok(())
+    };
+    Ok(Decoder { header, decode: Box::new(decode) })
+}
+
+fn word(pair: [u8; 2], big_endian: bool) -> u16 {
+    if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) }
+}
+
+fn to_floats(bytes: &[u8], depth: Depth, big_endian: bool, out: &mut Vec<f32>) {
+    out.clear();
+    let words = bytes.as_chunks().0.iter().map(|&pair| word(pair, big_endian));
+    match depth {
+        Depth::Unsigned(8) => out.extend(bytes.iter().map(|&byte| f32::from(byte))),
+        Depth::Unsigned(_) => out.extend(words.map(f32::from)),
+        Depth::Signed(_) => out
+            .extend(words.map(|word| if word as i16 == hgt::VOID { f32::NAN } else { (word as i16).into() })),
+        Depth::Float(_) => out.extend(
+            (bytes.as_chunks().0.iter())
+                .map(|&four| if big_endian { f32::from_be_bytes(four) } else { f32::from_le_bytes(four) }),
+        ),
+    }
+}

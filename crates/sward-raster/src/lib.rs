@@ -1,0 +1,67 @@
+//! Reads heightmaps and painted layers from image files.
+//!
+//! [`Raster::open`] reads the header of an image or a tile set, and checks it against the limits. A
+//! [`HeightReader`] then gives its samples as 16-bit heights, and [`read_weights`] as 8-bit weights.
+//!
+//! ```
+//! use sward_raster::{HeightReader, HeightRequest, Hints, Raster};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("ramp.r8");
+//! std::fs::write(&path, [0, 51, 102, 255])?;
+//! let raster = Raster::open(&path, &Hints::default())?;
+//! assert_eq!(raster.header().size, [2, 2]);
+//!
+//! let mut request = HeightRequest::default();
+//! request.range = Some([0.0, 100.0]);
+//! let heights = HeightReader::new(&raster, &request)?.read()?;
+//! assert_eq!(heights.plane.values(), [0, 13_107, 26_214, 65_535]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! PNG and the headerless formats (`.raw`, `.r8`, `.r16`, `.r32` and `.hgt`) are always read. Each other decoder
+//! is built only with its feature: `tiff` for TIFF and GeoTIFF, `exr` for OpenEXR, and `bitmap` for TGA, BMP and
+//! JPEG.
+
+#[cfg(feature = "bitmap")]
+mod bitmap;
+mod decoder;
+mod doubts;
+mod error;
+#[cfg(feature = "exr")]
+mod exr;
+mod header;
+mod headerless;
+mod heights;
+mod hgt;
+mod hints;
+mod painted;
+mod piece;
+mod plane;
+mod png;
+mod raster;
+mod resample;
+mod samples;
+mod sniff;
+mod spacing;
+#[cfg(feature = "tiff")]
+mod tiff;
+mod tile_set;
+mod weights;
+
+pub use error::RasterError;
+pub use header::{Channel, Depth, Header, check_size};
+pub use heights::{HeightReader, HeightRequest, Heights, MAX_HEIGHT, value_range};
+pub use hints::Hints;
+pub use painted::painted_channels;
+pub use plane::{Flip, Plane};
+pub use raster::Raster;
+pub use resample::Resampled;
+pub use spacing::Spacing;
+pub use tile_set::is_tile_pattern;
+pub use weights::{WeightRequest, Weights, read_weights};
+
+use decoder::{Decoder, Run, Sink, buffered, zeroed};
+use error::Result;
+use header::Choice;
+use samples::{Samples, is_marker};

@@ -1,0 +1,68 @@
+//! Loads and saves scene files, which name a terrain's images and say what grows on them.
+//!
+//! [`Scene::load`] reads a scene with its images and meshes into a world, and [`Scene::save`] writes an edited
+//! world back. `docs/scene.md` in the repository describes every key.
+//!
+//! ```
+//! use sward_scene::Scene;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = folder.path();
+//! std::fs::write(folder.join("flat.r16"), [0; 2 * 65 * 65])?;
+//! let text = r#"
+//!     [terrain]
+//!     heightmap = "flat.r16"
+//!     height_range = [0, 100]
+//!
+//!     [[grass]]
+//!     name = "meadow"
+//!
+//!     [[grass.variety]]
+//!     name = "tuft"
+//!     density = 10
+//! "#;
+//! std::fs::write(folder.join("scene.toml"), text)?;
+//!
+//! let scene = Scene::load(folder.join("scene.toml"))?;
+//! assert_eq!(scene.world.flora().grass[0].varieties[0].placement.density, 10.0);
+//! assert_eq!(scene.world.terrain().height_at(32.0, 32.0), Some(0.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! PNG images, headerless images and the built-in plants are always read. Each other format is built only with
+//! its feature:
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `gltf` | meshes in `.gltf` and `.glb` files, and saving meshes that were made by code |
+//! | `tiff` | TIFF and GeoTIFF images |
+//! | `exr` | OpenEXR images |
+//! | `bitmap` | TGA, BMP and JPEG images |
+
+mod atomic;
+mod error;
+mod exclude_keys;
+mod flora_keys;
+mod ground;
+mod image_keys;
+mod keys;
+mod load;
+mod mesh_files;
+mod meshes;
+mod node;
+mod paths;
+mod planes;
+mod save;
+mod scene;
+mod starter;
+mod terrain_keys;
+mod text;
+mod tint;
+
+pub use atomic::AtomicFile;
+pub use error::SceneError;
+pub use scene::{ImageInfo, Scene};
+pub use starter::Starter;
+pub use tint::tint_of;
+
+use scene::{Inputs, Meshes};

@@ -1,0 +1,131 @@
+//! Saves heights, layers and holes as PNG files, on the terrain's own grids so that they read back exactly.
+
+use std::error::Error;
+
+use sward_raster::check_size;
+use sward_runtime::terrain::{Change, Rect, Terrain, TerrainError, TerrainSettings};
+use toml_edit::{Table, Value};
+
+use super::tables::{self, Keys};
+use super::values::{list, table, word};
+use super::{NewFiles, Result};
+use crate::{Inputs, keys};
+
+const STRIP_QUADS: i32 = 256;
+
+pub(crate) fn describe(
+    top: &mut Table,
+    old: Option<&Terrain>,
+    terrain: &Terrain,
+    inputs: &mut Inputs,
+    files: &mut NewFiles,
+) -> Result<()> {
+    let rect = terrain.extent().ok_or("the terrain has no tiles")?;
+    let settings = terrain.layout().settings();
+    // With another layout or extent, no earlier image fits.
+    let same_grid = old.filter(|old| old.layout() == terrain.layout() && old.extent() == Some(rect));
+    let change =
+        same_grid.map(|old| old.clone().restore(terrain)).transpose().map_err(|error| error.to_string())?;
+    let changed = |what: &dyn Fn(&Change) -> bool| change.as_ref().is_none_or(what);
+    // Voids in a heightmap are both heights and holes, so neither can be replaced alone.
+    let either = inputs.has_voids && changed(&|change| change.heights() || change.holes());
+
+    let fields = tables::child(top, "terrain")?;
+    if either || changed(&Change::heights) {
+        let rows = |strip| Ok(terrain.read_heights(strip)?.into_iter().flat_map(u16::to_be_bytes).collect());
+        let name = write_png(files, "heights", rect, Grid::Samples(1), png::BitDepth::Sixteen, rows)?;
+        tables::set(fields, "heightmap", Some(name.into()));
+        tables::set(fields, "height_range", Some(list(settings.height_range)));
+        tables::set(fields, "height_limits", None);
+        inputs.has_voids = false;
+    }
+    let earlier = old.map_or_else(TerrainSettings::default, |old| old.layout().settings().clone());
+    let first_sample = old.and_then(Terrain::extent).map_or([0; 2], |rect| rect.min);
+    tables::update(fields, &layout_keys(&earlier, first_sample), layout_keys(settings, rect.min));
+    if either || changed(&Change::holes) {
+        let rows =
+            |strip| Ok(terrain.read_holes(strip)?.into_iter().map(|hole| u8::from(hole) * 255).collect());
+        let name = has_holes(terrain, rect)
+            .then(|| write_png(files, "holes", rect, Grid::Quads, png::BitDepth::Eight, rows));
+        let holes = name.transpose()?.map(|name| table([("file", name.into()), ("per", "quad".into())]));
+        tables::set(fields, "holes", holes);
+    }
+
+    let painted: Vec<usize> =
+        (0..settings.layers.len()).filter(|&i| changed(&|change| change.has_layer(i))).collect();
+    if !painted.is_empty() || earlier.detail != settings.detail {
+        tables::set(fields, "detail", Some(i64::from(settings.detail).into()));
+    }
+    if old.is_some() && earlier.layers != settings.layers {
+        tables::retain(tables::child(top, "layers")?, |_| false);
+    }
+    for layer in painted {
+        let what = format!("layer-{}", settings.layers[layer]);
+        let rows = |strip| terrain.read_layer(layer, strip);
+        let name = write_png(files, &what, rect, Grid::Samples(settings.detail), png::BitDepth::Eight, rows)?;
+        tables::set(
+            tables::child(top, "layers")?,
+            &settings.layers[layer],
+            Some(table([("file", name.into())])),
+        );
+    }
+    Ok(())
+}
+
+fn layout_keys(settings: &TerrainSettings, first_sample: [i32; 2]) -> Keys {
+    let [x, z] = settings.spacing;
+    vec![
+        ("spacing", Some(if x == z { Value::from(x) } else { list([x, z]) })),
+        ("origin", Some(list(settings.origin))),
+        ("first_sample", Some(list(first_sample.map(i64::from)))),
+        ("component_quads", Some(i64::from(settings.component_quads).into())),
+        ("tile_components", Some(i64::from(settings.tile_components).into())),
+        ("surface", word(keys::SURFACES, settings.surface)),
+    ]
+}
+
+fn has_holes(terrain: &Terrain, rect: Rect) -> bool {
+    let quads = |rect: Rect| rect.size().map(u64::from).iter().product::<u64>();
+    terrain.tiles().map(|tile| quads(tile.rect())).sum::<u64>() < quads(rect)
+        || terrain.tiles().filter_map(|tile| tile.holes()).flatten().any(|&bits| bits != 0)
+}
+
+/// What an image has a pixel for.
+#[derive(Clone, Copy)]
+enum Grid {
+    /// At this detail.
+    Samples(u32),
+    Quads,
+}
+
+/// Writes a grey image strip by strip, so that saving needs no second copy of the terrain.
+fn write_png(
+    files: &mut NewFiles,
+    what: &str,
+    rect: Rect,
+    grid: Grid,
+    depth: png::BitDepth,
+    rows: impl Fn(Rect) -> std::result::Result<Vec<u8>, TerrainError>,
+) -> Result<String> {
+    let (size, shared_rows) = match grid {
+        Grid::Samples(detail) => (rect.samples(detail), 1),
+        Grid::Quads => (rect.size().map(|side| side as usize), 0),
+    };
+    check_size(size).map_err(|error| format!("{what}: {error}"))?;
+    files.write(what, "png", |out| -> std::result::Result<(), Box<dyn Error>> {
+        let mut encoder = png::Encoder::new(out, size[0] as u32, size[1] as u32);
+        encoder.set_color(png::ColorType::Grayscale);
+        encoder.set_depth(depth);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer()?;
+        for top in (rect.min[1]..rect.max[1]).step_by(STRIP_QUADS as usize) {
+            let bytes =
+                rows(Rect::new([rect.min[0], top], [rect.max[0], rect.max[1].min(top + STRIP_QUADS)]))?;
+            let repeated = if top == rect.min[1] { 0 } else { shared_rows * size[0] * (depth as usize / 8) };
+            std::io::Write::write_all(&mut stream, &bytes[repeated..])?;
+        }
+        stream.finish()?;
+        Ok(writer.finish()?)
+    })
+}

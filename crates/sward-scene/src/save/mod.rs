@@ -1,0 +1,128 @@
+//! Saving: what was edited goes to new files, and the scene is pointed at them in one atomic step.
+
+mod comments;
+mod flora;
+mod ground;
+mod new_files;
+mod tables;
+mod values;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use sward_runtime::{Foliage, Removals, World};
+use toml_edit::DocumentMut;
+
+use crate::scene::Saved;
+use crate::text::{self, Text};
+use crate::{AtomicFile, Inputs, Meshes, Scene, SceneError};
+use new_files::NewFiles;
+
+/// The cause, to which [`Scene::save`] adds the name of the scene.
+type Result<T> = std::result::Result<T, String>;
+
+impl Scene {
+    /// Makes the scene's file describe `world`, which then becomes [`Scene::world`].
+    ///
+    /// Heights, layers, holes, foliage and removals that differ from the last load or save go to **new** files
+    /// beside the scene, which are returned; no other file but the scene is ever written over. In the scene
+    /// only the keys that changed are touched, so comments stay, and so do edits made to it in the meantime.
+    /// On an error nothing on disk has changed. Loading the scene again gives exactly the same plants.
+    pub fn save(&mut self, world: &World) -> std::result::Result<Vec<PathBuf>, SceneError> {
+        let Some(path) = self.path().map(Path::to_owned) else {
+            return Err(SceneError::new(
+                Path::new("scene"),
+                "it has no file yet, so it needs a path to be saved to",
+            ));
+        };
+        if !path.exists() {
+            return self.write(&path, None, world);
+        }
+        self.write(&path, Some(Text::read(&path)?), world)
+    }
+
+    /// Saves `world` whole as a new scene at `path`, with its images beside it, and makes that this scene's file.
+    /// The new scene has none of the old one's comments.
+    ///
+    /// Fails if there is a file at `path`, unless it is the scene's own, which is [saved](Self::save) as usual.
+    pub fn save_as(
+        &mut self,
+        path: impl AsRef<Path>,
+        world: &World,
+    ) -> std::result::Result<Vec<PathBuf>, SceneError> {
+        let path = path.as_ref();
+        match (path.canonicalize(), self.path().map(Path::canonicalize)) {
+            (Ok(target), Some(Ok(own))) if target == own => self.save(world),
+            (Ok(_), _) => Err(SceneError::new(path, "cannot save: the file exists; choose another name")),
+            (Err(_), _) => self.write(path, None, world),
+        }
+    }
+
+    fn write(
+        &mut self,
+        path: &Path,
+        text: Option<Text>,
+        world: &World,
+    ) -> std::result::Result<Vec<PathBuf>, SceneError> {
+        let mut document = match &text {
+            Some(Text { text, .. }) => {
+                text::parse(text).map_err(|fault| fault.locate(path, text))?.into_mut()
+            }
+            None => DocumentMut::new(),
+        };
+        let saved = self.saved.as_ref().filter(|_| text.is_some());
+        let mut inputs = self.inputs.clone();
+        let mut files = NewFiles::new(path);
+        let written =
+            describe(&mut document, saved, world, &self.meshes, &mut inputs, &mut files).and_then(|()| {
+                let new = document.to_string();
+                if text.as_ref().is_some_and(|old| old.text == new) {
+                    return Ok(());
+                }
+                let new =
+                    if text.as_ref().is_some_and(|old| old.crlf) { new.replace('\n', "\r\n") } else { new };
+                let file = AtomicFile::create(path)
+                    .and_then(|mut file| file.write_all(new.as_bytes()).map(|()| file));
+                file.and_then(AtomicFile::commit).map_err(|error| error.to_string())
+            });
+        written.map_err(|cause| SceneError::new(path, format_args!("cannot save: {cause}")))?;
+
+        let files = files.keep();
+        inputs.files.retain(|file| file != path);
+        inputs.files.insert(0, path.into());
+        inputs.files.extend(files.iter().cloned());
+        self.inputs = inputs;
+        self.world = world.clone();
+        self.saved = Some(Saved { world: world.clone(), meshes: self.meshes.clone() });
+        Ok(files)
+    }
+}
+
+/// Brings `document` from `saved`, or from nothing, to `world`.
+fn describe(
+    document: &mut DocumentMut,
+    saved: Option<&Saved>,
+    world: &World,
+    meshes: &Meshes,
+    inputs: &mut Inputs,
+    files: &mut NewFiles,
+) -> Result<()> {
+    let top = document.as_table_mut();
+    let old = saved.map(|saved| &saved.world);
+    if old.map(|old| old.flora().seed) != Some(world.flora().seed) {
+        tables::set(top, "seed", Some(values::seed(world.flora().seed)));
+    }
+    ground::describe(top, old.map(World::terrain), world.terrain(), inputs, files)?;
+    flora::describe(top, saved, world, meshes, inputs, files)?;
+
+    let mut store = |key, old: Vec<u8>, new: Vec<u8>| -> Result<()> {
+        if old != new {
+            let name = files.write("", key, |file| Ok(file.write_all(&new)?))?;
+            tables::set(top, key, Some(name.into()));
+        }
+        Ok(())
+    };
+    let (no_foliage, no_removals) = (Foliage::default(), Removals::default());
+    store("foliage", old.map_or(&no_foliage, World::foliage).to_bytes(), world.foliage().to_bytes())?;
+    store("removals", old.map_or(&no_removals, World::removals).to_bytes(), world.removals().to_bytes())
+}

@@ -1,0 +1,128 @@
+//! Edits to a TOML document that leave its comments and order alone.
+
+use toml_edit::{ArrayOfTables, Item, Table, Value};
+
+use super::Result;
+use super::comments::Comments;
+
+/// A table's keys, each with its value or with none if it does not apply.
+pub(crate) type Keys = Vec<(&'static str, Option<Value>)>;
+
+/// Gives a key a value, or removes it. A sub-table that stays a table is edited where it stands.
+pub(crate) fn set(table: &mut Table, key: &str, value: Option<Value>) {
+    match (table.get_mut(key), value) {
+        (Some(Item::Value(old)), Some(mut new)) => {
+            let comments = Comments::inside(old);
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+            comments.put_above(table, key);
+        }
+        (Some(Item::Table(old)), Some(Value::InlineTable(new))) if !new.is_empty() => {
+            new.iter().for_each(|(key, value)| set(old, key, Some(value.clone())));
+            retain(old, |key| new.contains_key(key));
+        }
+        (_, Some(new)) => {
+            let comments = Comments::of_key(table, key);
+            table.remove(key);
+            table.insert(key, Item::Value(new));
+            comments.put_above(table, key);
+        }
+        (_, None) => drop(remove(table, key)),
+    }
+}
+
+/// Takes a key out, and leaves its comments behind.
+fn remove(table: &mut Table, key: &str) -> Option<Item> {
+    let index = table.iter().position(|(own, _)| own == key)?;
+    let comments = Comments::of_key(table, key);
+    let item = table.remove(key);
+    comments.put_at(table, index);
+    item
+}
+
+/// Removes the other keys, and leaves their comments behind.
+pub(crate) fn retain(table: &mut Table, keep: impl Fn(&str) -> bool) {
+    let others: Vec<String> = table.iter().filter(|(key, _)| !keep(key)).map(|(key, _)| key.into()).collect();
+    for key in others {
+        remove(table, &key);
+    }
+}
+
+/// Sets the keys whose values differ between two lists of the same keys.
+pub(crate) fn update(table: &mut Table, old: &Keys, new: Keys) {
+    for ((_, old), (key, new)) in old.iter().zip(new) {
+        if !same(old, &new) {
+            set(table, key, new);
+        }
+    }
+}
+
+pub(crate) fn same(a: &Option<Value>, b: &Option<Value>) -> bool {
+    a.as_ref().map(Value::to_string) == b.as_ref().map(Value::to_string)
+}
+
+/// The table at `key`, made if it is not there. An inline one, which has no room for comments, gets a header.
+pub(crate) fn child<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut Table> {
+    if parent.get(key).is_some_and(Item::is_inline_table)
+        && let Some(Item::Value(inline)) = remove(parent, key)
+    {
+        parent.insert(key, Item::Table(with_header(inline)));
+    }
+    let item = parent.entry(key).or_insert_with(toml_edit::table);
+    item.as_table_mut().ok_or_else(|| format!("`{key}` is no longer a table in the file"))
+}
+
+/// An inline table as one with a header, less the comments that [`remove`] has left behind.
+fn with_header(mut inline: Value) -> Table {
+    Comments::strip(&mut inline);
+    Item::Value(inline).into_table().unwrap_or_default()
+}
+
+/// The tables at `key` as a `[[key]]` list, however they were written.
+pub(crate) fn list<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut ArrayOfTables> {
+    if !parent.get(key).is_some_and(Item::is_array_of_tables) {
+        let is_inline = parent.get(key).is_some_and(Item::is_value);
+        let tables = match if is_inline { remove(parent, key) } else { parent.remove(key) } {
+            Some(Item::Value(Value::Array(members))) => members.into_iter().map(with_header).collect(),
+            Some(Item::Value(only @ Value::InlineTable(_))) => ArrayOfTables::from_iter([with_header(only)]),
+            Some(Item::Table(mut only)) => {
+                only.set_dotted(false);
+                ArrayOfTables::from_iter([only])
+            }
+            _ => ArrayOfTables::new(),
+        };
+        parent.insert(key, Item::ArrayOfTables(tables));
+    }
+    parent[key].as_array_of_tables_mut().ok_or_else(|| format!("`{key}` is no longer a list in the file"))
+}
+
+pub(crate) fn is_named(table: &Table, name: &str) -> bool {
+    table.get("name").and_then(Item::as_str) == Some(name)
+}
+
+/// Turns a list of the tables `old` into one of the tables `new`, by name. Tables that someone else has added
+/// to the file stay, and new ones are empty but for their names.
+pub(crate) fn arrange(list: &mut ArrayOfTables, old: &[&str], new: &[&str]) {
+    if old == new {
+        return;
+    }
+    let mut earlier: Vec<Table> = std::mem::take(list).into_iter().collect();
+    for name in new {
+        let found = earlier.iter().position(|table| is_named(table, name));
+        list.push(found.map_or_else(|| Table::from_iter([("name", *name)]), |index| earlier.remove(index)));
+    }
+    list.extend(earlier.into_iter().filter(|table| !old.iter().any(|name| is_named(table, name))));
+    list.iter_mut().for_each(forget_position);
+}
+
+/// Tables print in the order that they were parsed in, unless they forget it.
+fn forget_position(table: &mut Table) {
+    table.set_position(None);
+    for (_, item) in table.iter_mut() {
+        match item {
+            Item::Table(table) => forget_position(table),
+            Item::ArrayOfTables(tables) => tables.iter_mut().for_each(forget_position),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A world with its meshes, and the files that it came from.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sward_mesh::Mesh;
+use sward_runtime::World;
+
+pub(crate) type Meshes = BTreeMap<String, Vec<Arc<Mesh>>>;
+
+/// A world and the meshes of its varieties.
+#[derive(Clone)]
+pub struct Scene {
+    /// The terrain and all that grows or was placed on it.
+    pub world: World,
+    /// By variety, from the finest level of detail on. The last one serves for any further level.
+    pub meshes: BTreeMap<String, Vec<Arc<Mesh>>>,
+    /// What loading found doubtful but could go on with. Show them to the user.
+    pub notes: Vec<String>,
+    pub(crate) inputs: Inputs,
+    pub(crate) saved: Option<Saved>,
+}
+
+/// An image that a scene was loaded from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImageInfo {
+    /// The file, or the pattern of a tile set.
+    pub path: PathBuf,
+    /// For people, as in `16-bit PNG`.
+    pub format: String,
+    /// Its own width and height, before any resampling.
+    pub size: [u32; 2],
+}
+
+/// What loading read and noticed.
+#[derive(Clone, Default)]
+pub(crate) struct Inputs {
+    /// The scene file first.
+    pub files: Vec<PathBuf>,
+    pub notes: Vec<String>,
+    pub heightmap: Option<ImageInfo>,
+    pub layers: Vec<ImageInfo>,
+    pub mesh_files: Vec<(Arc<Mesh>, PathBuf)>,
+    /// Whether the heightmap itself makes holes.
+    pub has_voids: bool,
+}
+
+/// What the scene's files hold. It shares its memory with the world until that is edited.
+#[derive(Clone)]
+pub(crate) struct Saved {
+    pub world: World,
+    pub meshes: Meshes,
+}
+
+impl Scene {
+    /// A scene made by code. It has no file until it is saved.
+    pub fn new(world: World, meshes: BTreeMap<String, Vec<Arc<Mesh>>>) -> Self {
+        Self { world, meshes, notes: Vec::new(), inputs: Inputs::default(), saved: None }
+    }
+
+    /// The scene file, unless it was made by code and never saved.
+    pub fn path(&self) -> Option<&Path> {
+        self.inputs.files.first().map(PathBuf::as_path)
+    }
+
+    /// The scene file and every file that it was loaded from or saved to: the ones to watch, and never to
+    /// write over.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.inputs.files
+    }
+
+    /// The image that the heights were loaded from.
+    pub fn heightmap_image(&self) -> Option<&ImageInfo> {
+        self.inputs.heightmap.as_ref()
+    }
+
+    /// The image that a layer was loaded from, by the layer's index in the terrain.
+    pub fn layer_image(&self, layer: usize) -> Option<&ImageInfo> {
+        self.inputs.layers.get(layer)
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scene")
+            .field("files", &self.files())
+            .field("notes", &self.notes)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Inputs {
+    pub fn add_file(&mut self, path: PathBuf) {
+        if !self.files.contains(&path) {
+            self.files.push(path);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What goes in: images, scene files and meshes, and saving them again.
+
+mod damage;
+mod doubtful;
+mod errors;
+mod formats;
+mod headerless;
+mod keys;
+mod meshes;
+mod real_data;
+mod saving;
+#[path = "../../../sward-gltf/tests/gltf/square.rs"]
+mod square;
+mod starter;
+mod support;
