@@ -35,6 +35,8 @@ enum Command {
     /// Writes a scene that works, to start from
     Init(init::Args),
     Preview(preview::Args),
+    /// Prints a JSON Schema of the scene file, for editors
+    Schema,
     View(view::Args),
 }
 
@@ -45,6 +47,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Info(args) => info::run(args),
         Command::Init(args) => init::run(args),
         Command::Preview(args) => preview::run(args),
+        Command::Schema => console::print(format_args!("{:#}", sward_files::scene_schema())),
         Command::View(args) => view::run(args),
     }
 }

@@ -54,13 +54,15 @@ impl std::error::Error for SceneError {}
 pub(crate) struct Fault {
     pub at: usize,
     pub message: String,
+    /// The key, if the fault is that its table does not know it.
+    pub unknown_key: Option<String>,
 }
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
     pub fn new(at: usize, message: impl Display) -> Self {
-        Self { at, message: message.to_string() }
+        Self { at, message: message.to_string(), unknown_key: None }
     }
 
     pub fn locate(self, path: &Path, text: &str) -> SceneError {

@@ -1,7 +1,8 @@
 //! Loads and saves scene files, which name a terrain's images and say what grows on them.
 //!
 //! [`Scene::load`] reads a scene with its images and meshes into a world, and [`Scene::save`] writes an edited
-//! world back. `docs/scene.md` in the repository describes every key.
+//! world back. `docs/scene.md` in the repository describes every key, and [`scene_schema`] gives
+//! them as a JSON Schema.
 //!
 //! ```
 //! use sward_scene::Scene;
@@ -40,27 +41,21 @@
 //! | `bitmap` | TGA, BMP and JPEG images |
 
 mod atomic;
+mod document;
 mod error;
-mod exclude_keys;
-mod flora_keys;
-mod ground;
-mod image_keys;
 mod keys;
 mod load;
 mod mesh_files;
-mod meshes;
-mod node;
 mod paths;
-mod planes;
 mod save;
 mod scene;
 mod starter;
-mod terrain_keys;
-mod text;
+mod table;
 mod tint;
 
 pub use atomic::AtomicFile;
 pub use error::SceneError;
+pub use keys::scene_schema;
 pub use scene::{ImageInfo, Scene};
 pub use starter::Starter;
 pub use tint::tint_of;

@@ -14,7 +14,7 @@ pub(crate) type Meshes = BTreeMap<String, Vec<Arc<Mesh>>>;
 pub struct Scene {
     /// The terrain and all that grows or was placed on it.
     pub world: World,
-    /// By variety, from the finest level of detail on. The last one serves for any further level.
+    /// By variety, from the finest level of detail on. Any further level uses the last mesh.
     pub meshes: BTreeMap<String, Vec<Arc<Mesh>>>,
     /// What loading found doubtful but could go on with. Show them to the user.
     pub notes: Vec<String>,

@@ -8,7 +8,6 @@ use toml_edit::Value;
 
 use super::{SceneError, paths};
 
-
 /// The first bake grows about this many plants at most, however large the terrain is.
 const MOST_PLANTS: f64 = 2e7;
 /// The share of a terrain's width that the guessed height range spans.
@@ -116,9 +115,7 @@ impl Starter {
         let ends = if header.depth.is_float() { "0 and 1" } else { "the format's lowest and highest value" };
         text += &match self.height_range {
             Some(range) => format!("height_range = {range:?}  # metres at {ends}\n"),
-            None if header.holds_metres() => {
-                "# The file holds metres, so it needs no height_range.\n".into()
-            }
+            None if header.holds_metres() => "# The file holds metres, so it needs no height_range.\n".into(),
             None if header.depth.is_float() && (low < -1.5 || high > 1.5) => {
                 format!("height_range = [0.0, 1.0]  # its values, {low} to {high}, are taken as metres\n")
             }
@@ -181,7 +178,8 @@ fn layers_of(path: &Path, folder: &Path, size: [usize; 2]) -> Result<Vec<(String
         return Ok(vec![(stem, keys)]);
     }
     let layer = |name: &String| {
-        let layer = if channels.len() == 1 { stem.clone() } else { format!("{stem}_{}", name.to_lowercase()) };
+        let layer =
+            if channels.len() == 1 { stem.clone() } else { format!("{stem}_{}", name.to_lowercase()) };
         (layer, format!("{keys}, channel = {}", Value::from(name)))
     };
     Ok(channels.iter().map(layer).collect())

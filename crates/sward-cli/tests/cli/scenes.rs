@@ -1,4 +1,4 @@
-//! `sward init`, and `sward info` on a scene.
+//! `sward init`, `sward schema`, and `sward info` on a scene.
 
 use crate::support::{Folder, SCENE, assert_mentions};
 
@@ -50,4 +50,11 @@ fn info_gives_a_scenes_sizes_heights_coverage_and_plants() {
         &folder.run("info scene.toml").stdout,
         &["81 × 61 samples", "49.4%  lush", "16-bit PNG", "oak"],
     );
+}
+
+#[test]
+fn schema_prints_the_keys_of_a_scene_as_json() {
+    let schema = Folder::new().run("schema").json();
+    assert_eq!(schema["$schema"], "http://json-schema.org/draft-07/schema#");
+    assert_eq!(schema["properties"]["terrain"]["required"][0], "heightmap");
 }

@@ -6,14 +6,15 @@ use sward_raster::check_size;
 use sward_runtime::terrain::{Change, Rect, Terrain, TerrainError, TerrainSettings};
 use toml_edit::{Table, Value};
 
-use super::tables::{self, Keys};
-use super::values::{list, table, word};
 use super::{NewFiles, Result};
-use crate::{Inputs, keys};
+use crate::Inputs;
+use crate::document::edit;
+use crate::keys::{ImageKeys, LAYER, TERRAIN, TerrainKeys};
+use crate::table::forms::Located;
 
 const STRIP_QUADS: i32 = 256;
 
-pub(crate) fn describe(
+pub fn describe(
     top: &mut Table,
     old: Option<&Terrain>,
     terrain: &Terrain,
@@ -28,60 +29,65 @@ pub(crate) fn describe(
         same_grid.map(|old| old.clone().restore(terrain)).transpose().map_err(|error| error.to_string())?;
     let changed = |what: &dyn Fn(&Change) -> bool| change.as_ref().is_none_or(what);
     // Voids in a heightmap are both heights and holes, so neither can be replaced alone.
-    let either = inputs.has_voids && changed(&|change| change.heights() || change.holes());
+    let voids_changed = inputs.has_voids && changed(&|change| change.heights() || change.holes());
 
-    let fields = tables::child(top, "terrain")?;
-    if either || changed(&Change::heights) {
+    let table = edit::child(top, "terrain")?;
+    let mut keys = layout_keys(settings, rect.min);
+    if voids_changed || changed(&Change::heights) {
         let rows = |strip| Ok(terrain.read_heights(strip)?.into_iter().flat_map(u16::to_be_bytes).collect());
-        let name = write_png(files, "heights", rect, Grid::Samples(1), png::BitDepth::Sixteen, rows)?;
-        tables::set(fields, "heightmap", Some(name.into()));
-        tables::set(fields, "height_range", Some(list(settings.height_range)));
-        tables::set(fields, "height_limits", None);
+        keys.heightmap = write_png(files, "heights", rect, Grid::Samples(1), png::BitDepth::Sixteen, rows)?;
+        keys.height_range = Some(settings.height_range);
+        for key in ["heightmap", "height_range", "height_limits"] {
+            TERRAIN.overwrite(table, key, &keys)?;
+        }
         inputs.has_voids = false;
     }
     let earlier = old.map_or_else(TerrainSettings::default, |old| old.layout().settings().clone());
     let first_sample = old.and_then(Terrain::extent).map_or([0; 2], |rect| rect.min);
-    tables::update(fields, &layout_keys(&earlier, first_sample), layout_keys(settings, rect.min));
-    if either || changed(&Change::holes) {
-        let rows =
-            |strip| Ok(terrain.read_holes(strip)?.into_iter().map(|hole| u8::from(hole) * 255).collect());
-        let name = has_holes(terrain, rect)
-            .then(|| write_png(files, "holes", rect, Grid::Quads, png::BitDepth::Eight, rows));
-        let holes = name.transpose()?.map(|name| table([("file", name.into()), ("per", "quad".into())]));
-        tables::set(fields, "holes", holes);
+    TERRAIN.update(table, Some(&layout_keys(&earlier, first_sample)), &layout_keys(settings, rect.min))?;
+    if voids_changed || changed(&Change::holes) {
+        if has_holes(terrain, rect) {
+            let rows =
+                |strip| Ok(terrain.read_holes(strip)?.into_iter().map(|hole| u8::from(hole) * 255).collect());
+            let image = write_png(files, "holes", rect, Grid::Quads, png::BitDepth::Eight, rows)?;
+            keys.holes = Some(ImageKeys { per_quad: true, ..image });
+        }
+        TERRAIN.overwrite(table, "holes", &keys)?;
     }
 
     let painted: Vec<usize> =
         (0..settings.layers.len()).filter(|&i| changed(&|change| change.has_layer(i))).collect();
     if !painted.is_empty() || earlier.detail != settings.detail {
-        tables::set(fields, "detail", Some(i64::from(settings.detail).into()));
+        keys.detail = Some(settings.detail);
+        TERRAIN.overwrite(table, "detail", &keys)?;
     }
     if old.is_some() && earlier.layers != settings.layers {
-        tables::retain(tables::child(top, "layers")?, |_| false);
+        edit::retain(edit::child(top, "layers")?, |_| false);
     }
     for layer in painted {
-        let what = format!("layer-{}", settings.layers[layer]);
+        let name = &settings.layers[layer];
         let rows = |strip| terrain.read_layer(layer, strip);
-        let name = write_png(files, &what, rect, Grid::Samples(settings.detail), png::BitDepth::Eight, rows)?;
-        tables::set(
-            tables::child(top, "layers")?,
-            &settings.layers[layer],
-            Some(table([("file", name.into())])),
-        );
+        let grid = Grid::Samples(settings.detail);
+        let image = write_png(files, &format!("layer-{name}"), rect, grid, png::BitDepth::Eight, rows)?;
+        // Always a table, so that a layer with a header of its own keeps that and its comments.
+        let value = Value::InlineTable(LAYER.given(&image)?.into_iter().collect());
+        edit::set(edit::child(top, "layers")?, name, Some(value));
     }
     Ok(())
 }
 
-fn layout_keys(settings: &TerrainSettings, first_sample: [i32; 2]) -> Keys {
-    let [x, z] = settings.spacing;
-    vec![
-        ("spacing", Some(if x == z { Value::from(x) } else { list([x, z]) })),
-        ("origin", Some(list(settings.origin))),
-        ("first_sample", Some(list(first_sample.map(i64::from)))),
-        ("component_quads", Some(i64::from(settings.component_quads).into())),
-        ("tile_components", Some(i64::from(settings.tile_components).into())),
-        ("surface", word(keys::SURFACES, settings.surface)),
-    ]
+/// Every field is named, so that a new one does not compile until a save provides for it.
+fn layout_keys(settings: &TerrainSettings, first_sample: [i32; 2]) -> TerrainKeys {
+    TerrainKeys {
+        settings: settings.clone(),
+        first_sample,
+        // These change only with a new image.
+        heightmap: ImageKeys::default(),
+        height_range: None,
+        height_limits: None,
+        holes: None,
+        detail: None,
+    }
 }
 
 fn has_holes(terrain: &Terrain, rect: Rect) -> bool {
@@ -106,13 +112,13 @@ fn write_png(
     grid: Grid,
     depth: png::BitDepth,
     rows: impl Fn(Rect) -> std::result::Result<Vec<u8>, TerrainError>,
-) -> Result<String> {
+) -> Result<ImageKeys> {
     let (size, shared_rows) = match grid {
         Grid::Samples(detail) => (rect.samples(detail), 1),
         Grid::Quads => (rect.size().map(|side| side as usize), 0),
     };
     check_size(size).map_err(|error| format!("{what}: {error}"))?;
-    files.write(what, "png", |out| -> std::result::Result<(), Box<dyn Error>> {
+    let name = files.write(what, "png", |out| -> std::result::Result<(), Box<dyn Error>> {
         let mut encoder = png::Encoder::new(out, size[0] as u32, size[1] as u32);
         encoder.set_color(png::ColorType::Grayscale);
         encoder.set_depth(depth);
@@ -127,5 +133,6 @@ fn write_png(
         }
         stream.finish()?;
         Ok(writer.finish()?)
-    })
+    })?;
+    Ok(ImageKeys::new(Located::new(name)))
 }

@@ -1,11 +1,9 @@
 //! Saving: what was edited goes to new files, and the scene is pointed at them in one atomic step.
 
-mod comments;
+mod exclusions;
 mod flora;
 mod ground;
 mod new_files;
-mod tables;
-mod values;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -13,8 +11,10 @@ use std::path::{Path, PathBuf};
 use sward_runtime::{Foliage, Removals, World};
 use toml_edit::DocumentMut;
 
+use crate::document::{self, Text};
+use crate::keys::{self, TOP, TopKeys};
 use crate::scene::Saved;
-use crate::text::{self, Text};
+use crate::table::forms::Located;
 use crate::{AtomicFile, Inputs, Meshes, Scene, SceneError};
 use new_files::NewFiles;
 
@@ -66,7 +66,7 @@ impl Scene {
     ) -> std::result::Result<Vec<PathBuf>, SceneError> {
         let mut document = match &text {
             Some(Text { text, .. }) => {
-                text::parse(text).map_err(|fault| fault.locate(path, text))?.into_mut()
+                document::parse(text, keys::takes_paths).map_err(|fault| fault.locate(path, text))?.into_mut()
             }
             None => DocumentMut::new(),
         };
@@ -109,20 +109,37 @@ fn describe(
 ) -> Result<()> {
     let top = document.as_table_mut();
     let old = saved.map(|saved| &saved.world);
-    if old.map(|old| old.flora().seed) != Some(world.flora().seed) {
-        tables::set(top, "seed", Some(values::seed(world.flora().seed)));
-    }
+    TOP.update(top, old.map(top_keys).as_ref(), &top_keys(world))?;
     ground::describe(top, old.map(World::terrain), world.terrain(), inputs, files)?;
     flora::describe(top, saved, world, meshes, inputs, files)?;
+    exclusions::describe(top, old, world)?;
 
-    let mut store = |key, old: Vec<u8>, new: Vec<u8>| -> Result<()> {
-        if old != new {
-            let name = files.write("", key, |file| Ok(file.write_all(&new)?))?;
-            tables::set(top, key, Some(name.into()));
-        }
-        Ok(())
+    let mut store = |extension, old: Vec<u8>, new: Vec<u8>| {
+        let name = (old != new).then(|| files.write("", extension, |file| Ok(file.write_all(&new)?)));
+        name.transpose().map(|name| name.map(Located::new))
     };
-    let (no_foliage, no_removals) = (Foliage::default(), Removals::default());
-    store("foliage", old.map_or(&no_foliage, World::foliage).to_bytes(), world.foliage().to_bytes())?;
-    store("removals", old.map_or(&no_removals, World::removals).to_bytes(), world.removals().to_bytes())
+    let old_foliage = old.map_or_else(|| Foliage::default().to_bytes(), |old| old.foliage().to_bytes());
+    let old_removals = old.map_or_else(|| Removals::default().to_bytes(), |old| old.removals().to_bytes());
+    let with_new_files = TopKeys {
+        foliage: store("foliage", old_foliage, world.foliage().to_bytes())?,
+        removals: store("removals", old_removals, world.removals().to_bytes())?,
+        ..TopKeys::default()
+    };
+    TOP.update(top, Some(&TopKeys::default()), &with_new_files)
+}
+
+/// Every field is named, so that a new one does not compile until a save provides for it.
+fn top_keys(world: &World) -> TopKeys {
+    TopKeys {
+        seed: world.flora().seed,
+        // The modules beside this one save these, table by table.
+        terrain: Default::default(),
+        layers: Vec::new(),
+        grass: Vec::new(),
+        foliage_varieties: Vec::new(),
+        excludes: Vec::new(),
+        // These change only when a new file is written.
+        foliage: None,
+        removals: None,
+    }
 }

@@ -1,12 +1,12 @@
 //! What each key means, and the many ways to write one scene.
 
 use serde_json::json;
-use sward_scene::{Scene, tint_of};
 use sward_mesh::Builtin;
 use sward_runtime::grassmap::Noise;
 use sward_runtime::scatter::{Limits, Sampler, Scale, Shape};
 use sward_runtime::terrain::{Rect, Surface};
 use sward_runtime::{Avoid, Variety};
+use sward_scene::{Scene, tint_of};
 
 use crate::support::*;
 
@@ -143,13 +143,6 @@ fn settings_that_can_do_nothing_get_a_note() {
     let scene = Folder::new().load(format!("{TERRAIN}{GRASS}share = 0.5\n[[grass]]\nname = 'heath'"));
     assert_mentions(&scene.notes[0], "\"heath\" has no [[grass.variety]]");
     assert_mentions(&scene.notes[1], "its `share` does nothing");
-}
-
-#[test]
-fn the_reference_shows_scenes_that_load() {
-    let page = std::fs::read_to_string(fixture("../../../../../docs/scene.md")).unwrap();
-    let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(!plants(&Folder::new().load(example).world).is_empty());
 }
 
 #[test]

@@ -6,9 +6,11 @@ mod errors;
 mod formats;
 mod headerless;
 mod keys;
+mod manual;
 mod meshes;
 mod real_data;
 mod saving;
+mod schema;
 #[path = "../../../sward-gltf/tests/gltf/square.rs"]
 mod square;
 mod starter;

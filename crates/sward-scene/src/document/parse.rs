@@ -1,74 +1,23 @@
-//! A scene file's text, however an editor saved it.
+//! Parses a scene's text, and forgives two slips that come from pasting: backslashes and no-break spaces.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::Read;
-use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use toml_edit::{Document, Item, TableLike, Value};
 
-use super::SceneError;
-use super::error::{Fault, Result};
-
-const MAX_BYTES: u64 = 64 << 20;
-/// The keys whose strings are paths. So is each key of `[layers]`.
-const PATH_KEYS: [&str; 6] = ["file", "heightmap", "holes", "mesh", "foliage", "removals"];
-
-pub(crate) struct Text {
-    /// As written, with `\n` between lines.
-    pub text: String,
-    pub crlf: bool,
-    pub note: Option<String>,
-}
-
-impl Text {
-    pub fn read(path: &Path) -> Result<Self, SceneError> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| SceneError::new(path, format_args!("cannot read the scene: {error}")))?;
-        Self::decode(&bytes).map_err(|cause| SceneError::new(path, cause))
-    }
-
-    fn decode(bytes: &[u8]) -> Result<Self, &'static str> {
-        const NOT_TEXT: &str =
-            "this is not a scene, which is a text file; `sward init` starts one from a heightmap";
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err("this is not a scene, or it is past the limit of 64 MiB");
-        }
-        let utf16 = |encoding: &'static Encoding| {
-            encoding.decode_without_bom_handling_and_without_replacement(bytes).ok_or(NOT_TEXT)
-        };
-        let mut note = None;
-        // Without a byte-order mark, UTF-16 shows by the zero byte in a scene's first character.
-        let text = match bytes {
-            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(UTF_16LE)?,
-            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(UTF_16BE)?,
-            _ => str::from_utf8(bytes).map(Cow::from).unwrap_or_else(|_| {
-                note = Some("the scene is not UTF-8, so it was read as Windows-1252".into());
-                WINDOWS_1252.decode_without_bom_handling(bytes).0
-            }),
-        };
-        if text.contains('\0') {
-            return Err(NOT_TEXT);
-        }
-        let crlf = text.contains("\r\n");
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { text, crlf, note })
-    }
-}
+use crate::error::{Fault, Result};
 
 /// Parses TOML in which paths may be pasted from Windows. Spans hold for `text` as it was.
-pub(crate) fn parse(text: &str) -> Result<Document<String>> {
+///
+/// `takes_paths` is given the keys that lead to a string from the top of the scene.
+pub fn parse(text: &str, takes_paths: fn(&[&str]) -> bool) -> Result<Document<String>> {
     // Which strings are paths shows only in a parsed document, so the first pass takes them all for paths.
     let first = parse_tidied(text, |_| true)?;
     if !text.contains('\\') {
         return Ok(first);
     }
-    let mut paths = HashSet::new();
-    paths_in_table(first.as_table(), &[], &mut paths);
-    parse_tidied(text, |start| paths.contains(&start))
+    let mut paths = PathFinder { takes_paths, starts: HashSet::new() };
+    paths.visit_table(first.as_table(), &[]);
+    parse_tidied(text, |start| paths.starts.contains(&start))
 }
 
 fn parse_tidied(text: &str, is_path: impl Fn(usize) -> bool) -> Result<Document<String>> {
@@ -142,28 +91,34 @@ fn token_len(text: &str) -> usize {
     text.len()
 }
 
-/// Adds where each path starts in the table that `keys` lead to.
-fn paths_in_table(table: &dyn TableLike, keys: &[&str], paths: &mut HashSet<usize>) {
-    for (key, item) in table.iter().filter(|(key, _)| *key != "user" || keys == ["layers"]) {
-        let keys = [keys, &[key]].concat();
-        match item {
-            Item::Table(table) => paths_in_table(table, &keys, paths),
-            Item::ArrayOfTables(tables) => {
-                tables.iter().for_each(|table| paths_in_table(table, &keys, paths))
-            }
-            Item::Value(value) => paths_in_value(value, &keys, paths),
-            Item::None => {}
-        }
-    }
+/// Where each string starts that stands under a key which takes paths.
+struct PathFinder {
+    takes_paths: fn(&[&str]) -> bool,
+    starts: HashSet<usize>,
 }
 
-fn paths_in_value(value: &Value, keys: &[&str], paths: &mut HashSet<usize>) {
-    match (value, keys) {
-        (Value::InlineTable(table), _) => paths_in_table(table, keys, paths),
-        (Value::Array(values), _) => values.iter().for_each(|value| paths_in_value(value, keys, paths)),
-        (_, [.., key]) if PATH_KEYS.contains(key) || matches!(keys, ["layers", _]) => {
-            paths.extend(value.span().map(|span| span.start));
+impl PathFinder {
+    /// `keys` lead from the top of the scene to `table`.
+    fn visit_table(&mut self, table: &dyn TableLike, keys: &[&str]) {
+        for (key, item) in table.iter() {
+            let keys = [keys, &[key]].concat();
+            match item {
+                Item::Table(table) => self.visit_table(table, &keys),
+                Item::ArrayOfTables(tables) => tables.iter().for_each(|table| self.visit_table(table, &keys)),
+                Item::Value(value) => self.visit_value(value, &keys),
+                Item::None => {}
+            }
         }
-        _ => {}
+    }
+
+    fn visit_value(&mut self, value: &Value, keys: &[&str]) {
+        match value {
+            Value::InlineTable(table) => self.visit_table(table, keys),
+            Value::Array(values) => values.iter().for_each(|value| self.visit_value(value, keys)),
+            Value::String(_) if (self.takes_paths)(keys) => {
+                self.starts.extend(value.span().map(|span| span.start))
+            }
+            _ => {}
+        }
     }
 }

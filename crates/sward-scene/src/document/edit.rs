@@ -2,14 +2,13 @@
 
 use toml_edit::{ArrayOfTables, Item, Table, Value};
 
-use super::Result;
 use super::comments::Comments;
 
-/// A table's keys, each with its value or with none if it does not apply.
-pub(crate) type Keys = Vec<(&'static str, Option<Value>)>;
+/// The error is the cause, for a user to read.
+type Result<T> = std::result::Result<T, String>;
 
 /// Gives a key a value, or removes it. A sub-table that stays a table is edited where it stands.
-pub(crate) fn set(table: &mut Table, key: &str, value: Option<Value>) {
+pub fn set(table: &mut Table, key: &str, value: Option<Value>) {
     match (table.get_mut(key), value) {
         (Some(Item::Value(old)), Some(mut new)) => {
             let comments = Comments::inside(old);
@@ -41,28 +40,15 @@ fn remove(table: &mut Table, key: &str) -> Option<Item> {
 }
 
 /// Removes the other keys, and leaves their comments behind.
-pub(crate) fn retain(table: &mut Table, keep: impl Fn(&str) -> bool) {
+pub fn retain(table: &mut Table, keep: impl Fn(&str) -> bool) {
     let others: Vec<String> = table.iter().filter(|(key, _)| !keep(key)).map(|(key, _)| key.into()).collect();
     for key in others {
         remove(table, &key);
     }
 }
 
-/// Sets the keys whose values differ between two lists of the same keys.
-pub(crate) fn update(table: &mut Table, old: &Keys, new: Keys) {
-    for ((_, old), (key, new)) in old.iter().zip(new) {
-        if !same(old, &new) {
-            set(table, key, new);
-        }
-    }
-}
-
-pub(crate) fn same(a: &Option<Value>, b: &Option<Value>) -> bool {
-    a.as_ref().map(Value::to_string) == b.as_ref().map(Value::to_string)
-}
-
 /// The table at `key`, made if it is not there. An inline one, which has no room for comments, gets a header.
-pub(crate) fn child<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut Table> {
+pub fn child<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut Table> {
     if parent.get(key).is_some_and(Item::is_inline_table)
         && let Some(Item::Value(inline)) = remove(parent, key)
     {
@@ -79,7 +65,7 @@ fn with_header(mut inline: Value) -> Table {
 }
 
 /// The tables at `key` as a `[[key]]` list, however they were written.
-pub(crate) fn list<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut ArrayOfTables> {
+pub fn list<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut ArrayOfTables> {
     if !parent.get(key).is_some_and(Item::is_array_of_tables) {
         let is_inline = parent.get(key).is_some_and(Item::is_value);
         let tables = match if is_inline { remove(parent, key) } else { parent.remove(key) } {
@@ -96,13 +82,13 @@ pub(crate) fn list<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut Array
     parent[key].as_array_of_tables_mut().ok_or_else(|| format!("`{key}` is no longer a list in the file"))
 }
 
-pub(crate) fn is_named(table: &Table, name: &str) -> bool {
+pub fn is_named(table: &Table, name: &str) -> bool {
     table.get("name").and_then(Item::as_str) == Some(name)
 }
 
 /// Turns a list of the tables `old` into one of the tables `new`, by name. Tables that someone else has added
 /// to the file stay, and new ones are empty but for their names.
-pub(crate) fn arrange(list: &mut ArrayOfTables, old: &[&str], new: &[&str]) {
+pub fn arrange(list: &mut ArrayOfTables, old: &[&str], new: &[&str]) {
     if old == new {
         return;
     }

@@ -4,7 +4,7 @@ use toml_edit::{Decor, Item, RawString, Table, Value};
 
 /// Comments as whole lines, in the order that they were found in.
 #[derive(Default)]
-pub(crate) struct Comments(String);
+pub struct Comments(String);
 
 impl Comments {
     /// Those above, beside and inside a key of `table`.

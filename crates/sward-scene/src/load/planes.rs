@@ -5,7 +5,7 @@ use sward_raster::{Plane, Resampled};
 use sward_runtime::terrain::{Layout, Rect, Terrain, TerrainError, Tile};
 
 /// The decoded images, on the terrain's grids.
-pub(crate) struct Planes {
+pub struct Planes {
     pub heights: Plane<u16>,
     pub voids: Option<Plane<u8>>,
     pub layers: Vec<Resampled>,

@@ -1,0 +1,117 @@
+//! The keys that name an image: a heightmap, a layer or a hole mask.
+
+use std::sync::LazyLock;
+
+use sward_raster::{Channel, Flip, Hints};
+
+use crate::table::forms::{
+    Located, array, boolean, float, number, pair_or_one, path, table, text, whole, whole_among, word,
+};
+use crate::table::{Form, KeyTable, key_table};
+
+const FLIPS: &[(&str, Flip)] =
+    &[("none", Flip::None), ("rows", Flip::Rows), ("columns", Flip::Columns), ("both", Flip::Both)];
+
+/// An image that a scene names, by a path alone or by a table with `file`.
+#[derive(Default, PartialEq)]
+pub struct ImageKeys {
+    pub file: Located,
+    pub channel: Option<Channel>,
+    pub flip: Flip,
+    pub hints: Hints,
+    pub no_data: Option<f32>,
+    pub range: Option<[f64; 2]>,
+    pub invert: bool,
+    pub per_quad: bool,
+}
+
+impl ImageKeys {
+    pub fn new(file: Located) -> Self {
+        Self { file, ..Self::default() }
+    }
+}
+
+/// What every image takes.
+pub fn any_image() -> KeyTable<ImageKeys> {
+    key_table! {
+        ImageKeys = ImageKeys::default();
+        /// The image's path, or the pattern of a tile set, such as "height_x{x}_y{y}.png".
+        "file" => file: path(), required();
+        /// "r", "g", "b" or "a", an EXR channel's name, or a band's number from 1. A grey image needs none.
+        "channel" => channel: channel().optional();
+        /// Mirrors the image. Row 0 is the top row as an image editor shows it.
+        "flip" => flip: word(FLIPS);
+        /// [width, height] of a headerless file that is not square.
+        "size" => hints.size: pair_or_one("[width, height]", || whole(1, 65_537)).optional();
+        /// The bits in a sample of a headerless file whose length fits more than one depth. 32 means floats.
+        "bits" => hints.bits: whole_among(&[8, 16, 32], "8, 16, or 32 for floats").optional();
+        /// The byte order of a headerless file.
+        "byte_order" => hints.big_endian: word(&[("little", false), ("big", true)]).optional();
+        /// Whether neighbours in a tile set repeat their edge samples. By default the seams decide.
+        "shared_edges" => hints.shared_edges: boolean().optional();
+        /// "bottom_up" if the tiles with the lowest {y} are the last row of a tile set.
+        "tile_order" => hints.bottom_up: word(&[("top_down", false), ("bottom_up", true)]).optional();
+    }
+}
+
+/// What layers and hole masks take.
+fn weights() -> KeyTable<ImageKeys> {
+    any_image().and(key_table! {
+        ImageKeys = ImageKeys::default();
+        /// [low, high]: the values that become 0 and 1, where an integer format's highest value is 1.
+        "range" => range: rising().optional();
+        /// Takes 1 − value, after `range`.
+        "invert" => invert: boolean();
+    })
+}
+
+pub static LAYER: LazyLock<KeyTable<ImageKeys>> = LazyLock::new(weights);
+
+pub fn layer_image() -> Form<ImageKeys> {
+    path_or(table(&*LAYER))
+}
+
+pub fn holes_image() -> Form<ImageKeys> {
+    path_or(table(weights().and(key_table! {
+        ImageKeys = ImageKeys::default();
+        /// What one pixel stands for. With "sample", every quad that touches a marked sample is a hole.
+        "per" => per_quad: word(&[("sample", false), ("quad", true)]);
+    })))
+}
+
+pub fn heightmap_image() -> Form<ImageKeys> {
+    path_or(table(any_image().and(key_table! {
+        ImageKeys = ImageKeys::default();
+        /// A sample value that marks a hole.
+        "no_data" => no_data: float().optional();
+    })))
+}
+
+/// A path alone stands for a table with nothing but `file`.
+fn path_or(table: Form<ImageKeys>) -> Form<ImageKeys> {
+    let only_file = |image: &ImageKeys| {
+        let file = image.file.clone();
+        (*image == ImageKeys::new(file.clone())).then_some(file)
+    };
+    path().map(ImageKeys::new, only_file).or_if(|node| node.is_table(), table)
+}
+
+fn channel() -> Form<Channel> {
+    let band = whole(1, 256).map(Channel::Band, |channel| match channel {
+        Channel::Band(band) => Some(*band),
+        _ => None,
+    });
+    let named = text().map(Channel::Named, |channel| match channel {
+        Channel::Named(name) => Some(name.clone()),
+        _ => None,
+    });
+    band.or_if(|node| node.as_str().is_some(), named)
+}
+
+/// `[low, high]`, the first below the second.
+pub fn rising() -> Form<[f64; 2]> {
+    array("[low, high]", number()).checked(|&[low, high], node| {
+        let rises = low < high && (high - low).is_finite();
+        if rises { Ok(()) } else { Err(node.expected("[low, high], rising")) }
+    })
+}

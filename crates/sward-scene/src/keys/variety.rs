@@ -1,0 +1,224 @@
+//! The keys of `[[grass.variety]]` and `[[foliage_variety]]`.
+
+use std::sync::LazyLock;
+
+use sward_mesh::Builtin;
+use sward_runtime::scatter::{Limits, Sampler, Scale};
+use sward_runtime::{Avoid, Bounds, Variety};
+
+use crate::document::Node;
+use crate::error::Result;
+use crate::table::forms::{
+    Located, any, array, boolean, float, list, list_of_at_least, number, pair_or_one, table, text, word,
+};
+use crate::table::{Form, KeyTable, Kind, key_table};
+
+const SAMPLERS: &[(&str, Sampler)] =
+    &[("grid", Sampler::Grid), ("halton", Sampler::Halton), ("poisson", Sampler::Poisson)];
+
+#[derive(Default)]
+pub struct VarietyKeys {
+    /// Its own `bounds` are not read from a key, since they depend on the meshes.
+    pub variety: Variety,
+    /// From the finest level of detail on. Empty for the default.
+    pub meshes: Vec<MeshName>,
+    /// `None` for the box around the meshes.
+    pub bounds: Option<Bounds>,
+}
+
+pub enum MeshName {
+    Builtin(Builtin),
+    File(Located),
+}
+
+pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
+    key_table! {
+        VarietyKeys = VarietyKeys::default();
+        /// Unique in the scene.
+        "name" => variety.name: text(), required();
+        /// A glTF file or a built-in plant, or a list with one for each level of detail. The default is
+        /// "builtin:tuft".
+        "mesh" => meshes: meshes();
+        /// The rising distances at which each next level of detail starts.
+        "lod" => variety.lod: list(float().within(0.0, 1e7));
+        /// [[x, y, z], [x, y, z]]: the box to cull by. By default it is the box around the meshes.
+        "bounds" => bounds: array("[[x, y, z], [x, y, z]]", array("two corners of [x, y, z]", float())).optional();
+        /// The metres that are added around the bounds, to leave room for wind.
+        "bounds_padding" => variety.bounds_padding: float().within(0.0, 1e4);
+        /// How places are chosen: "halton" is more even than "grid", and "poisson" keeps a least distance.
+        "sampler" => variety.placement.sampler: word(SAMPLERS);
+        /// The plants on each m² of map area under a full mask. The poisson sampler does not take it.
+        "density" => variety.placement.density: number().within(1e-6, 1e4), always_saved(),
+            only_with("sampler", &["grid", "halton"],
+                "does not go with the poisson sampler, which takes `min_distance` in its place");
+        /// The least metres between two plants. Only the poisson sampler takes it, and needs it.
+        "min_distance" => variety.placement.min_distance: number().within(0.008, 800.0),
+            required_saying("the poisson sampler needs `min_distance`"),
+            only_with("sampler", &["poisson"], "is only for `sampler = \"poisson\"`, in place of `density`");
+        /// How far a plant strays from the centre of its cell. Only the grid sampler takes it.
+        "jitter" => variety.placement.jitter: share(),
+            only_with("sampler", &["grid"], "is only for `sampler = \"grid\"`");
+        /// The share of the plants to keep. Changing it moves no plant, whereas a new density does.
+        "amount" => variety.placement.amount: share();
+        /// The name that keys the plants' places. By default it is the variety's own.
+        "lattice" => variety.lattice: text().optional();
+        /// Varieties on one lattice split its points in proportion to their shares.
+        "share" => variety.share: float().within(0.0, 1e6);
+        /// A number or [least, most]; or { xz, y } or { x, y, z }, with such a range for each.
+        "scale" => variety.placement.scale: scale();
+        /// The scale is multiplied by 1 − scale_by_mask × (1 − mask).
+        "scale_by_mask" => variety.placement.scale_by_mask: share();
+        /// [low, high]: nothing grows where the mask is outside this range.
+        "mask_range" => variety.placement.mask_range: array("[low, high]", share());
+        /// Turns each plant at random about its up axis.
+        "random_yaw" => variety.placement.random_yaw: boolean();
+        /// 0 stands a plant upright, and 1 along the ground's normal.
+        "align" => variety.placement.align: share();
+        /// The most degrees by which a plant leans in a random direction.
+        "random_tilt" => variety.placement.random_tilt: float().within(0.0, 180.0);
+        /// A number or [least, most]: the metres that are added to a plant's height.
+        "y_offset" => variety.placement.y_offset: pair_or_one(RANGE, || float().within(-1e4, 1e4));
+        /// Sinks a plant by this radius times the ground's gradient.
+        "footprint" => variety.placement.footprint: float().within(0.0, 1e3);
+        /// The slopes that it grows on, in degrees.
+        "slope" => variety.placement.slope: limits(0.0, 90.0);
+        /// The heights that it grows at, in world metres.
+        "altitude" => variety.placement.altitude: limits(-1e9, 1e9);
+        /// [start, end]: the plants thin from the first distance and are gone at the second. Or "never".
+        "cull" => variety.cull: cull();
+        /// Keeps clear of the plants of other varieties.
+        "avoid" => variety.avoid: list(avoid());
+        /// Ignores the runtime's quality setting, for plants that matter to gameplay.
+        "essential" => variety.essential: boolean();
+        /// Any value, which is handed to the host as JSON.
+        "user" => variety.user: any();
+    }
+});
+
+/// How messages name a [`pair_or_one`] that is a range.
+const RANGE: &str = "a number or [least, most]";
+
+pub fn variety() -> Form<VarietyKeys> {
+    table(&*VARIETY).checked(|keys, node| {
+        let levels = keys.variety.lod.len() + 1;
+        match node.get("mesh") {
+            Some(mesh) if keys.meshes.len() > levels => Err(mesh.fault(format_args!(
+                "lists {} meshes, but `lod` makes only {levels} of them show; give it a distance for each switch",
+                keys.meshes.len()
+            ))),
+            _ => Ok(()),
+        }
+    })
+}
+
+/// From 0 to 1.
+fn share() -> Form<f32> {
+    float().within(0.0, 1.0)
+}
+
+fn meshes() -> Form<Vec<MeshName>> {
+    let kind = Kind::Either(vec![Kind::Words(Builtin::ALL.iter().map(builtin_name).collect()), Kind::Path]);
+    let mesh = Form::new(kind, read_mesh_name, |name| match name {
+        MeshName::Builtin(plant) => Ok(Some(builtin_name(plant).into())),
+        MeshName::File(path) => Ok(Some(path.text.as_str().into())),
+    });
+    list_of_at_least(1, mesh)
+        .checked(|meshes, node| if meshes.is_empty() { Err(node.fault("is an empty list")) } else { Ok(()) })
+        .single_if_equal()
+}
+
+fn builtin_name(plant: &Builtin) -> String {
+    format!("builtin:{}", plant.name())
+}
+
+fn read_mesh_name(node: Node<'_>) -> Result<MeshName> {
+    let text = node.string()?;
+    let lower = text.to_lowercase();
+    let Some(name) = lower.strip_prefix("builtin:").or(lower.strip_prefix(':')) else {
+        return Ok(MeshName::File(Located { text, at: node.at }));
+    };
+    Builtin::from_name(name.trim()).map(MeshName::Builtin).ok_or_else(|| {
+        let known: Vec<String> =
+            Builtin::ALL.iter().map(|plant| format!("{:?}", builtin_name(plant))).collect();
+        node.expected(format_args!("a glTF file or one of {}", known.join(", ")))
+    })
+}
+
+#[derive(Default)]
+struct AxisKeys {
+    xz: Option<[f32; 2]>,
+    x: Option<[f32; 2]>,
+    y: Option<[f32; 2]>,
+    z: Option<[f32; 2]>,
+}
+
+fn scale() -> Form<Scale> {
+    let range = || pair_or_one(RANGE, || float().within(1e-3, 1e4));
+    let uniform = range().map(Scale::Uniform, |scale| match scale {
+        Scale::Uniform(range) => Some(*range),
+        _ => None,
+    });
+    let axes = table(key_table! {
+        AxisKeys = AxisKeys::default();
+        /// The range of the width, which is drawn once for both x and z.
+        "xz" => xz: range().optional();
+        /// The range along x.
+        "x" => x: range().optional(), not_with("xz");
+        /// The range of the height.
+        "y" => y: range().optional();
+        /// The range along z.
+        "z" => z: range().optional(), not_with("xz");
+    });
+    uniform.or_if(|node| node.is_table(), axes.map(scale_of, |scale| Some(axes_of(scale))))
+}
+
+fn scale_of(axes: AxisKeys) -> Scale {
+    let [x, y, z] = [axes.x, axes.y, axes.z].map(|range| range.unwrap_or([1.0; 2]));
+    axes.xz.map_or(Scale::Free { x, y, z }, |xz| Scale::Upright { xz, y })
+}
+
+fn axes_of(scale: &Scale) -> AxisKeys {
+    let [x, y, z] = scale.ranges().map(Some);
+    match scale {
+        Scale::Upright { .. } => AxisKeys { xz: x, x: None, y, z: None },
+        _ => AxisKeys { xz: None, x, y, z },
+    }
+}
+
+fn limits(least: f64, most: f64) -> Form<Limits> {
+    fn is_unlimited(limits: &Limits) -> bool {
+        limits.min.is_infinite() && limits.max.is_infinite()
+    }
+    let end = || number().within(least, most).left_out_if(|end| end.is_infinite());
+    let keys = key_table! {
+        Limits = Limits::default();
+        /// Nothing grows below this.
+        "min" => min: end();
+        /// Nothing grows above this.
+        "max" => max: end();
+        /// The width, inside each limit, over which the plants thin out to none.
+        "fade" => fade: number().within(0.0, most);
+    };
+    table(keys).left_out_if(is_unlimited).checked(|limits, node| {
+        if limits.fade != 0.0 && is_unlimited(limits) {
+            return Err(node.fault("has a `fade`, but no `min` or `max` to fade at"));
+        }
+        Ok(())
+    })
+}
+
+fn cull() -> Form<Option<[f32; 2]>> {
+    let distances = array("[start, end] or \"never\"", float().within(0.0, 1e7)).optional();
+    let is_never = |node: Node<'_>| node.as_str().is_some_and(|word| word.eq_ignore_ascii_case("never"));
+    distances.or_if(is_never, word(&[("never", None)]))
+}
+
+fn avoid() -> Form<Avoid> {
+    table(key_table! {
+        Avoid = Avoid::new("", 0.0);
+        /// The name of the other variety, which is grown or placed by hand.
+        "variety" => variety: text(), required();
+        /// The metres to keep from each of its plants.
+        "radius" => radius: number().within(0.0, 1e3), required();
+    })
+}

@@ -1,0 +1,254 @@
+//! Builds a terrain from a scene's images.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use sward_raster::{HeightReader, HeightRequest, Plane, Raster, Resampled, Weights, read_weights};
+use sward_runtime::terrain::{Layout, Rect, Terrain, TerrainSettings};
+
+use super::image::Image;
+use super::planes::Planes;
+use crate::Inputs;
+use crate::document::Node;
+use crate::error::{Fault, Result};
+use crate::keys::{ImageKeys, TerrainKeys};
+
+/// Heights and layers together. 16,385² samples with 64 layers take about half of it.
+const MAX_TERRAIN_BYTES: u64 = 32 << 30;
+/// Files whose decoders hold more than this are read one at a time.
+const MAX_PARALLEL_BUFFER: usize = 32 << 20;
+
+/// A terrain whose images are not yet open.
+pub struct Ground<'a> {
+    keys: &'a TerrainKeys,
+    /// `[terrain]`, for the places of errors.
+    table: Node<'a>,
+    /// Whole but for `height_range` and `detail`, which depend on the images.
+    settings: TerrainSettings,
+    heightmap: Image<'a>,
+    layers: Vec<Image<'a>>,
+    holes: Option<Image<'a>>,
+}
+
+/// An open file, and the layers and the hole mask that come from it.
+struct WeightFile<'a> {
+    raster: Raster,
+    /// Each with its index among the layers, after which the hole mask comes.
+    uses: Vec<(usize, &'a Image<'a>)>,
+}
+
+impl WeightFile<'_> {
+    fn decode(&self) -> Result<Vec<Weights>> {
+        let requests: Vec<_> = self.uses.iter().map(|(_, image)| image.weight_request()).collect();
+        read_weights(&self.raster, &requests).map_err(|(request, error)| self.uses[request].1.fault(error))
+    }
+}
+
+impl<'a> Ground<'a> {
+    /// Checks all that can be checked without the images.
+    pub fn new(
+        keys: &'a TerrainKeys,
+        layers: &'a [(String, ImageKeys)],
+        table: Node<'a>,
+        folder: &Path,
+    ) -> Result<Self> {
+        let mut settings = keys.settings.clone();
+        settings.layers = layers.iter().map(|(name, _)| name.clone()).collect();
+        let ground = Self {
+            keys,
+            table,
+            settings,
+            heightmap: Image::new("heightmap", &keys.heightmap, folder),
+            layers: layers
+                .iter()
+                .map(|(name, keys)| Image::new(format!("layer `{name}`,"), keys, folder))
+                .collect(),
+            holes: keys.holes.as_ref().map(|keys| Image::new("hole mask", keys, folder)),
+        };
+        ground.layout(ground.settings.clone())?;
+        Ok(ground)
+    }
+
+    /// Opens every image, lets `check` refuse the layout, and only then decodes them.
+    pub fn load(&self, inputs: &mut Inputs, check: impl FnOnce(&Layout) -> Result<()>) -> Result<Terrain> {
+        let heightmap = self.open_heightmap(inputs)?;
+        let size = heightmap.header().size;
+        let files = self.open_weights(size, inputs)?;
+
+        let layer_sizes = inputs.layers.iter().map(|layer| layer.size);
+        let detail = self.keys.detail.unwrap_or_else(|| nearest_detail(size, layer_sizes));
+        let layer_size = size.map(|side| (side - 1) * detail as usize + 1);
+        self.check_memory(size, layer_size, detail)?;
+
+        // A wrong byte order shows first as absurd heights, so a header's doubts go with the error.
+        let height_fault = |error| {
+            let doubts: String = heightmap.header().notes.iter().map(|note| format!("; {note}")).collect();
+            self.heightmap.fault(format_args!("{error}{doubts}"))
+        };
+        let request = self.height_request();
+        let reader = HeightReader::new(&heightmap, &request).map_err(height_fault)?;
+        let mut settings = self.settings.clone();
+        settings.detail = detail;
+        settings.height_range = reader.limits();
+        let layout = self.layout(settings)?;
+        check(&layout)?;
+        inputs.notes.extend(self.unit_notes(&heightmap, reader.step(), &layout));
+
+        let streams = |raster: &Raster| raster.header().buffer_bytes <= MAX_PARALLEL_BUFFER;
+        let (heights, weights) = if streams(&heightmap) && files.iter().all(|file| streams(&file.raster)) {
+            rayon::join(|| reader.read(), || files.par_iter().map(WeightFile::decode).collect())
+        } else {
+            let weights = files.iter().map(WeightFile::decode).collect();
+            (reader.read(), weights)
+        };
+        let heights = heights.map_err(height_fault)?;
+        inputs.notes.extend(heights.notes.iter().map(|note| self.heightmap.say(note)));
+        inputs.has_voids = heights.voids.is_some();
+
+        let mut layers = in_order(&files, weights, inputs)?;
+        let mut holes = self.holes.as_ref().and_then(|_| layers.pop());
+        let planes = Planes {
+            heights: heights.plane,
+            voids: heights.voids,
+            layers: layers.into_iter().map(|plane| Resampled::new(plane, layer_size)).collect(),
+            quad_holes: holes.take_if(|_| self.keys.holes.as_ref().is_some_and(|keys| keys.per_quad)),
+            sample_holes: holes.map(|plane| Resampled::new(plane, size)),
+        };
+        let first = self.keys.first_sample;
+        let rect = Rect::new(first, [0, 1].map(|axis| first[axis] + size[axis] as i32 - 1));
+        planes.into_terrain(&layout, rect).map_err(|error| self.heightmap.fault(error))
+    }
+
+    fn layout(&self, settings: TerrainSettings) -> Result<Layout> {
+        Layout::new(settings)
+            .map_err(|error| Fault::new(self.table.place_of(error.field().unwrap_or_default()), error))
+    }
+
+    fn open_heightmap(&self, inputs: &mut Inputs) -> Result<Raster> {
+        let raster = self.heightmap.open(inputs)?;
+        let [width, height] = raster.header().size;
+        if width == 1 || height == 1 {
+            return Err(self
+                .heightmap
+                .fault(format_args!("it is {width} × {height}, but a terrain needs 2 × 2")));
+        }
+        if let Some(range) = self.table.get("height_range").filter(|_| raster.header().format == "SRTM") {
+            return Err(range.fault("does not go with a .hgt file, which holds metres"));
+        }
+        inputs.heightmap = Some(self.heightmap.info(&raster));
+        Ok(raster)
+    }
+
+    /// Opens each file once, however many layers come from it. `size` is the heightmap's.
+    fn open_weights(&self, size: [usize; 2], inputs: &mut Inputs) -> Result<Vec<WeightFile<'_>>> {
+        let mut files: Vec<WeightFile<'_>> = Vec::new();
+        for (index, image) in self.layers.iter().chain(&self.holes).enumerate() {
+            let is_its_file = |file: &WeightFile<'_>| {
+                let (_, other) = file.uses[0];
+                other.path == image.path && other.keys.hints == image.keys.hints
+            };
+            let position = files.iter().position(is_its_file).unwrap_or(files.len());
+            if position == files.len() {
+                files.push(WeightFile { raster: image.open(inputs)?, uses: Vec::new() });
+            }
+            let WeightFile { raster, uses } = &mut files[position];
+            raster.header().check_channel(image.keys.channel.as_ref()).map_err(|error| image.fault(error))?;
+            uses.push((index, image));
+            if index < self.layers.len() {
+                inputs.layers.push(image.info(raster));
+            }
+
+            let [width, height] = raster.header().size;
+            if image.keys.per_quad && [width + 1, height + 1] != size {
+                let quads = format!("{} × {}", size[0] - 1, size[1] - 1);
+                return Err(
+                    image.fault(format_args!("it is {width} × {height}, but the terrain has {quads} quads"))
+                );
+            }
+            let stretch = (width * size[1]) as f64 / (height * size[0]) as f64;
+            if width.min(height) >= 16 && !(0.8..1.25).contains(&stretch) {
+                let heights = format!("{} × {}", size[0], size[1]);
+                let note = format!("it is {width} × {height}, and was stretched over heights of {heights}");
+                inputs.notes.push(image.say(note));
+            }
+        }
+        Ok(files)
+    }
+
+    fn check_memory(&self, size: [usize; 2], layer_size: [usize; 2], detail: u32) -> Result<()> {
+        let samples = |[width, height]: [usize; 2]| width as u64 * height as u64;
+        let count = self.layers.len();
+        let bytes = 2 * samples(size) + count as u64 * samples(layer_size);
+        if bytes > MAX_TERRAIN_BYTES {
+            let message = format!(
+                "{count} layers at `detail = {detail}` take {} GiB, past the limit of 32",
+                bytes >> 30
+            );
+            return Err(Fault::new(self.table.place_of("detail"), message));
+        }
+        Ok(())
+    }
+
+    fn height_request(&self) -> HeightRequest {
+        let image = &self.keys.heightmap;
+        let mut request = HeightRequest::default();
+        request.channel = image.channel.clone();
+        request.flip = image.flip;
+        request.no_data = image.no_data;
+        request.range = self.keys.height_range;
+        request.limits = self.keys.height_limits;
+        request
+    }
+
+    fn unit_notes(&self, heightmap: &Raster, step: Option<f64>, layout: &Layout) -> Vec<String> {
+        let mut notes = Vec::new();
+        let spacing = layout.settings().spacing;
+        if let (Some(own), None) = (heightmap.header().spacing, self.table.get("spacing")) {
+            let [x, z] = own.metres;
+            if (x - 1.0).abs().max((z - 1.0).abs()) > 1e-3 {
+                let unit = if own.unit_unknown { "map units" } else { "m" };
+                notes.push(format!(
+                    "its samples lie about [{x:.2}, {z:.2}] {unit} apart, but `spacing` is left at 1"
+                ));
+            }
+        }
+        let step = step.unwrap_or(0.0).max(layout.height_step());
+        let degrees = (step / spacing[0].min(spacing[1])).atan().to_degrees();
+        if degrees > 1.0 {
+            let step = if step < 0.001 { format!("{step:.1e}") } else { format!("{step:.3}") };
+            notes.push(format!(
+            "one height step of {step} m makes {degrees:.1}° of slope, so slope limits and alignment will show \
+             terraces; use more bits or a narrower range"
+        ));
+        }
+        notes.iter().map(|note| self.heightmap.say(note)).collect()
+    }
+}
+
+/// The planes of the layers and then the hole mask, from what each file gave.
+fn in_order(
+    files: &[WeightFile<'_>],
+    decoded: Vec<Result<Vec<Weights>>>,
+    inputs: &mut Inputs,
+) -> Result<Vec<Plane<u8>>> {
+    let mut planes = Vec::new();
+    for (file, decoded) in files.iter().zip(decoded) {
+        for (&(index, image), weights) in file.uses.iter().zip(decoded?) {
+            inputs.notes.extend(weights.note.map(|note| image.say(note)));
+            planes.push((index, weights.plane));
+        }
+    }
+    planes.sort_by_key(|(index, _)| *index);
+    Ok(planes.into_iter().map(|(_, plane)| plane).collect())
+}
+
+/// The nearest of 1, 2 and 4 to the finest layer's samples for each quad.
+fn nearest_detail(size: [usize; 2], layers: impl Iterator<Item = [u32; 2]>) -> u32 {
+    let ratios =
+        layers.flat_map(|layer| [0, 1].map(|axis| f64::from(layer[axis] - 1) / (size[axis] - 1) as f64));
+    match ratios.fold(1.0, f64::max) {
+        ..1.5 => 1,
+        ..3.0 => 2,
+        _ => 4,
+    }
+}
