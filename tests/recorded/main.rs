@@ -64,7 +64,7 @@ fn a_runtime_streams_the_recorded_plants() {
 
 #[test]
 fn the_version_1_scene_keeps_its_plants() {
-    let scene = Scene::load(in_checkout("crates/sward-files/tests/input/fixtures/version-1/scene.toml"));
+    let scene = Scene::load(in_checkout("crates/sward-scene/tests/input/fixtures/version-1/scene.toml"));
     let plants = baked(&scene.unwrap().world, &BakeSettings::default());
     assert_eq!(plants.compare(&recording("version-1")), Ok(()));
 }
