@@ -3,6 +3,12 @@
 /// An axis-aligned box: its least corner, then its greatest.
 pub type Bounds = [[f32; 3]; 2];
 
+/// The least box around two boxes, of `f32` or of `f64`.
+#[inline]
+pub fn merge_bounds<T: Copy + PartialOrd>(a: [[T; 3]; 2], b: [[T; 3]; 2]) -> [[T; 3]; 2] {
+    [[0, 1, 2].map(|axis| least(a[0][axis], b[0][axis])), [0, 1, 2].map(|axis| most(a[1][axis], b[1][axis]))]
+}
+
 /// Grows to enclose boxes. Each corner has a spare lane, so that the compiler keeps it in one vector register.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hull {

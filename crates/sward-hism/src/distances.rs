@@ -9,13 +9,14 @@ pub struct Distances<'a> {
     pub(crate) lod: &'a [f32],
     pub(crate) cull: Option<[f32; 2]>,
     pub(crate) reach: Option<Bounds>,
+    pub(crate) long_ranges: bool,
 }
 
 impl<'a> Distances<'a> {
     /// `lod` holds the distances at which LOD 1, 2 and so on start, ascending. `cull` is where instances start
     /// to thin out and where the last is gone; with `None` they never are.
     pub fn new(lod: &'a [f32], cull: Option<[f32; 2]>) -> Self {
-        Self { lod, cull: cull.map(|[start, end]| [start.min(end), end]), reach: None }
+        Self { lod, cull: cull.map(|[start, end]| [start.min(end), end]), reach: None, long_ranges: false }
     }
 
     /// Promises that `reach`, moved to an instance's position, encloses that instance whatever its rotation and
@@ -23,6 +24,13 @@ impl<'a> Distances<'a> {
     #[must_use]
     pub fn with_reach(self, reach: Bounds) -> Self {
         Self { reach: Some(reach), ..self }
+    }
+
+    /// Asks for fewer and longer ranges, which hold more instances that need not be drawn, or not so finely.
+    /// That suits a host whose draw calls cost more than its triangles. No instance is lost by it.
+    #[must_use]
+    pub fn with_long_ranges(self) -> Self {
+        Self { long_ranges: true, ..self }
     }
 
     /// The LOD of an instance at `distance`; 0 is the finest.

@@ -40,13 +40,15 @@ mod linear;
 mod planes;
 mod query;
 mod runs;
+mod sight;
 mod tree;
 mod validate;
 mod view;
 
-pub use bounds::Bounds;
+pub use bounds::{Bounds, merge_bounds};
 pub use build::Scratch;
 pub use distances::Distances;
+pub use sight::Sight;
 pub use tree::{Node, Tree};
 pub use validate::TreeError;
 pub use view::{View, frustum_planes};

@@ -1,6 +1,6 @@
 //! A set of cells of one lattice.
 
-use crate::lattice::block_of;
+use crate::lattice::{block_of, id_of};
 use crate::{Frame, Placement};
 use std::collections::BTreeMap;
 
@@ -50,6 +50,19 @@ impl CellSet {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.blocks.is_empty()
+    }
+
+    /// The ids that are in one of two sets and not in the other.
+    pub fn symmetric_difference<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u64> + 'a {
+        let only_in = |this: &'a Self, that: &'a Self| {
+            let differing = this.blocks.iter().filter(|(block, bits)| that.block(**block) != Some(bits));
+            differing.flat_map(|(&block, bits)| {
+                let others = that.block(block).copied().unwrap_or_default();
+                let cells = (0..bits.len() * 8).filter(move |&cell| is_set(bits, cell) && !is_set(&others, cell));
+                cells.map(move |cell| id_of(block, cell))
+            })
+        };
+        only_in(self, other).chain(only_in(other, self))
     }
 
     /// A copy of the part that lies in an area, given as its least and greatest world x and z, and a little more.

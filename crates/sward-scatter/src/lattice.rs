@@ -185,3 +185,8 @@ pub(crate) fn block_of(id: u64) -> ([i32; 2], usize) {
     let [x, z] = [id as i32, (id >> 32) as i32];
     ([x >> 4, z >> 4], ((z & 15) * BLOCK_SIDE + (x & 15)) as usize)
 }
+
+/// The inverse of [`block_of`].
+pub(crate) fn id_of([x, z]: [i32; 2], cell: usize) -> u64 {
+    cell_id([(x << 4) | (cell as i32 % BLOCK_SIDE), (z << 4) | (cell as i32 / BLOCK_SIDE)])
+}

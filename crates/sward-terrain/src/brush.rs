@@ -71,11 +71,10 @@ impl Terrain {
         self.layout().check_layer(layer)?;
         require((0.0..=1.0).contains(&target), "target", target, "it must be from 0 to 1")?;
         let target = (f64::from(target) * 255.0).round();
-        let quads = self.dab(Weights(layer), brush, |weight, influence| {
+        self.dab(Weights(layer), brush, |weight, influence| {
             let weight = f64::from(weight);
             (weight + (target - weight) * influence).round() as u8
-        })?;
-        Ok(Change::of_layer(layer, quads))
+        })
     }
 
     /// Raises the ground by `metres` in the brush's middle, or lowers it if negative. Past the height
@@ -114,7 +113,7 @@ impl Terrain {
         texture: T,
         brush: &Brush,
         mut apply: impl FnMut(T::Sample, f64) -> T::Sample,
-    ) -> Result<Rect, TerrainError> {
+    ) -> Result<Change, TerrainError> {
         let layout = self.layout().clone();
         let detail = f64::from(texture.detail(&layout));
         Ok(self.edit_rows(texture, self.quads_under(brush)?, |[first, z], row| {
@@ -133,12 +132,12 @@ impl Terrain {
         wanted: impl Fn(f64, f64) -> f64,
     ) -> Result<Change, TerrainError> {
         let mut clamped = false;
-        let quads = self.dab(Heights, brush, |height, influence| {
+        let change = self.dab(Heights, brush, |height, influence| {
             let wanted = wanted(f64::from(height), influence);
             clamped |= !(0.0..=f64::from(u16::MAX)).contains(&wanted);
             wanted as u16
         })?;
-        Ok(Change::of_heights(quads).with_clamped(clamped))
+        Ok(change.with_clamped(clamped))
     }
 
     fn dab_holes(&mut self, brush: &Brush, hole: bool) -> Result<Change, TerrainError> {

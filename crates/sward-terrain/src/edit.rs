@@ -8,14 +8,14 @@ use crate::{Change, Rect, Terrain, TerrainError};
 impl Terrain {
     /// Replaces the height of each sample of `rect`, row by row. Samples off the terrain are passed over.
     pub fn write_heights(&mut self, rect: Rect, heights: &[u16]) -> Result<Change, TerrainError> {
-        self.write(Heights, "heights", rect, heights).map(Change::of_heights)
+        self.write(Heights, "heights", rect, heights)
     }
 
     /// Replaces a layer's weights in `rect`, at the layout's detail: see [`Rect::samples`]. Strips must
     /// share their edge rows where the detail is above 1, or the rows between them are left out.
     pub fn write_layer(&mut self, layer: usize, rect: Rect, weights: &[u8]) -> Result<Change, TerrainError> {
         self.layout().check_layer(layer)?;
-        self.write(Weights(layer), "weights", rect, weights).map(|quads| Change::of_layer(layer, quads))
+        self.write(Weights(layer), "weights", rect, weights)
     }
 
     /// Replaces the holes in `rect` from one flag for each **sample**. A quad that touches a hole sample
@@ -41,7 +41,7 @@ impl Terrain {
         field: &'static str,
         rect: Rect,
         values: &[T::Sample],
-    ) -> Result<Rect, TerrainError> {
+    ) -> Result<Change, TerrainError> {
         rect.check()?;
         let detail = texture.detail(self.layout());
         check_length(field, rect, rect.sample_count(detail), values.len())?;
@@ -52,13 +52,13 @@ impl Terrain {
     }
 
     /// Lets `edit` rewrite each run of samples in `rect`, given the first one's place on the texture's own
-    /// grid. It must be a function of place and old value alone. Returns the quads that differ.
+    /// grid. It must be a function of place and old value alone.
     pub(crate) fn edit_rows<T: Texture>(
         &mut self,
         texture: T,
         rect: Rect,
         mut edit: impl FnMut([i32; 2], &mut [T::Sample]),
-    ) -> Rect {
+    ) -> Change {
         let detail = texture.detail(self.layout());
         let (mut row, mut zeros) = (Vec::new(), Vec::new());
         let mut changed = Rect::EMPTY;
@@ -80,7 +80,7 @@ impl Terrain {
                 }
             }
         });
-        changed
+        self.log.note(texture.change(changed))
     }
 
     /// Sets each quad of `rect` to what `edit` makes of it and of whether it is a hole now.
@@ -95,7 +95,7 @@ impl Terrain {
                 }
             }
         });
-        Change::of_holes(changed)
+        self.log.note(Change::of_holes(changed))
     }
 }
 

@@ -10,14 +10,16 @@ impl Terrain {
         if snapshot.layout() != self.layout() {
             return Err(TerrainError::OtherLayout);
         }
+        let mut log = std::mem::take(&mut self.log);
         let mut change = Change::default();
         for tile in self.tiles() {
-            change.merge(difference(Some(tile), snapshot.get_tile(tile.index())));
+            change.merge(log.note(difference(Some(tile), snapshot.get_tile(tile.index()))));
         }
         for tile in snapshot.tiles().filter(|tile| self.get_tile(tile.index()).is_none()) {
-            change.merge(difference(None, Some(tile)));
+            change.merge(log.note(difference(None, Some(tile))));
         }
         *self = snapshot.clone();
+        self.log = log;
         Ok(change)
     }
 

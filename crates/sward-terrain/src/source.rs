@@ -1,4 +1,4 @@
-use crate::{Layout, Rect, Terrain, Tile};
+use crate::{Change, Layout, Rect, Terrain, Tile};
 
 /// A source's answer about one tile.
 #[derive(Clone, Debug)]
@@ -27,6 +27,22 @@ pub trait TerrainSource {
     fn extent(&self) -> Option<Rect> {
         None
     }
+
+    /// Says that a tile which was [`TileState::Pending`] is no longer wanted, so its load can be stopped. It may be
+    /// asked for again later.
+    fn cancel_tile(&self, tile: [i32; 2]) {
+        let _ = tile;
+    }
+
+    /// Starts to keep a list of all changes, for [`TerrainSource::recorded_changes`]. A world calls this before each
+    /// edit. A source that keeps such a list never has to rely on an edit to report what it did.
+    fn record_changes(&mut self) {}
+
+    /// Ends the list that [`TerrainSource::record_changes`] began, and returns it. `None`, which is the default, says
+    /// that this source keeps no list.
+    fn recorded_changes(&mut self) -> Option<Vec<Change>> {
+        None
+    }
 }
 
 impl TerrainSource for Terrain {
@@ -40,5 +56,14 @@ impl TerrainSource for Terrain {
 
     fn extent(&self) -> Option<Rect> {
         Some(Terrain::extent(self).unwrap_or(Rect::EMPTY))
+    }
+
+    fn record_changes(&mut self) {
+        self.log.start();
+    }
+
+    fn recorded_changes(&mut self) -> Option<Vec<Change>> {
+        // The list is gone only if another terrain was put in this one's place.
+        Some(self.log.finish().unwrap_or_else(|| vec![Change::everything(Rect::ALL)]))
     }
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::change::ChangeLog;
 use crate::error::{check_count, check_length, require};
 use crate::restore::difference;
 use crate::{Change, Layout, Rect, TerrainError, Tile};
@@ -16,12 +17,13 @@ pub struct Terrain {
     /// Keyed by z and then x, so that a row of tiles is one range.
     tiles: Arc<BTreeMap<(i32, i32), Tile>>,
     extent: Rect,
+    pub(crate) log: ChangeLog,
 }
 
 impl Terrain {
     /// A terrain with no tiles yet.
     pub fn empty(layout: Layout) -> Self {
-        Self { layout, tiles: Arc::default(), extent: Rect::EMPTY }
+        Self { layout, tiles: Arc::default(), extent: Rect::EMPTY, log: ChangeLog::default() }
     }
 
     /// Level ground over `rect` at the world's y of `metres`, which must be within the height range.
@@ -62,7 +64,7 @@ impl Terrain {
             let part = layout.tile_rect(index).intersection(rect)?;
             Some((key(index), Tile::from_texture(&layout, part, heights(part))))
         });
-        Self { tiles: Arc::new(tiles.collect()), layout, extent: rect }
+        Self { tiles: Arc::new(tiles.collect()), extent: rect, ..Self::empty(layout) }
     }
 
     /// Adds a tile, or replaces the one in its square, and reports what differs.
@@ -78,7 +80,7 @@ impl Terrain {
         if let Some(old) = old.as_ref().filter(|old| old.rect() != tile.rect()) {
             self.shrink_extent(old.rect());
         }
-        Ok(difference(old.as_ref(), Some(&tile)))
+        Ok(self.log.note(difference(old.as_ref(), Some(&tile))))
     }
 
     /// Takes a tile away, if it is there.
@@ -86,7 +88,7 @@ impl Terrain {
         let Some(rect) = self.get_tile(tile).map(Tile::rect) else { return Change::default() };
         Arc::make_mut(&mut self.tiles).remove(&key(tile));
         self.shrink_extent(rect);
-        Change::everything(rect)
+        self.log.note(Change::everything(rect))
     }
 
     fn shrink_extent(&mut self, lost: Rect) {

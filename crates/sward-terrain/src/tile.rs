@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::check_length;
-use crate::{Layout, Rect, TerrainError};
+use crate::{Change, Layout, Rect, TerrainError};
 
 /// The textures that the components of one square share: heights, a texture for each painted layer, and
 /// holes. Cheap to clone, and each texture is copied only when it is written.
@@ -185,6 +185,8 @@ pub(crate) trait Texture: Copy {
     /// `None` is all zero.
     fn of(self, tile: &Tile) -> Option<&[Self::Sample]>;
     fn of_mut(self, tile: &mut Tile) -> &mut [Self::Sample];
+    /// The change in which this texture differs over `quads`.
+    fn change(self, quads: Rect) -> Change;
 }
 
 #[derive(Clone, Copy)]
@@ -207,6 +209,10 @@ impl Texture for Heights {
     fn of_mut(self, tile: &mut Tile) -> &mut [u16] {
         tile.heights_mut()
     }
+
+    fn change(self, quads: Rect) -> Change {
+        Change::of_heights(quads)
+    }
 }
 
 impl Texture for Weights {
@@ -222,5 +228,9 @@ impl Texture for Weights {
 
     fn of_mut(self, tile: &mut Tile) -> &mut [u8] {
         tile.layer_mut(self.0)
+    }
+
+    fn change(self, quads: Rect) -> Change {
+        Change::of_layer(self.0, quads)
     }
 }

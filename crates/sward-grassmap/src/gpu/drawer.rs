@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use sward_terrain::{Rect, Terrain, Tile};
 
 use super::atlas::{AtlasLayout, CHANNELS, Page};
@@ -11,6 +13,8 @@ use crate::{DrawError, Gpu, GpuError, GrassMap, Mask, holes};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Bgra8Unorm;
 /// The largest component. The shader's noise coordinates fit 32 bits up to here.
 const MAX_QUADS: u32 = 510;
+/// A software adapter on a busy machine can take many seconds over a large submission.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Draws grass maps on a [`Gpu`]. Make one and keep it: it holds the compiled pipeline.
 #[derive(Debug)]
@@ -21,6 +25,7 @@ pub struct Drawer {
     /// The last render target, for the next atlas of its size.
     target: Option<wgpu::Texture>,
     capture: bool,
+    timeout: Duration,
 }
 
 /// One texture to draw and copy out.
@@ -40,7 +45,14 @@ impl Drawer {
             return Err(GpuError::Unsupported("its limits allow no storage buffer".into()));
         }
         let pipeline = gpu.guarded(|| pipeline(gpu.device()))?;
-        Ok(Self { gpu: gpu.clone(), limits, pipeline, target: None, capture: false })
+        Ok(Self { gpu: gpu.clone(), limits, pipeline, target: None, capture: false, timeout: DEFAULT_TIMEOUT })
+    }
+
+    /// Sets how long the device may take over one submission before its [`Readback`] gives [`GpuError::Lost`]. The
+    /// default is two minutes.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
     }
 
     /// Has an attached graphics debugger, such as RenderDoc or Xcode, capture the next submission. No other
@@ -109,7 +121,7 @@ impl Drawer {
             });
             let transfers = transfers.collect();
             gpu.queue().submit([encoder.finish()]);
-            Readback::start(&gpu, transfers, maps)
+            Readback::start(&gpu, transfers, maps, self.timeout)
         })
         // After a failure the texture may be an invalid one.
         .inspect_err(|_| self.target = None)

@@ -5,9 +5,6 @@ use std::time::{Duration, Instant};
 use super::atlas::{Atlas, CHANNELS, Page};
 use crate::{Gpu, GpuError, GrassMap};
 
-/// How long [`Readback::wait`] waits before it takes the device for lost.
-const PATIENCE: Duration = Duration::from_secs(120);
-
 /// A page on its way to memory that the CPU can read.
 #[derive(Debug)]
 pub(super) struct Transfer {
@@ -27,26 +24,31 @@ pub struct Readback {
     answers: Mutex<Receiver<bool>>,
     /// Transfers not yet mapped, or why they never will be.
     pending: Result<usize, GpuError>,
+    submitted: Instant,
+    /// How long the device may stay silent before it counts as lost.
+    timeout: Duration,
 }
 
 impl Readback {
-    pub(super) fn start(gpu: &Gpu, transfers: Vec<Transfer>, maps: Vec<GrassMap>) -> Self {
+    pub(super) fn start(gpu: &Gpu, transfers: Vec<Transfer>, maps: Vec<GrassMap>, timeout: Duration) -> Self {
         let (sender, answers) = channel();
         for transfer in &transfers {
             let sender = sender.clone();
             // Nobody is listening once the readback has been dropped.
             transfer.buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result.is_ok()));
         }
-        Self { gpu: gpu.clone(), pending: Ok(transfers.len()), transfers, maps, answers: Mutex::new(answers) }
+        Self { gpu: gpu.clone(), pending: Ok(transfers.len()), transfers, maps, answers: Mutex::new(answers), submitted: Instant::now(), timeout }
     }
 
     /// The grass maps, in the order of their rectangles, if the GPU has finished. This never waits. They
-    /// are handed over once: later calls give an empty list.
+    /// are handed over once: later calls give an empty list. A device that has not answered within the
+    /// [timeout](crate::Drawer::with_timeout) counts as lost.
     pub fn poll(&mut self) -> Result<Option<Vec<GrassMap>>, GpuError> {
         if self.advance(wgpu::PollType::Poll)? { self.unpack().map(Some) } else { Ok(None) }
     }
 
-    /// Waits for the grass maps. A device that stays silent for two minutes counts as lost.
+    /// Waits for the grass maps. A device that has not answered within the [timeout](crate::Drawer::with_timeout)
+    /// counts as lost.
     pub fn wait(mut self) -> Result<Vec<GrassMap>, GpuError> {
         self.finish()?;
         self.unpack()
@@ -68,14 +70,10 @@ impl Readback {
     }
 
     fn finish(&mut self) -> Result<(), GpuError> {
-        let start = Instant::now();
         // In short waits, since the host may go on submitting its own work behind ours.
         let wait =
             || wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_millis(20)) };
         while !self.advance(wait())? {
-            if start.elapsed() > PATIENCE {
-                self.pending = Err(GpuError::Lost);
-            }
             std::thread::yield_now();
         }
         Ok(())
@@ -97,8 +95,8 @@ impl Readback {
         while pending > 0 {
             match answers.try_recv() {
                 Ok(true) => pending -= 1,
-                Err(TryRecvError::Empty) => break,
-                Ok(false) | Err(TryRecvError::Disconnected) => return Err(GpuError::Lost),
+                Err(TryRecvError::Empty) if self.submitted.elapsed() <= self.timeout => break,
+                Ok(false) | Err(_) => return Err(GpuError::Lost),
             }
         }
         Ok(pending)

@@ -218,3 +218,15 @@ fn a_lost_device_is_an_error_and_the_host_keeps_its_callbacks() {
     );
     assert!(lost.load(Ordering::SeqCst) && !uncaptured.load(Ordering::SeqCst));
 }
+
+#[test]
+fn a_device_that_does_not_answer_in_time_counts_as_lost_when_polled() {
+    let Some(gpu) = gpu() else { return };
+    let mut drawer = Drawer::new(&gpu).unwrap().with_timeout(std::time::Duration::ZERO);
+    let (terrain, masks, rects) = one_component(510, 2, 20);
+    // A device may be quick enough once, but a poll must never say that it is still waiting.
+    let first_polls = (0..8).map(|_| drawer.submit(&terrain, &masks, &rects).unwrap().poll());
+    let answers: Vec<_> = first_polls.map(|answer| answer.map(|maps| maps.is_some())).collect();
+    assert!(!answers.contains(&Ok(false)), "{answers:?}");
+    assert!(answers.contains(&Err(GpuError::Lost)), "{answers:?}");
+}

@@ -3,7 +3,7 @@ use glam::dcamera::rh::{proj::directx, view::look_to_mat4};
 use glam::{DVec3, DVec4, Vec3};
 use proptest::prelude::*;
 use std::f64::consts::{FRAC_PI_2, TAU};
-use sward_hism::{Distances, View, frustum_planes};
+use sward_hism::{Distances, Sight, View, frustum_planes};
 
 /// The LOD that culling gives each plant, if any. Checks that the ranges are in order and merged.
 fn culled(field: &Field, view: &View, origin: [f64; 3], distances: &Distances) -> Vec<Option<usize>> {
@@ -65,6 +65,7 @@ proptest! {
         scale in prop_oneof![Just(1.0), 0.1..4.0],
         origin in prop::sample::select(&[[0.0; 3], [5e6, -300.0, -5e6]]),
         has_reach in any::<bool>(),
+        has_long_ranges in any::<bool>(),
     ) {
         let (field, mut random) = (Field::new(&plants), Random::new(seed));
         let mut vector = || Vec3::new(random.signed(), random.signed() * 0.2, random.signed()).as_dvec3();
@@ -78,8 +79,16 @@ proptest! {
         let view = View::new(&planes, eye.into()).with_distance_scale(scale);
         let distances = Distances::new(&lod, cull);
         let distances = if has_reach { distances.with_reach(field.reach()) } else { distances };
+        let distances = if has_long_ranges { distances.with_long_ranges() } else { distances };
 
-        for (plant, given) in field.plants.iter().zip(culled(&field, &view, origin, &distances)) {
+        let lods = culled(&field, &view, origin, &distances);
+        let in_the_world = field.tree.bounds().map(|bounds| bounds.map(|corner| world(corner, origin).into()));
+        match in_the_world.map(|bounds| view.sight(&bounds, &distances)) {
+            Some(Sight::Hidden) => prop_assert!(lods.iter().all(Option::is_none)),
+            Some(Sight::Whole { lod }) => prop_assert!(lods.iter().all(|&given| given == Some(lod))),
+            _ => {}
+        }
+        for (plant, given) in field.plants.iter().zip(lods) {
             if let Some(wanted) = brute_force(plant, &view, origin, &lod, cull) {
                 prop_assert!(given.is_some_and(|given| given <= wanted), "{plant:?}: {given:?} for {wanted}");
             }
@@ -170,4 +179,14 @@ fn frustum_planes_agree_with_clip_space_for_each_kind_of_projection() {
         }
         assert!(inside > 20);
     }
+}
+
+#[test]
+fn a_box_is_decided_whole_unless_a_plane_or_a_distance_crosses_it() {
+    let planes = camera([0.0; 3], 0.0);
+    let (view, distances) = (View::new(&planes, [0.0; 3]), Distances::new(&[50.0], Some([100.0, 150.0])));
+    let sight = |x: f64, z: f64| view.sight(&[[x - 2.0, -1.0, z - 2.0], [x + 2.0, 1.0, z + 2.0]], &distances);
+    assert_eq!([sight(20.0, 0.0), sight(70.0, 0.0)], [Sight::Whole { lod: 0 }, Sight::Whole { lod: 1 }]);
+    assert_eq!([sight(-20.0, 0.0), sight(20.0, 40.0), sight(160.0, 0.0)], [Sight::Hidden; 3]);
+    assert_eq!([sight(20.0, 20.0), sight(50.0, 0.0), sight(120.0, 0.0)], [Sight::Mixed; 3]);
 }
