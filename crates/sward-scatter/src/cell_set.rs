@@ -58,7 +58,8 @@ impl CellSet {
             let differing = this.blocks.iter().filter(|(block, bits)| that.block(**block) != Some(bits));
             differing.flat_map(|(&block, bits)| {
                 let others = that.block(block).copied().unwrap_or_default();
-                let cells = (0..bits.len() * 8).filter(move |&cell| is_set(bits, cell) && !is_set(&others, cell));
+                let cells =
+                    (0..bits.len() * 8).filter(move |&cell| is_set(bits, cell) && !is_set(&others, cell));
                 cells.map(move |cell| id_of(block, cell))
             })
         };

@@ -45,7 +45,14 @@ impl Drawer {
             return Err(GpuError::Unsupported("its limits allow no storage buffer".into()));
         }
         let pipeline = gpu.guarded(|| pipeline(gpu.device()))?;
-        Ok(Self { gpu: gpu.clone(), limits, pipeline, target: None, capture: false, timeout: DEFAULT_TIMEOUT })
+        Ok(Self {
+            gpu: gpu.clone(),
+            limits,
+            pipeline,
+            target: None,
+            capture: false,
+            timeout: DEFAULT_TIMEOUT,
+        })
     }
 
     /// Sets how long the device may take over one submission before its [`Readback`] gives [`GpuError::Lost`]. The

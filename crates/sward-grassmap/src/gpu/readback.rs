@@ -37,7 +37,15 @@ impl Readback {
             // Nobody is listening once the readback has been dropped.
             transfer.buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result.is_ok()));
         }
-        Self { gpu: gpu.clone(), pending: Ok(transfers.len()), transfers, maps, answers: Mutex::new(answers), submitted: Instant::now(), timeout }
+        Self {
+            gpu: gpu.clone(),
+            pending: Ok(transfers.len()),
+            transfers,
+            maps,
+            answers: Mutex::new(answers),
+            submitted: Instant::now(),
+            timeout,
+        }
     }
 
     /// The grass maps, in the order of their rectangles, if the GPU has finished. This never waits. They
