@@ -1,10 +1,11 @@
 //! Grows a whole terrain, or a region of it, as a stream of batches.
 
-use crate::build::{Built, GrassMaps, Job, Tiles, Workshop, cores, start_threads};
-use crate::recipe::SLACK;
-use crate::{Batch, BatchId, Error, Region, Simd, Terrain, TerrainSource, World};
-use crossbeam_channel::Receiver;
-use std::collections::VecDeque;
+use crate::build::{Builder, Built, Job, Order, Outcome, Tiles};
+use crate::recipe::{Recipe, SLACK};
+use crate::tasks::{Runner, Tasks, Ticket, Workers, cores};
+use crate::{Batch, BatchId, Error, Executor, Rect, Region, Simd, Terrain, TerrainSource, World};
+use std::collections::{BTreeMap, VecDeque};
+use std::iter::Peekable;
 use std::sync::Arc;
 use std::time::Instant;
 use sward_scatter::Section;
@@ -22,7 +23,32 @@ pub struct BakeSettings {
     /// Draws the grass maps. The default is the CPU.
     #[cfg(feature = "gpu")]
     pub gpu: Option<crate::Gpu>,
+    executor: Option<HostExecutor>,
 }
+
+impl BakeSettings {
+    /// Builds on the host's executor, and starts no threads. [`BakeSettings::threads`] then says only how many tasks
+    /// should be able to run at once.
+    ///
+    /// The calling thread builds too, rather than wait for a task to start, so a busy executor cannot hang a bake.
+    #[must_use]
+    pub fn with_executor(self, executor: impl Executor + 'static) -> Self {
+        Self { executor: Some(HostExecutor(Arc::new(executor))), ..self }
+    }
+}
+
+#[derive(Clone)]
+struct HostExecutor(Arc<dyn Executor>);
+
+impl std::fmt::Debug for HostExecutor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("HostExecutor")
+    }
+}
+
+// An executor is shared between threads, so a panic on one of them must leave it sound in any case.
+impl std::panic::UnwindSafe for HostExecutor {}
+impl std::panic::RefUnwindSafe for HostExecutor {}
 
 /// What a bake has done so far. Seconds are summed over the threads.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,20 +79,27 @@ pub struct BakeStats {
 pub struct Bake<'a, S: TerrainSource = Terrain> {
     world: &'a World<S>,
     region: Option<Region>,
-    /// Each section with the number of its component among `components`.
-    plan: Box<dyn Iterator<Item = (u64, (BatchId, Section))> + Send>,
-    /// The section that was waiting for a tile at the last call.
-    held_up: Option<(u64, (BatchId, Section))>,
+    plan: Peekable<Box<dyn Iterator<Item = Step> + Send>>,
+    /// The next job's orders, with the number of their component. They stay here while a tile is loading.
+    next_orders: Option<(u64, Vec<Order>)>,
     components: u64,
     done: u64,
     tiles: Tiles,
-    maps: GrassMaps,
-    /// The component of each job that has been planned and not yet given out.
-    planned: VecDeque<u64>,
-    running: VecDeque<Receiver<Result<Built, Error>>>,
-    workshop: Arc<Workshop>,
-    threads: Option<rayon::ThreadPool>,
+    tasks: Tasks,
+    /// The jobs that have been started and not yet given out, oldest first, each with the number of its component.
+    started: VecDeque<(Ticket, u64)>,
+    /// Results that have come before their turn.
+    early: BTreeMap<Ticket, Built>,
+    /// The rest of the job that is being given out.
+    ready: std::vec::IntoIter<(BatchId, Outcome)>,
     stats: BakeStats,
+}
+
+/// One section to build.
+struct Step {
+    /// Counts the components of the bake.
+    component: u64,
+    section: (BatchId, Section),
 }
 
 impl<S: TerrainSource> World<S> {
@@ -74,33 +107,38 @@ impl<S: TerrainSource> World<S> {
     pub fn bake(&self, settings: &BakeSettings) -> Result<Bake<'_, S>, Error> {
         let region = Region::checked(settings.region)?.grown(SLACK);
         let components = self.components_in(region, "a bake")?;
-        let (layout, recipes) = (self.layout().clone(), self.recipes().to_vec());
-        let count = components.len();
-        let plan = (0..).zip(components).flat_map(move |(number, component)| {
-            let sections = |(index, recipe): (u32, &Arc<crate::recipe::Recipe>)| {
-                recipe.sections_in(index, &layout, component, region)
-            };
+        let count = components.len() as u64;
+        let layout = self.layout().clone();
+        let recipes = self.recipes().to_vec();
+        let plan = (0..).zip(components).flat_map(move |(component, at)| {
+            let sections =
+                |(index, recipe): (u32, &Arc<Recipe>)| recipe.planting.sections_in(index, &layout, at, region);
             let varieties: Vec<_> = (0..).zip(&recipes).map(sections).collect();
-            varieties.into_iter().flatten().map(move |section| (number, section))
+            varieties.into_iter().flatten().map(move |section| Step { component, section })
         });
+        let plan: Box<dyn Iterator<Item = Step> + Send> = Box::new(plan);
         let threads = if settings.threads == 0 { cores() } else { settings.threads };
+        let runner = match &settings.executor {
+            Some(HostExecutor(executor)) => Runner::Host(executor.clone()),
+            None if threads == 1 => Runner::Caller,
+            None => Runner::Own(Workers::start(threads)?),
+        };
         #[cfg_attr(not(feature = "gpu"), allow(unused_mut))]
-        let mut maps = GrassMaps::default();
+        let mut tasks = Tasks::new(runner, Builder::for_streaming(settings.simd));
         #[cfg(feature = "gpu")]
-        maps.use_gpu(settings.gpu.as_ref());
+        tasks.gpu.use_gpu(settings.gpu.as_ref(), None);
         Ok(Bake {
             world: self,
             region: settings.region,
-            plan: Box::new(plan),
-            components: count as u64,
-            held_up: None,
+            plan: plan.peekable(),
+            next_orders: None,
+            components: count,
             done: 0,
             tiles: Tiles::default(),
-            maps,
-            planned: VecDeque::new(),
-            running: VecDeque::new(),
-            workshop: Arc::new(Workshop::for_streaming(settings.simd)),
-            threads: (threads > 1).then(|| start_threads(threads)).transpose()?,
+            tasks,
+            started: VecDeque::new(),
+            early: BTreeMap::new(),
+            ready: Default::default(),
             stats: BakeStats { threads, ..BakeStats::default() },
         })
     }
@@ -114,66 +152,93 @@ impl<S: TerrainSource> Bake<'_, S> {
 
     /// What has been done so far.
     pub fn stats(&self) -> BakeStats {
-        BakeStats { gpu: self.maps.has_gpu(), gpu_lost: self.maps.loss.clone(), ..self.stats.clone() }
+        BakeStats { gpu: self.tasks.gpu.is_on(), gpu_lost: self.tasks.gpu.loss.clone(), ..self.stats.clone() }
     }
 
-    /// Takes the next jobs' snapshots. The GPU gets them in runs, one run ahead of the threads.
-    fn plan_ahead(&mut self, window: usize) -> Result<(), Error> {
-        let run = if self.maps.has_gpu() { 64 } else { 1 };
-        let (mut jobs, mut more) = (Vec::new(), Ok(true));
-        while more == Ok(true) && self.planned.len() < window + run {
-            while more == Ok(true) && jobs.len() < run {
-                more = self.plan_next(&mut jobs);
+    /// Starts the next few jobs. The GPU gets them in runs, one run ahead of the threads.
+    fn start_jobs(&mut self) -> Result<(), Error> {
+        let run = if self.tasks.gpu.is_on() { 64 } else { 1 };
+        let window = self.stats.threads.saturating_mul(4).saturating_add(run);
+        let mut more = Ok(true);
+        while more == Ok(true) && self.started.len() < window {
+            let end_of_run = self.started.len() + run;
+            while more == Ok(true) && self.started.len() < end_of_run {
+                more = self.start_job();
             }
             let start = Instant::now();
-            self.maps.submit(&mut jobs);
+            self.tasks.submit_to_gpu();
             self.stats.grassmap_seconds += start.elapsed().as_secs_f64();
         }
         more.map(drop)
     }
 
-    /// Takes one section's snapshot, and says whether there was one.
-    fn plan_next(&mut self, jobs: &mut Vec<Job>) -> Result<bool, Error> {
-        let Some((number, section @ (id, _))) = self.held_up.or_else(|| self.plan.next()) else {
+    /// Takes the snapshot of the next piece of ground, and says whether there was one.
+    fn start_job(&mut self) -> Result<bool, Error> {
+        let Some((component, orders)) = self.next_orders.take().or_else(|| self.gather_orders()) else {
             return Ok(false);
         };
-        self.held_up = Some((number, section));
-        self.tiles.ask_again(self.world.terrain());
-        let (layout, recipe) = (self.world.layout(), &self.world.recipes()[id.variety as usize]);
-        let job = Job::new(self.world, &mut self.tiles, recipe, section, self.region)?;
-        self.held_up = None;
-        self.tiles.stay_near(layout, layout.component_rect(id.component()));
-        if !job.is_barren() {
-            jobs.push(job);
-            self.planned.push_back(number);
+        let (source, layout) = (self.world.terrain(), self.world.layout());
+        self.tiles.ask_again(source);
+        let read = orders.iter().map(|order| order.quads_read).fold(Rect::EMPTY, Rect::union);
+        let terrain = match self.tiles.snapshot(source, read) {
+            Ok(terrain) => terrain,
+            Err(error) => {
+                self.next_orders = Some((component, orders));
+                return Err(error);
+            }
+        };
+        self.tiles.stay_near(layout, layout.component_rect(orders[0].id.component()));
+        let orders: Vec<Order> = orders.into_iter().filter_map(|order| order.on(&terrain)).collect();
+        if !orders.is_empty() {
+            self.started.push_back((self.tasks.start(Job::new(self.world, terrain, orders)), component));
         }
         Ok(true)
     }
 
-    fn next_job(&mut self) -> Option<Job> {
-        let start = Instant::now();
-        self.maps.next(true).inspect(|_| self.stats.grassmap_seconds += start.elapsed().as_secs_f64())
+    /// As many of the next sections of one component as make a job, with that component's number.
+    fn gather_orders(&mut self) -> Option<(u64, Vec<Order>)> {
+        let component = self.plan.peek()?.component;
+        let mut orders = Vec::new();
+        let mut candidates = 0.0;
+        while let Some(step) = self.plan.peek().filter(|step| step.component == component) {
+            let recipe = &self.world.recipes()[step.section.0.variety as usize];
+            let order = Order::new(self.world, recipe, step.section, self.region);
+            candidates += order.candidates();
+            if candidates > Job::MOST_CANDIDATES && !orders.is_empty() {
+                break;
+            }
+            orders.push(order);
+            self.plan.next();
+        }
+        Some((component, orders))
     }
 
-    fn next_built(&mut self) -> Result<Option<Built>, Error> {
-        let window = 4 * self.stats.threads;
-        self.plan_ahead(window)?;
-        if self.threads.is_none() {
-            return self.next_job().map(|job| self.workshop.build(job)).transpose();
+    /// Waits for the oldest job.
+    fn finish_job(&mut self) -> Option<Built> {
+        let (ticket, component) = self.started.pop_front()?;
+        self.done = component;
+        while self.tasks.collect_from_gpu(false) {}
+        // Our own threads are as many as were asked for, so the caller stays out of their way.
+        let helps = !matches!(self.tasks.runner(), Runner::Own(_));
+        while !self.early.contains_key(&ticket) {
+            let (finished, built) = self.tasks.wait(helps)?;
+            self.early.insert(finished, built);
         }
-        while self.running.len() < window
-            && let Some(job) = self.next_job()
-            && let Some(threads) = &self.threads
-        {
-            let ((sender, receiver), workshop) = (crossbeam_channel::bounded(1), self.workshop.clone());
-            // The bake may have been dropped meanwhile.
-            threads.spawn(move || drop(sender.send(workshop.build(job))));
-            self.running.push_back(receiver);
+        self.early.remove(&ticket)
+    }
+
+    fn next_batch(&mut self) -> Outcome {
+        loop {
+            if let Some(batch) = self.ready.find_map(|(_, outcome)| outcome.transpose()) {
+                return batch.map(Some);
+            }
+            self.start_jobs()?;
+            let Some(Built { outcomes, times }) = self.finish_job() else { return Ok(None) };
+            self.stats.grassmap_seconds += times.grass_map.as_secs_f64();
+            self.stats.scatter_seconds += times.scatter.as_secs_f64();
+            self.stats.tree_seconds += times.tree.as_secs_f64();
+            self.ready = outcomes.into_iter();
         }
-        self.running
-            .pop_front()
-            .map(|receiver| receiver.recv().unwrap_or(Err(Error::TaskDropped)))
-            .transpose()
     }
 }
 
@@ -181,27 +246,18 @@ impl<S: TerrainSource> Iterator for Bake<'_, S> {
     type Item = Result<Batch, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.done < self.components {
-            let Built { batch, times } = match self.next_built() {
-                Ok(Some(built)) => built,
-                Ok(None) => break,
-                Err(error @ Error::TilePending(_)) => return Some(Err(error)),
-                Err(error) => {
-                    self.done = self.components;
-                    return Some(Err(error));
-                }
-            };
-            self.done = self.planned.pop_front().unwrap_or(self.done);
-            self.stats.grassmap_seconds += times[0].as_secs_f64();
-            self.stats.scatter_seconds += times[1].as_secs_f64();
-            self.stats.tree_seconds += times[2].as_secs_f64();
-            if let Some(batch) = batch {
+        if self.done == self.components {
+            return None;
+        }
+        let next = self.next_batch().transpose();
+        match &next {
+            Some(Ok(batch)) => {
                 self.stats.instances += batch.instances().len() as u64;
                 self.stats.batches += 1;
-                return Some(Ok(batch));
             }
+            Some(Err(Error::TilePending(_))) => {}
+            Some(Err(_)) | None => self.done = self.components,
         }
-        self.done = self.components;
-        None
+        next
     }
 }

@@ -5,8 +5,6 @@ use crate::recipe::Recipe;
 use crate::{Bounds, Instance, Region, Tree, Variety, View};
 use std::ops::Range;
 use std::sync::Arc;
-use sward_hism::Distances;
-use sward_scatter::Section;
 
 /// Names a batch among those of one runtime or one bake. A batch and its replacements share it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,7 +20,7 @@ impl BatchId {
         Self { variety, component: [z, x], section }
     }
 
-    /// The component that the batch lies in.
+    /// The component that the batch lies in. Of a [wide batch](Batch::span), it is the one with the least x and z.
     pub fn component(&self) -> [i32; 2] {
         [self.component[1], self.component[0]]
     }
@@ -33,61 +31,95 @@ impl BatchId {
     }
 }
 
-/// The instances of one variety in one component or section, with their tree. It is never empty and never changes.
+/// The instances of one variety on one piece of ground, with their tree. It is never empty and never changes.
 ///
 /// Clones share their memory, which goes back to a pool when the last is dropped, on any thread.
 #[derive(Clone)]
-pub struct Batch(pub(crate) Arc<Contents>);
+pub struct Batch {
+    plants: Arc<Plants>,
+    recipe: Arc<Recipe>,
+    version: u64,
+}
 
-pub(crate) struct Contents {
+/// What a task makes. It outlasts a change of its variety's look.
+pub(crate) struct Plants {
     pub(crate) id: BatchId,
-    pub(crate) version: u64,
-    pub(crate) recipe: Arc<Recipe>,
-    pub(crate) section: Section,
+    pub(crate) origin: [f64; 3],
+    pub(crate) region: Region,
+    pub(crate) id_base: Option<[i32; 2]>,
     /// A box around a plant's position that holds any of the plants.
     pub(crate) reach: Bounds,
     pub(crate) buffers: Buffers,
 }
 
 impl Batch {
+    pub(crate) fn new(plants: Plants, recipe: Arc<Recipe>) -> Self {
+        Self { plants: Arc::new(plants), recipe, version: 0 }
+    }
+
+    /// The same plants, with another look.
+    pub(crate) fn with_recipe(self, recipe: Arc<Recipe>) -> Self {
+        Self { recipe, ..self }
+    }
+
+    pub(crate) fn with_version(self, version: u64) -> Self {
+        Self { version, ..self }
+    }
+
+    pub(crate) fn recipe(&self) -> &Arc<Recipe> {
+        &self.recipe
+    }
+
     /// The id that events name it by.
     pub fn id(&self) -> BatchId {
-        self.0.id
+        self.plants.id
     }
 
     /// Greater in a replacement than in every batch that had its id before.
     pub fn version(&self) -> u64 {
-        self.0.version
+        self.version
     }
 
     /// The settings that it was built from.
     pub fn variety(&self) -> &Variety {
-        &self.0.recipe.variety
+        &self.recipe.variety
     }
 
     /// The point in the world that its instances and its tree are measured from.
     pub fn origin(&self) -> [f64; 3] {
-        self.0.section.origin()
+        self.plants.origin
     }
 
     /// The part of the map that it covers.
     pub fn region(&self) -> Region {
-        Region::of(self.0.section.area())
+        self.plants.region
+    }
+
+    /// How many components it covers along x and along z. That is 1, unless the runtime builds
+    /// [wide batches](crate::RuntimeSettings::wide_batches).
+    pub fn span(&self) -> u32 {
+        self.recipe.planting.span
+    }
+
+    /// Whether both hold the very same instances and tree. A replacement does when only its variety's look has
+    /// changed, such as `user`, `lod` or `cull`, and then the host need not upload it again.
+    pub fn shares_instances_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.plants, &other.plants)
     }
 
     /// The plants, in the tree's order and ready to upload.
     pub fn instances(&self) -> &[Instance] {
-        &self.0.buffers.instances
+        &self.plants.buffers.instances
     }
 
     /// The cluster tree over the instances.
     pub fn tree(&self) -> &Tree {
-        &self.0.buffers.tree
+        &self.plants.buffers.tree
     }
 
     /// What [`Instance::wide_id`] needs. `None` for hand-placed plants, whose ids are whole as they are.
     pub fn id_base(&self) -> Option<[i32; 2]> {
-        (!self.0.recipe.rule.is_placed()).then(|| self.0.section.id_base())
+        self.plants.id_base
     }
 
     /// The id that, with the variety, names one of the batch's plants for as long as its lattice lasts.
@@ -103,12 +135,12 @@ impl Batch {
 
     /// The variety's cull distances under the quality setting that the batch was built at.
     pub fn cull_distances(&self) -> Option<[f32; 2]> {
-        self.0.recipe.cull
+        self.recipe.cull
     }
 
     /// Gives the ranges of instances to draw for a view, each with its LOD. It allocates nothing.
     pub fn cull(&self, view: &View<'_>, emit: impl FnMut(Range<u32>, usize)) {
-        let distances = Distances::new(&self.variety().lod, self.cull_distances()).with_reach(self.0.reach);
+        let distances = self.recipe.distances().with_reach(self.plants.reach);
         let instances = self.instances();
         let instance = |index: u32| (instances[index as usize].position, instances[index as usize].rank);
         self.tree().cull(view, self.origin(), &distances, instance, emit);
@@ -116,7 +148,7 @@ impl Batch {
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        self.0.buffers.bytes()
+        self.plants.buffers.bytes()
     }
 }
 

@@ -33,6 +33,7 @@ mod flora;
 mod recipe;
 mod region;
 mod runtime;
+mod tasks;
 mod world;
 
 pub use bake::{Bake, BakeSettings, BakeStats};
@@ -40,9 +41,8 @@ pub use batch::{Batch, BatchId};
 pub use error::{Error, FloraError};
 pub use flora::{Avoid, Flora, GrassType, Variety};
 pub use region::Region;
-pub use runtime::{
-    Budgets, Counters, Event, Executor, Quality, Runtime, RuntimeSettings, Status, Task, Threads, Work,
-};
+pub use runtime::{Budgets, Counters, Event, Quality, Runtime, RuntimeSettings, Status, Threads, Work};
+pub use tasks::{Executor, Task};
 pub use world::{ExclusionId, Found, Removals, RemovalsError, StaleRemovals, World};
 
 /// The type of [`Variety::user`] comes from here.

@@ -62,6 +62,11 @@ impl Region {
         Self::new([0, 1].map(|k| self.min[k].min(point[k])), [0, 1].map(|k| self.max[k].max(point[k])))
     }
 
+    /// The least region around both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        self.with(other.min).with(other.max)
+    }
+
     /// The part in both, which may be only an edge.
     pub(crate) fn shared(self, other: Self) -> Option<Self> {
         let min = [0, 1].map(|k| self.min[k].max(other.min[k]));
@@ -81,12 +86,8 @@ impl Region {
         self.size().iter().product()
     }
 
-    /// The distance on the map to the nearest of some points, which is infinite if there are none.
-    pub(crate) fn distance_to(self, points: &[[f64; 2]]) -> f64 {
-        let squared = |point: &[f64; 2]| {
-            let [x, z] = [0, 1].map(|k| (self.min[k] - point[k]).max(point[k] - self.max[k]).max(0.0));
-            x * x + z * z
-        };
-        points.iter().map(squared).fold(f64::INFINITY, f64::min).sqrt()
+    /// How far a coordinate lies outside it, along x (axis 0) or z (axis 1).
+    pub(crate) fn gap(self, axis: usize, at: f64) -> f64 {
+        (self.min[axis] - at).max(at - self.max[axis]).max(0.0)
     }
 }

@@ -1,7 +1,7 @@
 //! Cuts a component into sections that are small enough to be one batch each.
 
-use crate::Frame;
 use crate::lattice::{Axis, BLOCK_SIDE, Lattice};
+use crate::{Frame, PlacementSettings};
 use std::ops::Range;
 
 /// 16 × 16 blocks are 65,536 candidates, and a tree of two levels.
@@ -69,6 +69,35 @@ impl Sections {
         self.cuts.map(|cut| cut.parts)
     }
 
+    /// Cuts the quads `min..max` for plants that have no lattice, such as those placed by hand. The cuts run between
+    /// quads, and only where the ground is too wide for positions of `f32`.
+    pub fn without_lattice(frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Self {
+        // The blocks of the sparsest lattice are wider than any section, so they decide no cut.
+        Self::new(&Lattice::new(&PlacementSettings::with_density(1e-6), 0, ""), frame, min, max)
+    }
+
+    /// The most sections along x and along z that any ground of this size is cut into. [`Sections::count`] is that or
+    /// a little less, by how the lattice lies on the ground.
+    pub fn greatest_count(&self) -> [u32; 2] {
+        self.cuts.map(|cut| cut.most_parts())
+    }
+
+    /// The section in this column and row, if there is one.
+    pub fn get(&self, index: [u32; 2]) -> Option<Section> {
+        let Self { cuts, height } = *self;
+        (index[0] < cuts[0].parts && index[1] < cuts[1].parts).then(|| Section {
+            parts: [0, 1].map(|k| cuts[k].part(index[k])),
+            axes: cuts.map(|cut| cut.axis),
+            height,
+        })
+    }
+
+    /// The column (axis 0) or the row (axis 1) whose sections hold a world coordinate, or else the nearest one.
+    pub fn index_at(&self, axis: usize, metres: f64) -> u32 {
+        let cut = &self.cuts[axis];
+        cut.first_where(|part| part.metres[1] > metres).min(cut.parts.saturating_sub(1))
+    }
+
     /// Every section, row by row.
     pub fn iter(&self) -> impl Iterator<Item = Section> + use<> {
         self.touching([[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]]).map(|(_, section)| section)
@@ -104,19 +133,34 @@ struct Cut {
 impl Cut {
     fn new(axis: Axis, quads: [i32; 2]) -> Self {
         let blocks = axis.blocks_over(quads.map(f64::from));
-        let block_metres = axis.block_quads * axis.spacing;
-        let through_blocks = block_metres > MOST_METRES;
-        let (length, count) = (i64::from(quads[1]) - i64::from(quads[0]), (blocks[1] - blocks[0]) as u64);
+        let through_blocks = axis.block_quads * axis.spacing > MOST_METRES;
+        let uncut = Self { axis, quads, blocks, parts: 0, through_blocks };
+        Self { parts: uncut.parts_for((blocks[1] - blocks[0]) as u64), ..uncut }
+    }
+
+    fn length(&self) -> i64 {
+        i64::from(self.quads[1]) - i64::from(self.quads[0])
+    }
+
+    /// How many parts there are if so many blocks lie on the quads.
+    fn parts_for(&self, blocks: u64) -> u32 {
+        let (axis, length) = (self.axis, self.length());
         let parts = if length <= 0 {
             0
-        } else if through_blocks {
+        } else if self.through_blocks {
             (length as u64).div_ceil(((MOST_METRES / axis.spacing) as u64).max(1))
         } else if length as f64 * axis.spacing <= MOST_METRES {
-            count.div_ceil(MOST_BLOCKS as u64)
+            blocks.div_ceil(MOST_BLOCKS as u64)
         } else {
-            count.div_ceil(((MOST_METRES / block_metres) as u64).min(MOST_BLOCKS as u64))
+            let block_metres = axis.block_quads * axis.spacing;
+            blocks.div_ceil(((MOST_METRES / block_metres) as u64).min(MOST_BLOCKS as u64))
         };
-        Self { axis, quads, blocks, parts: parts as u32, through_blocks }
+        parts as u32
+    }
+
+    fn most_parts(&self) -> u32 {
+        // Each end may reach into one more block. The hundredth covers the slack of `Axis::blocks_over`.
+        self.parts_for((self.length() as f64 / self.axis.block_quads + 0.01) as u64 + 2)
     }
 
     fn part(&self, index: u32) -> Part {

@@ -1,35 +1,30 @@
-//! The work of one task: grass map, scatter and tree.
+//! The work of one task: grass maps, scatter and trees.
 
-use super::job::Inputs;
+use super::grass_maps::{GrassMaps, ground};
+use super::inputs::Inputs;
+use super::placed::Placed;
 use super::pool::Pool;
-use super::{Buffers, Job};
-use crate::batch::Contents;
-use crate::recipe::frame;
-use crate::{Batch, Bounds, Instance, Rect, Region, Simd, Terrain};
-use glam::Vec3;
+use super::{Buffers, Job, Order};
+use crate::batch::Plants;
+use crate::recipe::{Lattice, SLACK, Source, frame};
+use crate::{Batch, Bounds, Region, Simd};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use sward_grassmap::{GrassMap, cpu};
-use sward_scatter::{Circle, Ground, Obstacles, Scatterer};
+use sward_grassmap::GrassMap;
+use sward_scatter::{Circle, Leaves, Scatterer};
 
-/// A finished task.
-#[derive(Default)]
-pub(crate) struct Built {
-    /// `None` if nothing grows there.
-    pub(crate) batch: Option<Batch>,
-    /// The time in the grass map, the scatter and the tree.
-    pub(crate) times: [Duration; 3],
+/// The time that a task spent in each stage.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StageTimes {
+    pub(crate) grass_map: Duration,
+    pub(crate) scatter: Duration,
+    pub(crate) tree: Duration,
 }
 
-/// One running task's scratch memory.
-#[derive(Default)]
-pub(super) struct Bench {
-    scatterer: Scatterer,
-    map: GrassMap,
-    circles: Vec<Circle>,
-    unsorted: Vec<Instance>,
-    boxes: Vec<Bounds>,
-    tree: sward_hism::Scratch,
+impl StageTimes {
+    pub(crate) fn total(self) -> Duration {
+        self.grass_map + self.scatter + self.tree
+    }
 }
 
 /// Splits the time since it started among the stages.
@@ -42,191 +37,160 @@ impl Stopwatch {
     }
 }
 
-impl Bench {
+/// One running task's scratch memory.
+#[derive(Default)]
+pub(super) struct Scratch {
+    scatterer: Scatterer,
+    maps: Vec<GrassMap>,
+    circles: Vec<Circle>,
+    placed: Placed,
+}
+
+impl Scratch {
     pub(super) fn new(simd: Simd) -> Self {
         Self { scatterer: Scatterer::new(simd), ..Self::default() }
     }
+}
 
-    pub(super) fn build(&mut self, job: &Job, pool: &Arc<Pool>) -> Built {
-        let mut times = [Duration::ZERO; 3];
-        let grown = match job.inputs.split_last() {
-            _ if job.is_barren() => None,
-            Some((own, _)) if own.rule.is_placed() => self.stand_placed(job, own, pool, &mut times),
-            Some((own, needs)) => self.grow(job, own, needs, pool, &mut times),
-            None => unreachable!("a job has its own variety's inputs"),
-        };
-        let batch = grown.filter(|(buffers, _)| !buffers.instances.is_empty()).map(|(buffers, reach)| {
-            let (id, version, recipe, section) = (job.id, job.version, job.recipe.clone(), job.section);
-            Batch(Arc::new(Contents { id, version, recipe, section, reach, buffers }))
-        });
-        Built { batch, times }
+/// A job that is being built.
+pub(super) struct Grower<'a> {
+    job: &'a Job,
+    pool: &'a Arc<Pool>,
+    scatterer: &'a mut Scatterer,
+    maps: GrassMaps<'a>,
+    circles: &'a mut Vec<Circle>,
+    placed: &'a mut Placed,
+    /// Where the plants of the job's avoided varieties stand, as far as those have been grown.
+    avoided: Vec<Vec<[f64; 2]>>,
+    watch: Stopwatch,
+    pub(super) times: StageTimes,
+}
+
+impl<'a> Grower<'a> {
+    pub(super) fn new(job: &'a Job, scratch: &'a mut Scratch, pool: &'a Arc<Pool>) -> Self {
+        let Scratch { scatterer, maps, circles, placed } = scratch;
+        Self {
+            job,
+            pool,
+            scatterer,
+            maps: GrassMaps::new(job, maps),
+            circles,
+            placed,
+            avoided: Vec::new(),
+            watch: Stopwatch(Instant::now()),
+            times: StageTimes::default(),
+        }
     }
 
-    fn grow(
-        &mut self,
-        job: &Job,
-        own: &Inputs,
-        needs: &[Inputs],
-        pool: &Arc<Pool>,
-        times: &mut [Duration; 3],
-    ) -> Option<(Buffers, Bounds)> {
-        let mut watch = Stopwatch(Instant::now());
-        let mut avoided: Vec<(&str, Vec<[f64; 2]>)> = Vec::new();
-        for need in needs {
-            profiling::scope!("sward avoid");
-            avoided.push((&need.rule.name, self.regrow(&job.terrain, need, &avoided)));
-        }
-        self.gather_circles(own, &avoided);
-        times[1] = watch.lap();
-
-        let ground = match &job.map {
-            Some((map, mask)) => ground(&job.terrain, map, *mask),
-            None => draw(&job.terrain, own, job.quads, &mut self.map),
+    /// Builds one of the job's orders. `None` if nothing grows there.
+    pub(super) fn batch(&mut self, order: &Order) -> Option<Batch> {
+        let source = &order.inputs.growth.source;
+        let (buffers, reach) = match source {
+            Source::Lattice(lattice) => self.scatter(order, lattice),
+            Source::Placed => self.stand(order),
+        }?;
+        let plants = Plants {
+            id: order.id,
+            origin: order.section.origin(),
+            region: Region::of(order.section.area()),
+            id_base: matches!(source, Source::Lattice(_)).then(|| order.section.id_base()),
+            reach,
+            buffers,
         };
-        times[0] = watch.lap();
+        (!plants.buffers.instances.is_empty()).then(|| Batch::new(plants, order.recipe.clone()))
+    }
+
+    fn stand(&mut self, order: &Order) -> Option<(Buffers, Bounds)> {
+        let reach = self.placed.stand(order, &self.job.terrain);
+        self.times.scatter += self.watch.lap();
+        let buffers = self.placed.sort(self.pool);
+        self.times.tree += self.watch.lap();
+        Some((buffers?, reach))
+    }
+
+    fn scatter(&mut self, order: &Order, lattice: &Lattice) -> Option<(Buffers, Bounds)> {
+        if !order.inputs.growth.avoid.is_empty() {
+            self.grow_avoided();
+        }
+        self.gather_circles(&order.inputs);
+        self.times.scatter += self.watch.lap();
+
+        let ground = match &order.gpu_map {
+            Some((map, mask)) => ground(self.job.terrain.layout(), map, *mask),
+            None => self.maps.ground(&lattice.mask, order.quads),
+        };
+        self.times.grass_map += self.watch.lap();
 
         profiling::scope!("sward scatter");
-        let placement =
-            own.rule.placement.clone().thinned(job.recipe.density_scale).expect("the quality was checked");
-        let selection =
-            self.scatterer.select(&placement, &ground, &job.section, &obstacles(own, &self.circles));
-        let mut buffers = (!selection.is_empty()).then(|| pool.take(selection.len()));
-        let Some(Buffers { instances, tree, .. }) = &mut buffers else {
-            times[1] += watch.lap();
+        let planting = &order.recipe.planting;
+        let placement = lattice.placement.clone().thinned(planting.density_scale).expect("the quality was checked");
+        let obstacles = order.inputs.obstacles(self.circles);
+        let selection = self.scatterer.select(&placement, &ground, &order.section, &obstacles);
+        if selection.is_empty() {
+            self.times.scatter += self.watch.lap();
             return None;
-        };
-        let leaves = selection.place(job.recipe.mesh, instances);
-        times[1] += watch.lap();
-
-        match job
-            .clip
-            .filter(|clip| !clip.encloses(Region::of(job.section.area()).grown(crate::recipe::SLACK)))
-        {
-            None => tree.build_from_leaves(leaves.iter()),
-            Some(clip) => {
-                let mut rest = instances.iter();
-                let inside = |instance: &Instance| job.holds(clip, instance);
-                let clipped = leaves.iter().map(|(bounds, count)| {
-                    (
-                        bounds,
-                        rest.by_ref().take(count as usize).filter(|instance| inside(instance)).count() as u32,
-                    )
-                });
-                tree.build_from_leaves(clipped.filter(|(_, count)| *count > 0));
-                instances.retain(inside);
-            }
         }
-        times[2] = watch.lap();
-        Some((buffers?, leaves.reach()))
+        let mut buffers = self.pool.take(selection.len());
+        let leaves = selection.place(planting.mesh, &mut buffers.instances);
+        self.times.scatter += self.watch.lap();
+
+        build_tree(order, leaves, &mut buffers);
+        self.times.tree += self.watch.lap();
+        Some((buffers, leaves.reach()))
     }
 
-    /// Where an avoided variety's plants stand. They are grown afresh, so nothing depends on what else has been built.
-    fn regrow(
-        &mut self,
-        terrain: &Terrain,
-        need: &Inputs,
-        avoided: &[(&str, Vec<[f64; 2]>)],
-    ) -> Vec<[f64; 2]> {
-        if need.rule.is_placed() {
-            return need.standing(terrain, [0.0; 3]).map(|(position, _)| position).collect();
+    /// Avoided varieties are grown afresh for each job, so nothing depends on what else has been built.
+    fn grow_avoided(&mut self) {
+        profiling::scope!("sward avoid");
+        let job = self.job;
+        for inputs in &job.avoided[self.avoided.len()..] {
+            let points = match &inputs.growth.source {
+                Source::Lattice(lattice) => self.points(inputs, lattice),
+                Source::Placed => inputs.standing(&job.terrain, [0.0; 3]).map(|(position, _)| position).collect(),
+            };
+            self.avoided.push(points);
         }
-        self.gather_circles(need, avoided);
-        let (placement, quads) = (&need.rule.placement, need.region.quads(terrain.layout()));
-        let Some(quads) = terrain.extent().and_then(|extent| extent.intersection(quads)) else {
-            return Vec::new();
-        };
-        let (ground, obstacles) = (draw(terrain, need, quads, &mut self.map), obstacles(need, &self.circles));
+    }
+
+    fn points(&mut self, inputs: &Inputs, lattice: &Lattice) -> Vec<[f64; 2]> {
         let mut points = Vec::new();
-        for (_, section) in
-            placement.sections(&frame(terrain.layout()), quads.min, quads.max).touching(need.region.corners())
-        {
-            points.extend(self.scatterer.select(placement, &ground, &section, &obstacles).points());
+        let Some(quads) = self.job.quads_of_avoided(inputs) else { return points };
+        self.gather_circles(inputs);
+        self.times.scatter += self.watch.lap();
+        let ground = self.maps.ground(&lattice.mask, quads);
+        self.times.grass_map += self.watch.lap();
+        let obstacles = inputs.obstacles(self.circles);
+        let sections = inputs.growth.sections(&frame(self.job.terrain.layout()), quads);
+        for (_, section) in sections.touching(inputs.region.corners()) {
+            points.extend(self.scatterer.select(&lattice.placement, &ground, &section, &obstacles).points());
         }
         points
     }
 
-    fn gather_circles(&mut self, inputs: &Inputs, avoided: &[(&str, Vec<[f64; 2]>)]) {
+    /// Finds the circles that one variety keeps out of.
+    fn gather_circles(&mut self, inputs: &Inputs) {
         self.circles.clear();
-        for avoid in &inputs.rule.avoid {
-            let points =
-                avoided.iter().filter(|(name, _)| *name == avoid.variety).flat_map(|(_, points)| points);
-            self.circles.extend(points.map(|&center| Circle { center, radius: avoid.radius }));
+        for avoid in &inputs.growth.avoid {
+            let near = inputs.region.grown(avoid.radius + 2.0 * SLACK);
+            let grown = self.job.avoided.iter().zip(&self.avoided);
+            let points = grown.filter(|(other, _)| *other.growth.name == avoid.variety).flat_map(|(_, points)| points);
+            let circles = points.map(|&center| Circle { center, radius: avoid.radius });
+            self.circles.extend(circles.filter(|circle| near.contains(circle.center)));
         }
     }
+}
 
-    fn stand_placed(
-        &mut self,
-        job: &Job,
-        own: &Inputs,
-        pool: &Arc<Pool>,
-        times: &mut [Duration; 3],
-    ) -> Option<(Buffers, Bounds)> {
-        let mut watch = Stopwatch(Instant::now());
-        let wanted = |instance: &Instance| {
-            f32::from(instance.rank) < job.recipe.density_scale * 256.0
-                && job.clip.is_none_or(|clip| job.holds(clip, instance))
-        };
-        self.unsorted.clear();
-        self.unsorted.extend(
-            own.standing(&job.terrain, job.section.origin()).map(|(_, instance)| instance).filter(wanted),
-        );
-        self.boxes.clear();
-        self.boxes.extend(self.unsorted.iter().map(|instance| instance.bounds(job.recipe.mesh)));
-        let mut reach = [Vec3::ZERO; 2];
-        for (instance, bounds) in self.unsorted.iter().zip(&mut self.boxes) {
-            // Rounding must not leave the position outside its own box.
-            let position = Vec3::from(instance.position);
-            let (min, max) = (position.min(bounds[0].into()) - 0.001, position.max(bounds[1].into()) + 0.001);
-            *bounds = [min.into(), max.into()];
-            reach = [reach[0].min(min - position), reach[1].max(max - position)];
-        }
-        times[1] = watch.lap();
-
-        let mut buffers = (!self.unsorted.is_empty()).then(|| pool.take(self.unsorted.len()))?;
-        let Buffers { instances, tree, .. } = &mut buffers;
-        instances.extend(
-            tree.build(&self.boxes, &mut self.tree).iter().map(|&index| self.unsorted[index as usize]),
-        );
-        for leaf in tree.leaves() {
-            instances[leaf.start as usize..leaf.end as usize]
-                .sort_unstable_by_key(|instance| (instance.rank, instance.id));
-        }
-        times[2] = watch.lap();
-        Some((buffers, reach.map(Vec3::into)))
+/// Builds the tree over freshly scattered instances, and takes out those that the order does not want.
+fn build_tree(order: &Order, leaves: Leaves<'_>, Buffers { instances, tree, .. }: &mut Buffers) {
+    let whole = Region::of(order.section.area()).grown(SLACK);
+    if order.clip.is_none_or(|clip| clip.encloses(whole)) {
+        return tree.build_from_leaves(leaves.iter());
     }
-}
-
-impl Job {
-    /// Decided by the position as it is stored, so regions that tile share out exactly the plants of the whole.
-    fn holds(&self, clip: Region, instance: &Instance) -> bool {
-        let origin = self.section.origin();
-        clip.contains([0, 2].map(|k| origin[k] + f64::from(instance.position[k])))
-    }
-}
-
-impl Inputs {
-    /// The hand-placed plants that have ground or are pinned, and are not removed, with their world x and z.
-    fn standing(&self, terrain: &Terrain, origin: [f64; 3]) -> impl Iterator<Item = ([f64; 2], Instance)> {
-        let plants = self.placed.iter().flat_map(|placed| placed.iter());
-        let kept = plants
-            .filter(|(id, _)| self.removed.as_ref().is_none_or(|removed| !removed.contains(u64::from(*id))));
-        kept.filter_map(move |(id, plant)| Some((plant.position(), plant.instance(id, terrain, origin)?)))
-    }
-}
-
-fn draw<'a>(terrain: &Terrain, inputs: &Inputs, quads: Rect, map: &'a mut GrassMap) -> Ground<'a> {
-    profiling::scope!("sward grass map");
-    cpu::draw(terrain, inputs.rule.mask.as_slice(), quads, map).expect("a recipe's rectangles were checked");
-    ground(terrain, map, 0)
-}
-
-fn ground<'a>(terrain: &Terrain, map: &'a GrassMap, mask: usize) -> Ground<'a> {
-    Ground::new(frame(terrain.layout()), map.rect().min, map.rect().max, map.heights())
-        .and_then(|ground| ground.with_mask(map.mask(mask), map.detail())?.with_holes(map.holes()))
-        .expect("a grass map's slices fit its rectangle")
-}
-
-fn obstacles<'a>(inputs: &'a Inputs, circles: &'a [Circle]) -> Obstacles<'a> {
-    let obstacles = Obstacles::default().with_exclusions(&inputs.exclusions).with_circles(circles);
-    inputs.removed.as_deref().map_or(obstacles, |removed| obstacles.with_removed(removed))
+    let mut rest = instances.iter();
+    let clipped = leaves.iter().map(|(bounds, count)| {
+        let wanted = rest.by_ref().take(count as usize).filter(|instance| order.wants(instance));
+        (bounds, wanted.count() as u32)
+    });
+    tree.build_from_leaves(clipped.filter(|(_, count)| *count > 0));
+    instances.retain(|instance| order.wants(instance));
 }

@@ -1,45 +1,35 @@
-//! A snapshot of all that one batch depends on, which any thread can build from.
+//! A snapshot of all that the batches of one piece of ground depend on, which any thread can build from.
 
-use super::Tiles;
-use crate::recipe::{Recipe, Rule, SLACK, frame, quads_of};
-use crate::{BatchId, Error, Exclusion, Rect, Region, Terrain, TerrainSource, World};
+use super::inputs::Inputs;
+use crate::recipe::{Growth, Recipe, SLACK, Source, quads_of};
+use crate::{BatchId, Instance, Rect, Region, Terrain, TerrainSource, World};
 use std::sync::Arc;
 use sward_grassmap::GrassMap;
-use sward_scatter::{CellSet, Section};
+use sward_scatter::Section;
 
-pub(crate) struct Job {
+/// One batch to build.
+pub(crate) struct Order {
     pub(crate) id: BatchId,
-    pub(crate) version: u64,
-    pub(super) recipe: Arc<Recipe>,
+    pub(crate) recipe: Arc<Recipe>,
     pub(super) section: Section,
     /// Only the plants inside are wanted.
     pub(super) clip: Option<Region>,
-    /// The quads to grow on: the section's, as far as they are wanted and exist. It may be empty.
-    pub(super) quads: Rect,
-    pub(super) terrain: Terrain,
-    /// One for each of the recipe's rules.
-    pub(super) inputs: Vec<Inputs>,
+    /// The quads to grow on: the section's, as far as they are wanted. It may be empty.
+    pub(crate) quads: Rect,
+    /// Those quads, and all others that its plants depend on.
+    pub(crate) quads_read: Rect,
+    pub(super) inputs: Inputs,
     /// A grass map from the GPU, and which of its masks is this variety's. Without one, the task draws its own.
-    pub(super) map: Option<(Arc<GrassMap>, usize)>,
+    pub(crate) gpu_map: Option<(Arc<GrassMap>, usize)>,
 }
 
-/// What one variety's plants depend on in one region, besides the terrain.
-pub(super) struct Inputs {
-    pub(super) rule: Arc<Rule>,
-    pub(super) region: Region,
-    pub(super) exclusions: Vec<Exclusion>,
-    pub(super) removed: Option<Arc<CellSet>>,
-    pub(super) placed: Option<sward_foliage::Snapshot>,
-}
-
-impl Job {
+impl Order {
     pub(crate) fn new(
         world: &World<impl TerrainSource>,
-        tiles: &mut Tiles,
         recipe: &Arc<Recipe>,
         (id, section): (BatchId, Section),
         clip: Option<Region>,
-    ) -> Result<Self, Error> {
+    ) -> Self {
         let layout = world.layout();
         let whole = Region::of(section.area());
         let region = clip.and_then(|clip| clip.grown(SLACK).shared(whole)).unwrap_or(whole);
@@ -47,46 +37,67 @@ impl Job {
         if region != whole {
             quads = quads.intersection(region.grown(SLACK).quads(layout)).unwrap_or(Rect::EMPTY);
         }
-        let mut read = quads;
-        let mut inputs = Vec::with_capacity(recipe.needs.len() + 1);
-        for (rule, margin) in recipe.rules() {
-            let region = region.grown(margin);
-            if margin > 0.0 || rule.is_placed() {
-                // A plant on the terrain's far edge stands on the quad before it.
-                read = read.union(region.quads(layout).grown(i32::from(rule.is_placed())));
-            }
-            inputs.push(Inputs::new(world, rule, region));
-        }
-        let terrain = tiles.snapshot(world.terrain(), read)?;
-        let ground = terrain.tiles_over(quads).next().and_then(|tile| tile.rect().intersection(quads));
-        let quads = ground.unwrap_or(Rect::EMPTY);
-        Ok(Self { id, version: 0, recipe: recipe.clone(), section, clip, quads, terrain, inputs, map: None })
+        let inputs = Inputs::new(world, recipe.growth(), region);
+        let quads_read =
+            if inputs.offers_nothing() { Rect::EMPTY } else { recipe.planting.reads.quads(layout, region, quads) };
+        Self { id, recipe: recipe.clone(), section, clip, quads, quads_read, inputs, gpu_map: None }
     }
 
-    /// Whether it is plain, with no work, that there are no plants.
-    pub(crate) fn is_barren(&self) -> bool {
-        match self.inputs.last().and_then(|own| own.placed.as_ref()) {
-            Some(placed) => placed.is_empty(),
-            None => self.quads.is_empty(),
-        }
+    /// How many candidates it tries, which is a measure of its work.
+    pub(crate) fn candidates(&self) -> f64 {
+        self.inputs.region.area() * self.inputs.growth.density()
+    }
+
+    /// Narrows it to the ground that exists. `None` if it is plain, with no work, that there are no plants.
+    pub(crate) fn on(mut self, terrain: &Terrain) -> Option<Self> {
+        let parts = terrain.tiles_over(self.quads).filter_map(|tile| tile.rect().intersection(self.quads));
+        self.quads = parts.fold(Rect::EMPTY, Rect::union);
+        let is_barren = match self.inputs.growth.source {
+            Source::Lattice(_) => self.quads.is_empty(),
+            // A pinned plant needs no ground.
+            Source::Placed => self.inputs.offers_nothing(),
+        };
+        (!is_barren).then_some(self)
+    }
+
+    /// Decided by the position as it is stored, so regions that tile share out exactly the plants of the whole.
+    pub(super) fn wants(&self, instance: &Instance) -> bool {
+        let origin = self.section.origin();
+        self.clip.is_none_or(|clip| clip.contains([0, 2].map(|k| origin[k] + f64::from(instance.position[k]))))
     }
 }
 
-impl Inputs {
-    fn new(world: &World<impl TerrainSource>, rule: &Arc<Rule>, region: Region) -> Self {
-        let (removed, near) = (world.removals().cells(&rule.ids), region.grown(SLACK));
-        let mut inputs =
-            Self { rule: rule.clone(), region, exclusions: Vec::new(), removed: None, placed: None };
-        if rule.is_placed() {
-            inputs.placed = Some(world.foliage().snapshot(&rule.name, region.min, region.max));
-            inputs.removed = removed.cloned();
-        } else {
-            inputs.exclusions = world.exclusions_over(&rule.name, near);
-            // A copy of the few blocks needed, or a mower would have the whole set copied on every tick.
-            let part =
-                |cells: &Arc<CellSet>| cells.within(&rule.placement, &frame(world.layout()), near.corners());
-            inputs.removed = removed.map(part).map(Arc::new);
+/// The orders of one piece of ground. They share its grass maps, and the plants of the varieties that they avoid.
+pub(crate) struct Job {
+    pub(crate) terrain: Terrain,
+    pub(crate) orders: Vec<Order>,
+    /// Each after those that it avoids in turn.
+    pub(super) avoided: Vec<Inputs>,
+}
+
+impl Job {
+    /// A job takes no more orders once they have so many candidates, so that a task stays near a millisecond.
+    pub(crate) const MOST_CANDIDATES: f64 = 100_000.0;
+
+    /// `terrain` must hold the tiles that the orders read.
+    pub(crate) fn new(world: &World<impl TerrainSource>, terrain: Terrain, orders: Vec<Order>) -> Self {
+        let mut regions: Vec<(&Arc<Growth>, Region)> = Vec::new();
+        for order in &orders {
+            // Each order's list is complete and sorted, so appending what is new keeps the whole sorted.
+            for read in order.recipe.planting.reads.avoided() {
+                let needed = order.inputs.region.grown(read.margin);
+                match regions.iter_mut().find(|(growth, _)| growth.name == read.growth.name) {
+                    Some((_, region)) => *region = region.union(needed),
+                    None => regions.push((&read.growth, needed)),
+                }
+            }
         }
-        inputs
+        let avoided = regions.into_iter().map(|(growth, region)| Inputs::new(world, growth, region)).collect();
+        Self { terrain, orders, avoided }
+    }
+
+    /// The quads on which an avoided variety is grown, if there is ground.
+    pub(super) fn quads_of_avoided(&self, inputs: &Inputs) -> Option<Rect> {
+        self.terrain.extent()?.intersection(inputs.region.quads(self.terrain.layout()))
     }
 }

@@ -1,7 +1,8 @@
 //! Follows the `avoid` rules to find what must be regrown around each variety's batches.
 
-use super::check::Entry;
-use super::{Need, Rule, SLACK};
+use super::entry::Entry;
+use super::reads::Read;
+use super::{Growth, Reads, SLACK};
 use crate::{FloraError, Layout};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,13 +11,13 @@ use std::sync::Arc;
 const MOST_POINTS: f64 = 2e7;
 const MOST_QUADS: f64 = 4096.0;
 
-pub(super) fn needs(
+pub(super) fn reads(
     entries: &[Entry<'_>],
-    rules: &[Arc<Rule>],
+    growths: &[Arc<Growth>],
     layout: &Layout,
-) -> Result<Vec<Vec<Need>>, FloraError> {
+) -> Result<Vec<Reads>, FloraError> {
     let indices: BTreeMap<&str, usize> =
-        rules.iter().enumerate().map(|(index, rule)| (&*rule.name, index)).collect();
+        growths.iter().enumerate().map(|(index, growth)| (&*growth.name, index)).collect();
     let edges = |entry: &Entry<'_>| -> Result<Vec<(usize, f64)>, FloraError> {
         let edge = |avoid: &crate::Avoid| match indices.get(avoid.variety.as_str()) {
             Some(&index) => Ok((index, avoid.radius + SLACK)),
@@ -27,11 +28,11 @@ pub(super) fn needs(
     };
     let edges: Vec<Vec<(usize, f64)>> = entries.iter().map(edges).collect::<Result<_, _>>()?;
     let order = avoided_first(&edges).map_err(|cycle| {
-        let names: Vec<String> = cycle.iter().map(|&index| format!("{:?}", rules[index].name)).collect();
+        let names: Vec<String> = cycle.iter().map(|&index| format!("{:?}", growths[index].name)).collect();
         entries[cycle[0]].fault("avoid", format!("`avoid` goes round in a cycle: {}", names.join(" avoids ")))
     })?;
 
-    let of = |root: usize| -> Result<Vec<Need>, FloraError> {
+    let of = |root: usize| -> Result<Reads, FloraError> {
         // The longest path to each variety, since every radius on the way widens the ground that matters.
         let mut margins: BTreeMap<usize, f64> = BTreeMap::from([(root, 0.0)]);
         for from in order.iter().rev() {
@@ -41,24 +42,25 @@ pub(super) fn needs(
                 *widest = widest.max(margin + radius);
             }
         }
-        let needed = order.iter().filter(|&&index| index != root);
-        let needs = needed
-            .filter_map(|&index| Some(Need { rule: rules[index].clone(), margin: *margins.get(&index)? }));
-        needs.map(|need| affordable(&entries[root], &rules[root], need, layout)).collect()
+        let read = |&index: &usize| Some(Read { growth: growths[index].clone(), margin: *margins.get(&index)? });
+        let avoided: Vec<Read> = order.iter().filter(|&&index| index != root).filter_map(read).collect();
+        avoided.iter().try_for_each(|read| check_cost(&entries[root], &growths[root], read, layout))?;
+        Ok(Reads::new(growths[root].clone(), avoided))
     };
-    (0..rules.len()).map(of).collect()
+    (0..growths.len()).map(of).collect()
 }
 
-fn affordable(entry: &Entry<'_>, rule: &Rule, need: Need, layout: &Layout) -> Result<Need, FloraError> {
-    let [x, z] = rule.section_size(layout).map(|side| side + 2.0 * need.margin);
+fn check_cost(entry: &Entry<'_>, own: &Growth, read: &Read, layout: &Layout) -> Result<(), FloraError> {
+    let section = own.section_size(layout, layout.settings().component_quads);
+    let [x, z] = section.map(|side| side + 2.0 * read.margin);
     let spacing = layout.settings().spacing;
-    if x * z * need.rule.density <= MOST_POINTS && (x / spacing[0]).max(z / spacing[1]) <= MOST_QUADS {
-        return Ok(need);
+    if x * z * read.growth.density() <= MOST_POINTS && (x / spacing[0]).max(z / spacing[1]) <= MOST_QUADS {
+        return Ok(());
     }
     let problem = format!(
         "`avoid` would regrow {:?} over {x:.0} × {z:.0} m for each batch, which is more than {MOST_POINTS} plants or \
          {MOST_QUADS} quads a side; use a smaller radius, or let the denser variety avoid the sparser",
-        need.rule.name
+        read.growth.name
     );
     Err(entry.fault("avoid", problem))
 }

@@ -1,30 +1,13 @@
 //! Checks a flora and makes its recipes.
 
-use super::{IdSpace, Recipe, Rule, avoid};
+use super::entry::Entry;
+use super::{Growth, IdSpace, Lattice, Planting, Recipe, Source, avoid};
 use crate::error::require;
 use crate::{Error, Flora, FloraError, Layout, PlacementSettings, Sampler, Variety};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use sward_grassmap::Mask;
 use sward_scatter::{Placement, SettingError};
-
-/// A variety, and where it stands in its flora.
-pub(super) struct Entry<'a> {
-    pub(super) variety: &'a Variety,
-    grass_type: Option<usize>,
-    index: usize,
-}
-
-impl Entry<'_> {
-    pub(super) fn fault(&self, field: &'static str, problem: impl std::fmt::Display) -> FloraError {
-        let message = format!("variety {:?}: {problem}", self.variety.name);
-        FloraError { grass_type: self.grass_type, variety: Some(self.index), field, message }
-    }
-
-    fn setting(&self, error: SettingError) -> FloraError {
-        self.fault(error.field(), error)
-    }
-}
 
 /// One recipe for each of [`Flora::varieties`].
 pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<Arc<Recipe>>, FloraError> {
@@ -48,24 +31,19 @@ pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<
         })?;
     }
     let shares = shares(&entries)?;
-    let rules: Vec<Arc<Rule>> = (entries.iter().zip(shares))
+    let growths: Vec<Arc<Growth>> = (entries.iter().zip(shares))
         .map(|(entry, share)| {
             let mask = entry.grass_type.map(|index| masks[index].clone());
-            rule(entry.variety, flora.seed, mask, share).map(Arc::new).map_err(|error| entry.setting(error))
+            growth(entry.variety, flora.seed, mask, share).map(Arc::new).map_err(|error| entry.setting(error))
         })
         .collect::<Result<_, _>>()?;
-    let needs = avoid::needs(&entries, &rules, layout)?;
-    let recipes = entries.iter().zip(rules).zip(needs).map(|((Entry { variety, .. }, rule), needs)| {
-        let ([min, max], padding) = (variety.bounds, variety.bounds_padding);
+    let reads = avoid::reads(&entries, &growths, layout)?;
+    let recipes = entries.iter().zip(reads).map(|(&Entry { variety, .. }, reads)| {
+        let [min, max] = variety.bounds;
+        let padding = variety.bounds_padding;
         let mesh = [min.map(|edge| (edge - padding).min(0.0)), max.map(|edge| (edge + padding).max(0.0))];
-        Arc::new(Recipe {
-            variety: (*variety).clone(),
-            rule,
-            needs,
-            mesh,
-            cull: variety.cull,
-            density_scale: 1.0,
-        })
+        let planting = Arc::new(Planting { reads, mesh, density_scale: 1.0, span: 1 });
+        Arc::new(Recipe { planting, variety: variety.clone(), cull: variety.cull, long_ranges: false })
     });
     Ok(recipes.collect())
 }
@@ -170,22 +148,18 @@ fn difference(a: &PlacementSettings, b: &PlacementSettings) -> Option<&'static s
     }
 }
 
-fn rule(variety: &Variety, seed: u64, mask: Option<Mask>, share: [f64; 2]) -> Result<Rule, SettingError> {
-    let (placement, density, ids) = if mask.is_some() {
-        let placement =
-            Placement::new(&variety.placement, seed, variety.lattice_name())?.with_share(share)?;
-        (placement, variety.placement.points_per_square_metre(), IdSpace::grown(variety, seed))
-    } else {
-        // The sparsest lattice is cut only between quads, and only where a component is too wide for an f32.
-        (Placement::new(&PlacementSettings::with_density(1e-6), 0, "")?, 0.0, IdSpace::placed(variety))
+fn growth(variety: &Variety, seed: u64, mask: Option<Mask>, share: [f64; 2]) -> Result<Growth, SettingError> {
+    let (source, ids) = match mask {
+        Some(mask) => {
+            let lattice = Lattice {
+                mask,
+                placement: Placement::new(&variety.placement, seed, variety.lattice_name())?.with_share(share)?,
+                density: variety.placement.points_per_square_metre(),
+                share: share[1] - share[0],
+            };
+            (Source::Lattice(Box::new(lattice)), IdSpace::grown(variety, seed))
+        }
+        None => (Source::Placed, IdSpace::placed(variety)),
     };
-    Ok(Rule {
-        name: variety.name.as_str().into(),
-        mask,
-        placement,
-        density,
-        share: share[1] - share[0],
-        ids,
-        avoid: variety.avoid.clone(),
-    })
+    Ok(Growth { name: variety.name.as_str().into(), source, ids, avoid: variety.avoid.clone() })
 }

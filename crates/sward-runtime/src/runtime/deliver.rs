@@ -1,84 +1,126 @@
 //! Hands finished batches over to the host.
 
-use super::slots::{Slots, Stage};
-use super::tasks::Finished;
-use super::{Allowance, Event, Runtime};
-use crate::build::Built;
-use crate::{BatchId, Error, TerrainSource};
+use super::Event;
+use super::grid::Key;
+use super::schedule::Schedule;
+use super::slot::{Slot, Stage};
+use crate::build::{Built, Outcome};
+use crate::tasks::Ticket;
+use crate::{Batch, BatchId};
+use std::collections::VecDeque;
 
-impl<S: TerrainSource> Runtime<S> {
-    pub(super) fn deliver(&mut self, allowance: &mut Allowance) {
-        let bytes = |finished: &Finished| match &finished.outcome {
-            Ok(Built { batch: Some(batch), .. }) => size_of_val(batch.instances()),
-            _ => 0,
-        };
-        while let Some(finished) = self
-            .tasks
-            .take_if(|next| !allowance.handed_over || bytes(next) <= allowance.bytes && allowance.has_time())
-        {
-            // A result is shown even if more edits have come since, or a held brush would never show anything.
-            if self
-                .slots
-                .map
-                .get(&finished.id)
-                .is_some_and(|slot| slot.stage == Stage::Building(finished.version))
-            {
-                allowance.bytes = allowance.bytes.saturating_sub(bytes(&finished));
-                allowance.handed_over = true;
-                self.totals.builds += 1;
-                self.settle(finished.id, finished.outcome);
-            } else {
-                self.totals.discarded += 1;
-            }
-        }
+#[derive(Default)]
+pub(super) struct Deliveries {
+    /// What is left of the job that is being handed over.
+    outcomes: VecDeque<(BatchId, Outcome)>,
+    ticket: Ticket,
+    /// Slots that were built ahead and are wanted now. Some may have moved on.
+    held: VecDeque<Key>,
+    /// The bytes of instances that this tick may still hand over.
+    allowance: usize,
+    /// Whether it has handed any over.
+    has_begun: bool,
+}
+
+impl Deliveries {
+    pub(super) fn begin_tick(&mut self, bytes: usize) {
+        self.allowance = bytes;
+        self.has_begun = false;
     }
 
-    /// Gives a slot its result.
-    pub(super) fn settle(&mut self, id: BatchId, outcome: Result<Built, Error>) {
-        self.slots.map.entry(id).and_modify(|slot| (slot.settled, slot.failed) = (true, outcome.is_err()));
-        self.slots.set_stage(id, Stage::Idle);
+    pub(super) fn add_held(&mut self, key: Key) {
+        self.held.push_back(key);
+    }
+
+    /// Takes a batch from this tick's allowance, and says whether that had room. The first always fits.
+    fn admit(&mut self, batch: Option<&Batch>) -> bool {
+        let Some(bytes) = batch.map(|batch| size_of_val(batch.instances())) else { return true };
+        if self.has_begun && bytes > self.allowance {
+            return false;
+        }
+        self.allowance = self.allowance.saturating_sub(bytes);
+        self.has_begun = true;
+        true
+    }
+}
+
+impl Schedule {
+    /// The tasks that are queued, running, or finished and not yet handed over.
+    pub(super) fn tasks_in_flight(&self) -> usize {
+        self.tasks.in_flight() + usize::from(!self.deliveries.outcomes.is_empty())
+    }
+
+    /// Takes a job's result, to hand over next. The last must have been handed over in full.
+    pub(super) fn receive(&mut self, (ticket, built): (Ticket, Built)) {
+        debug_assert!(self.deliveries.outcomes.is_empty());
+        self.totals.build_time += built.times.total();
+        self.deliveries.ticket = ticket;
+        self.deliveries.outcomes = built.outcomes.into();
+    }
+
+    /// Gives one slot its result, and says whether it could.
+    pub(super) fn deliver(&mut self) -> bool {
+        if self.deliveries.outcomes.is_empty() {
+            let Some(result) = self.tasks.take() else { return false };
+            self.receive(result);
+        }
+        let Some((id, outcome)) = self.deliveries.outcomes.pop_front() else { return false };
+        let key = self.varieties.numbered(id.variety).map(|tracked| tracked.key(tracked.grid.cell_of(id)));
+        let awaiting = key.and_then(|key| Some((key, self.state(key)?)));
+        let Some((key, state)) = awaiting.filter(|(_, state)| state.stage == Stage::Building(self.deliveries.ticket))
+        else {
+            self.totals.discarded += 1;
+            return true;
+        };
+        if state.is_wanted && !self.deliveries.admit(outcome.as_ref().ok().and_then(Option::as_ref)) {
+            self.deliveries.outcomes.push_front((id, outcome));
+            return false;
+        }
+        self.totals.builds += 1;
         match outcome {
-            Ok(Built { batch, times }) => {
-                self.totals.build_time += times.iter().sum();
-                if self.make_room(id, batch.as_ref().map_or(0, crate::Batch::bytes)) {
-                    self.slots.show(id, batch);
+            Ok(Some(batch)) if !state.is_wanted => self.change(key, |slot| slot.hold(batch)),
+            // It is tried again when it is wanted, and the host hears of it then.
+            Err(_) if !state.is_wanted => self.remove(key),
+            _ => self.settle(key, outcome),
+        }
+        true
+    }
+
+    /// Shows one batch that was built ahead, and says whether it could.
+    pub(super) fn deliver_held(&mut self) -> bool {
+        let Some(&key) = self.deliveries.held.front() else { return false };
+        let slot = self.varieties.numbered(key.variety).and_then(|tracked| tracked.slots.get(key.cell));
+        let batch = slot.filter(|slot| slot.state().is_wanted).and_then(Slot::held).cloned();
+        if !self.deliveries.admit(batch.as_ref()) {
+            return false;
+        }
+        self.deliveries.held.pop_front();
+        if batch.is_some() {
+            self.settle(key, Ok(batch));
+        }
+        true
+    }
+
+    /// Gives a slot its result, if there is a slot.
+    pub(super) fn settle(&mut self, key: Key, outcome: Outcome) {
+        let Some(tracked) = self.varieties.numbered(key.variety).filter(|tracked| tracked.slots.get(key.cell).is_some())
+        else {
+            return;
+        };
+        match outcome {
+            Ok(None) => self.change(key, |slot| slot.settle(None)),
+            Ok(Some(batch)) => {
+                let batch = tracked.restyled(batch);
+                if self.make_room(key, batch.bytes()) {
+                    self.change(key, |slot| slot.settle(Some(batch.bytes())));
+                    self.live.show(key, batch);
                 }
             }
             Err(error) => {
+                let variety = tracked.recipe.variety.name.clone();
+                self.live.outbox.push(Event::Failed { id: tracked.grid.id(key), variety, error });
                 self.totals.failures += 1;
-                let tracked = self.varieties.iter().find(|tracked| tracked.number == id.variety);
-                let variety = tracked.map(|tracked| tracked.recipe.variety.name.clone()).unwrap_or_default();
-                self.slots.events.push(Event::Failed { id, variety, error });
-            }
-        }
-    }
-
-    /// Removes the retired batches whose ground has been built anew, or is no longer wanted.
-    pub(super) fn drop_replaced(&mut self, allowance: &Allowance) {
-        let mut searched = false;
-        for index in (0..self.slots.retired.len()).rev() {
-            let (retired, slots) = (&self.slots.retired[index], &self.slots.map);
-            if retired.awaits.and_then(|id| slots.get(&id)).is_some_and(|slot| slot.is_awaited()) {
-                continue;
-            }
-            let heir = self
-                .varieties
-                .iter()
-                .find(|tracked| *tracked.recipe.rule.name == retired.batch.variety().name);
-            if heir.is_some_and(|heir| !heir.surveyed) {
-                continue;
-            }
-            if std::mem::replace(&mut searched, true) && !allowance.has_time() {
-                return;
-            }
-            let region = retired.batch.region();
-            let heirs = heir.into_iter().flat_map(|heir| slots.range(Slots::all_ids(heir.number)));
-            let awaited =
-                heirs.filter(|(_, slot)| slot.is_awaited() && slot.region().shared(region).is_some());
-            // The farthest will be the last to come.
-            match awaited.max_by(|a, b| a.1.farness.total_cmp(&b.1.farness)) {
-                Some((id, _)) => self.slots.retired[index].awaits = Some(*id),
-                None => self.slots.remove_retired(index),
+                self.change(key, Slot::fail);
             }
         }
     }

@@ -1,135 +1,188 @@
-//! Turns a world's edits into dirty slots.
+//! Turns a world's edits into dirty slots, and runs every other sweep over a variety's slots, a page at a time.
 
-use super::slots::{Slot, Slots};
-use super::survey::Tracked;
-use super::{Allowance, Runtime};
-use crate::build::Tiles;
-use crate::recipe::{Recipe, Rule, SLACK, quads_of};
-use crate::world::{Edit, Varieties};
-use crate::{Change, Rect, Region, TerrainSource};
+use super::grid::{Cell, Cells, Key};
+use super::schedule::Schedule;
+use super::slot::{Slot, Stage, State};
+use super::slots::SlotPage;
+use super::tile_cache::tiles_under;
+use super::tracked::Tracked;
+use crate::recipe::{SLACK, quads_of};
+use crate::world::{Mark, Patch};
+use crate::{Rect, Region};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-impl<S: TerrainSource> Runtime<S> {
-    pub(super) fn take_edits(&mut self, allowance: &Allowance) {
-        self.notice_new_world();
-        while let Some(edit) = self.world.journal.edits.pop_front() {
-            match edit {
-                Edit::Flora(recipes) => self.follow_recipes(&recipes),
-                Edit::Terrain(change) => self.follow_terrain(&change),
-                Edit::Area(region, varieties) => self.dirty_area(region, &varieties, |_| true),
-                Edit::Shape(shape, varieties) => {
-                    self.dirty_area(Region::of(shape.area()), &varieties, |near| {
-                        shape.touches(near.corners())
-                    });
-                }
-            }
-            if self.world.journal.edits.is_empty() || !allowance.has_time() {
-                for tracked in &mut self.varieties {
-                    tracked.set_domain(&self.layout, self.world.domain(&tracked.recipe.rule));
-                }
-                break;
-            }
-        }
+#[derive(Default)]
+pub(super) struct Sweeps {
+    /// Those that bring slots up to date. The status is not complete while there are any.
+    edits: VecDeque<Sweep<Edit>>,
+    chores: VecDeque<Sweep<Chore>>,
+}
+
+struct Sweep<T> {
+    variety: u32,
+    cells: Cells,
+    /// The first page that it has not seen.
+    next: SlotPage,
+    action: T,
+}
+
+#[derive(Clone)]
+pub(super) enum Edit {
+    /// All plants may have changed.
+    Everywhere,
+    /// The sections that have some of these quads may have changed.
+    Quads(Rect),
+    /// The sections within so many metres of a patch may have changed.
+    Near(Arc<Patch>, f64),
+    /// The variety has a new look.
+    Look,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Chore {
+    DropFarAhead,
+    Rank,
+}
+
+impl<T> Sweep<T> {
+    fn new(variety: u32, cells: Cells, action: T) -> Self {
+        Self { variety, cells, next: SlotPage::of(cells.first), action }
+    }
+}
+
+impl Sweeps {
+    pub(super) fn edits_left(&self) -> usize {
+        self.edits.len()
     }
 
-    /// Starts over if the host has put another world in place of the last. Live batches stay until they are replaced.
-    pub(super) fn notice_new_world(&mut self) {
-        if self.world.journal.is_read_by(&self.token) {
-            return;
-        }
-        self.token = self.world.journal.open();
-        self.tiles = Tiles::default();
-        self.slots.stop_waiting();
-        if self.layout != *self.world.layout() {
-            self.layout = self.world.layout().clone();
-            self.varieties.drain(..).for_each(|tracked| self.slots.retire(tracked.number));
-        }
-        self.follow_flora();
-        for tracked in &self.varieties {
-            self.memory.reconsider |= self.slots.dirty(Slots::all_ids(tracked.number), |_| true);
-        }
-    }
-
-    /// Brings the tracked varieties in line with the world's recipes and the quality setting.
-    pub(super) fn follow_flora(&mut self) {
-        let recipes = self.world.recipes().to_vec();
-        self.follow_recipes(&recipes);
-    }
-
-    fn follow_recipes(&mut self, recipes: &[Arc<Recipe>]) {
-        let mut before = std::mem::take(&mut self.varieties);
-        for recipe in recipes {
-            let (recipe, layout) = (Arc::new(recipe.at_quality(self.quality)), &self.layout);
-            let same_sections = |old: &Tracked| {
-                old.recipe.rule.name == recipe.rule.name
-                    && old.recipe.sections(layout, [0, 0]) == recipe.sections(layout, [0, 0])
-            };
-            let domain = self.world.domain(&recipe.rule);
-            let mut tracked =
-                match before.iter().position(same_sections).map(|index| before.swap_remove(index)) {
-                    Some(old) if old.recipe == recipe => old,
-                    Some(old) => {
-                        self.memory.reconsider |= self.slots.dirty(Slots::all_ids(old.number), |_| true);
-                        Tracked::new(old.number, recipe)
-                    }
-                    None => {
-                        self.numbers += 1;
-                        Tracked::new(self.numbers, recipe)
-                    }
-                };
-            tracked.set_domain(&self.layout, domain);
-            self.varieties.push(tracked);
-        }
-        self.varieties.sort_by_key(|tracked| tracked.number);
-        for gone in before {
-            self.slots.retire(gone.number);
-            self.memory.reconsider = true;
-        }
-    }
-
-    fn follow_terrain(&mut self, change: &Change) {
-        self.tiles.forget(&self.layout, change.quads());
-        self.slots.stop_waiting();
-        let (settings, ground) = (self.layout.settings(), change.heights() || change.holes());
-        let reads = |rule: &Rule| {
-            let painted = |mask: &sward_grassmap::Mask| {
-                (0..settings.layers.len()).any(|layer| change.has_layer(layer) && mask.reads_layer(layer))
-            };
-            ground || rule.mask.as_ref().is_some_and(painted)
+    /// Sweeps all of a variety's slots.
+    pub(super) fn add_edit(&mut self, variety: u32, edit: Edit) {
+        // One that has not begun will do the same.
+        let is_twin = |sweep: &Sweep<Edit>| {
+            sweep.variety == variety
+                && sweep.next == SlotPage::of(Cells::ALL.first)
+                && std::mem::discriminant(&sweep.action) == std::mem::discriminant(&edit)
         };
-        for Tracked { number, recipe, .. } in &self.varieties {
-            // The quads by which a job reads beyond its section: see `Job::new`.
-            let beyond = |(rule, margin): (&Arc<Rule>, f64)| {
-                let quads = (margin / settings.spacing[0].min(settings.spacing[1])).ceil() as i32;
-                quads + i32::from(rule.is_placed())
-            };
-            let Some(beyond) = recipe.rules().filter(|(rule, _)| reads(rule)).map(beyond).max() else {
-                continue;
-            };
-            let quads = change.quads().grown(beyond);
-            let touched = |slot: &Slot| quads_of(&slot.section).intersection(quads).is_some();
-            self.memory.reconsider |= self.slots.dirty(Slots::ids(*number, self.components(quads)), touched);
+        if !self.edits.iter().any(is_twin) {
+            self.edits.push_back(Sweep::new(variety, Cells::ALL, edit));
         }
     }
 
-    /// `touches` can narrow the region down. It is given the ground that a slot's plants depend on.
-    fn dirty_area(&mut self, region: Region, varieties: &Varieties, touches: impl Fn(Region) -> bool) {
-        for Tracked { number, recipe, .. } in &self.varieties {
-            let affected = recipe.rules().filter(|(rule, _)| varieties.include(&rule.name, rule.is_placed()));
-            let margins =
-                affected.map(|(rule, margin)| if rule.is_placed() { margin } else { margin + SLACK });
-            let Some(margin) = margins.reduce(f64::max) else { continue };
-            let components = self.components(region.grown(margin).quads(&self.layout).grown(1));
-            let touched = |slot: &Slot| {
-                let near = slot.region().grown(margin);
-                near.shared(region).is_some() && touches(near)
-            };
-            self.memory.reconsider |= self.slots.dirty(Slots::ids(*number, components), touched);
+    pub(super) fn add_chore(&mut self, variety: u32, chore: Chore) {
+        let new = Sweep::new(variety, Cells::ALL, chore);
+        let is_twin = |old: &Sweep<Chore>| (old.variety, old.next, old.action) == (variety, new.next, chore);
+        if !self.chores.iter().any(is_twin) {
+            self.chores.push_back(new);
+        }
+    }
+}
+
+impl Schedule {
+    /// Plans the sweeps that a mark of the journal needs.
+    pub(super) fn follow_mark(&mut self, mark: Mark) {
+        match mark {
+            Mark::Terrain(change) => {
+                self.tiles.forget(tiles_under(&self.layout, change.quads()));
+                for tracked in self.varieties.iter() {
+                    let Some(reach) = tracked.recipe.planting.reads.reach_of_change(&change, &self.layout) else {
+                        continue;
+                    };
+                    let quads = change.quads().grown(reach);
+                    // A section's quads reach a little beyond its area.
+                    let around = Region::of_quads(&self.layout, quads.grown(2));
+                    let cells = cells_with_slots(tracked, quads.grown(2), around);
+                    self.sweeps.edits.extend(cells.map(|cells| Sweep::new(tracked.number, cells, Edit::Quads(quads))));
+                }
+            }
+            Mark::Plants(varieties, patch) => {
+                let patch = Arc::new(patch);
+                for tracked in self.varieties.iter() {
+                    let reads = &tracked.recipe.planting.reads;
+                    let Some(reach) = reads.reach_of_edit(|growth| varieties.include(growth)) else { continue };
+                    let around = patch.region.grown(reach + SLACK);
+                    let cells = cells_with_slots(tracked, around.quads(&self.layout).grown(1), around);
+                    let sweep = |cells| Sweep::new(tracked.number, cells, Edit::Near(patch.clone(), reach));
+                    self.sweeps.edits.extend(cells.map(sweep));
+                }
+            }
         }
     }
 
-    /// The components of the first and the last sample of some quads.
-    fn components(&self, quads: Rect) -> Rect {
-        Rect::new(self.layout.component_of(quads.min), self.layout.component_of(quads.max))
+    /// Takes the oldest edit one page further, and says whether there was one.
+    pub(super) fn sweep_edit(&mut self) -> bool {
+        let Some(mut sweep) = self.sweeps.edits.pop_front() else { return false };
+        let Some(slots) = self.next_slots(&mut sweep) else { return true };
+        for (cell, state) in slots {
+            self.apply_edit(&sweep.action, sweep.variety, cell, state);
+        }
+        self.sweeps.edits.push_front(sweep);
+        true
     }
+
+    /// Takes the oldest chore one page further, and says whether there was one.
+    pub(super) fn sweep_chore(&mut self) -> bool {
+        let Some(mut sweep) = self.sweeps.chores.pop_front() else { return false };
+        let variety = sweep.variety;
+        match sweep.action {
+            Chore::DropFarAhead => {
+                let Some(page) = self.turn_page(&mut sweep) else { return true };
+                self.drop_far_ahead(variety, page);
+            }
+            Chore::Rank => {
+                let Some(slots) = self.next_slots(&mut sweep) else { return true };
+                // Any change ranks a slot anew.
+                slots.into_iter().for_each(|(cell, _)| self.change(Key { variety, cell }, |_| ()));
+            }
+        }
+        self.sweeps.chores.push_front(sweep);
+        true
+    }
+
+    fn turn_page<T>(&self, sweep: &mut Sweep<T>) -> Option<SlotPage> {
+        let page = self.varieties.numbered(sweep.variety)?.slots.first_page(sweep.cells, sweep.next)?;
+        sweep.next = page.next();
+        Some(page)
+    }
+
+    fn next_slots<T>(&self, sweep: &mut Sweep<T>) -> Option<Vec<(Cell, State)>> {
+        let page = self.turn_page(sweep)?;
+        let slots = self.varieties.numbered(sweep.variety)?.slots.in_page(page);
+        Some(slots.filter(|(cell, _)| sweep.cells.contains(*cell)).collect())
+    }
+
+    fn apply_edit(&mut self, edit: &Edit, variety: u32, cell: Cell, state: State) {
+        let Some(tracked) = self.varieties.numbered(variety) else { return };
+        let key = tracked.key(cell);
+        let is_touched = match edit {
+            Edit::Everywhere => true,
+            Edit::Quads(quads) => {
+                tracked.grid.section(cell).is_some_and(|section| quads_of(&section).intersection(*quads).is_some())
+            }
+            Edit::Near(patch, reach) => patch.touches(tracked.region(cell).grown(*reach)),
+            Edit::Look => {
+                if let Some(batch) = self.live.get(key).filter(|batch| tracked.has_old_look(batch)) {
+                    self.live.show(key, tracked.restyled(batch.clone()));
+                }
+                // It may be seen from farther now.
+                if let Stage::Aloft(_) = state.stage {
+                    self.change(key, Slot::requeue);
+                }
+                false
+            }
+        };
+        if is_touched && state.is_wanted {
+            self.change(key, Slot::mark_dirty);
+        } else if is_touched {
+            self.remove(key);
+        }
+    }
+}
+
+/// The cells under a region, if any slot is in the squares of some quads that cover it. Most varieties have none near most
+/// edits, and squares are quicker to find than cells.
+fn cells_with_slots(tracked: &Tracked, quads: Rect, region: Region) -> Option<Cells> {
+    let squares = tracked.grid.cells_of_squares(quads.intersection(Rect::ALL)?);
+    tracked.slots.first_page(squares, SlotPage::of(squares.first))?;
+    Some(tracked.grid.cells_under(region))
 }

@@ -1,115 +1,143 @@
 //! Keeps the nearest batches within the memory budget.
 //!
-//! Slots are ranked by farness, and those past the point where their sizes add up to the budget are parked. A parked
-//! slot remembers its size, so it is not built again only to be dropped again.
+//! When the budget runs short, slots are ranked by farness: their distance as a share of their cull distance. The farthest
+//! are parked. A parked slot remembers its size, so it is not built again only to be dropped again.
 
-use super::Runtime;
-use super::slots::Stage;
-use crate::{BatchId, TerrainSource};
+use super::edits::Chore;
+use super::grid::Key;
+use super::schedule::Schedule;
+use super::slot::{Slot, Stage, State};
+use std::collections::BTreeSet;
 
 /// A live batch gives way only to one that is nearer by this share of the cull distance, or two would trade places
 /// whenever the viewer swayed.
 const INCUMBENCY: f32 = 0.1;
 
+/// The bits of a farness, which sort as it does since it is not negative.
+type Rank = (u32, Key);
+
+/// A runtime has one only while its budget is nearly used up.
 #[derive(Default)]
-pub(super) struct Memory {
-    /// Whether any slot was parked at the last count.
-    is_short: bool,
-    /// Whether something has changed that may move the cut.
-    pub(super) reconsider: bool,
-    /// The slots that were within the budget at the last cut, nearest first.
-    ranking: Vec<Rank>,
-    /// Whether `ranking` still holds every slot that is not parked.
-    is_ranked: bool,
+pub(super) struct Ranking {
+    shown: BTreeSet<Rank>,
+    parked: BTreeSet<Rank>,
+    /// Whether `shown` is known to hold every slot that has a batch.
+    is_whole: bool,
 }
 
-/// Farness as bits, the id, the bytes, and whether it is parked. It sorts nearest first.
-type Rank = (u32, BatchId, usize, bool);
+impl Ranking {
+    pub(super) fn remove(&mut self, key: Key, state: &State) {
+        self.set_of(state).map(|set| set.remove(&(state.rank, key)));
+    }
 
-impl Memory {
-    /// Slots have come, gone or moved against the viewers.
-    pub(super) fn order_changed(&mut self) {
-        self.is_ranked = false;
-        self.reconsider = true;
+    fn set_of(&mut self, state: &State) -> Option<&mut BTreeSet<Rank>> {
+        if state.is_shown { Some(&mut self.shown) } else { (state.stage == Stage::Parked).then_some(&mut self.parked) }
     }
 }
 
-impl<S: TerrainSource> Runtime<S> {
-    /// Notes the size of a slot's new batch, and says whether it may be shown.
-    pub(super) fn make_room(&mut self, id: BatchId, bytes: usize) -> bool {
-        let Some(slot) = self.slots.map.get_mut(&id) else { return false };
-        let before = slot.shown.as_ref().map_or(0, crate::Batch::bytes);
-        self.memory.reconsider |= self.memory.is_short && bytes < slot.bytes;
-        slot.bytes = bytes;
-        // A batch that is no larger than the one it replaces makes nothing worse.
-        let fits = |runtime: &Self| {
-            bytes <= before || runtime.slots.live_bytes - before + bytes <= runtime.budgets.memory
-        };
-        while !fits(self) && !self.slots.retired.is_empty() {
-            self.remove_farthest_retired();
-        }
-        if !fits(self) && !self.memory.is_ranked {
-            self.cut();
-        }
-        // Sorting again for each batch would cost more than building it.
-        let is_parked = |runtime: &Self| runtime.slots.map[&id].stage == Stage::Parked;
-        while !is_parked(self) && !fits(self) {
-            let farthest = self.memory.ranking.pop().map_or(id, |rank| rank.1);
-            if self.slots.map.get(&farthest).is_some_and(|slot| slot.bytes > 0 || !slot.settled) {
-                self.memory.is_short = true;
-                self.slots.park(farthest);
-            }
-        }
-        !is_parked(self)
-    }
-
-    pub(super) fn keep_to_memory(&mut self) {
-        while self.slots.live_bytes > self.budgets.memory && !self.slots.retired.is_empty() {
-            self.remove_farthest_retired();
-        }
-        if std::mem::take(&mut self.memory.reconsider) && self.memory.is_short
-            || self.slots.live_bytes > self.budgets.memory
+impl Schedule {
+    /// Ranks a slot that has just changed, if there is a ranking.
+    pub(super) fn rank(&mut self, key: Key, state: &State) {
+        if let Some(set) = self.ranking.as_mut().and_then(|ranking| ranking.set_of(state))
+            && let Some(tracked) = self.varieties.numbered_mut(key.variety)
         {
-            self.cut();
+            let rank = tracked.farness(key.cell, &self.viewers.points).to_bits();
+            tracked.slots.change(key.cell, |slot| slot.iter_mut().for_each(|slot| slot.set_rank(rank)));
+            set.insert((rank, key));
         }
     }
 
-    /// The pool gets what the live batches leave of the budget.
-    pub(super) fn size_pool(&mut self) {
-        self.tasks.workshop.pool.limit(self.budgets.memory.saturating_sub(self.slots.live_bytes));
-    }
-
-    fn remove_farthest_retired(&mut self) {
-        let distance =
-            |index: &usize| self.slots.retired[*index].batch.region().distance_to(&self.viewers).to_bits();
-        if let Some(index) = (0..self.slots.retired.len()).max_by_key(distance) {
-            self.slots.remove_retired(index);
+    /// Drops batches until the rest fit the budget. It does not look at the clock, since the budget is a hard limit.
+    pub(super) fn keep_to_memory(&mut self) {
+        let (budget, live) = (self.budgets.memory, self.live.totals().bytes);
+        if live > budget / 4 * 3 {
+            self.begin_ranking();
+        } else if live < budget / 2 {
+            self.ranking.take_if(|ranking| ranking.parked.is_empty());
         }
+        if live + self.ahead_bytes() > budget {
+            self.drop_all_ahead();
+        }
+        while self.live.totals().bytes > budget
+            && (self.hide_farthest_retired() || self.park_farthest(f32::NEG_INFINITY))
+        {}
+        // The pool gets what the batches leave.
+        self.tasks.builder.pool.limit(budget.saturating_sub(self.live.totals().bytes + self.ahead_bytes()));
     }
 
-    /// Parks the slots beyond the budget, and queues the parked ones within it.
-    fn cut(&mut self) {
-        profiling::scope!("sward memory budget");
-        let Memory { ranking, is_short, is_ranked, .. } = &mut self.memory;
-        ranking.clear();
-        ranking.extend(self.slots.map.iter().map(|(id, slot)| {
-            let farness = if slot.shown.is_some() { slot.farness } else { slot.farness + INCUMBENCY };
-            (farness.to_bits(), *id, slot.bytes, slot.stage == Stage::Parked)
-        }));
-        ranking.sort_unstable_by_key(|rank| (rank.0, rank.1));
-        let mut total = 0usize;
-        (*is_short, *is_ranked) = (false, true);
-        ranking.retain(|&(_, id, bytes, parked)| {
-            total = total.saturating_add(bytes);
-            // A slot that is known to have no plants costs nothing to keep.
-            let keep = total <= self.budgets.memory || bytes == 0 && !parked && self.slots.map[&id].settled;
-            *is_short |= !keep;
-            match (keep, parked) {
-                (true, true) => self.slots.set_stage(id, Stage::Idle),
-                (false, false) => self.slots.park(id),
-                _ => {}
-            }
-            keep
-        });
+    /// Makes room for a slot's new batch, and says whether it may be shown. If not, the slot is parked.
+    pub(super) fn make_room(&mut self, key: Key, bytes: usize) -> bool {
+        let replaced = self.state(key).filter(|state| state.is_shown).map(|state| state.bytes);
+        let growth = bytes.saturating_sub(replaced.unwrap_or(0));
+        // A batch that is no larger than the one it replaces makes nothing worse.
+        let fits = |schedule: &Self| growth == 0 || schedule.live.totals().bytes + growth <= schedule.budgets.memory;
+        if fits(self) {
+            return true;
+        }
+        let beyond = self.farness(key) + if replaced.is_some() { 0.0 } else { INCUMBENCY };
+        while !fits(self) && (self.hide_farthest_retired() || self.park_farthest_but(key, beyond)) {}
+        let has_room = fits(self);
+        if !has_room {
+            self.change(key, |slot| slot.park(bytes));
+        }
+        has_room
+    }
+
+    /// Parks a queued slot that has no batch if a nearer one is parked, and says whether it did.
+    pub(super) fn park_unbuilt(&mut self, key: Key) -> bool {
+        let Some(&nearest) = self.ranking.as_ref().and_then(|ranking| ranking.parked.first()) else { return false };
+        let Some(state) = self.state(key).filter(|state| !state.is_shown) else { return false };
+        let is_beyond = (self.farness(key).to_bits(), key) > nearest;
+        if is_beyond {
+            self.change(key, |slot| slot.park(state.bytes));
+        }
+        is_beyond
+    }
+
+    /// Takes one step towards building the nearest parked slot, and says whether there was one to take.
+    pub(super) fn unpark(&mut self) -> bool {
+        let Some(ranking) = &mut self.ranking else { return false };
+        let Some(&(rank, key)) = ranking.parked.first() else { return false };
+        let Some(state) = self.varieties.numbered(key.variety).and_then(|tracked| tracked.slots.get(key.cell)) else {
+            // Its variety has been retired.
+            return ranking.parked.pop_first().is_some();
+        };
+        let tallies = self.varieties.iter().map(|tracked| tracked.slots.tally());
+        let taken: usize = tallies.map(|tally| tally.shown_bytes + tally.promised_bytes).sum();
+        if taken + state.state().bytes <= self.budgets.memory {
+            self.change(key, Slot::requeue);
+            return true;
+        }
+        self.park_farthest(f32::from_bits(rank) + INCUMBENCY)
+    }
+
+    fn farness(&self, key: Key) -> f32 {
+        self.varieties.numbered(key.variety).map_or(0.0, |tracked| tracked.farness(key.cell, &self.viewers.points))
+    }
+
+    fn begin_ranking(&mut self) -> &mut Ranking {
+        if self.ranking.is_none() {
+            self.varieties.iter().for_each(|tracked| self.sweeps.add_chore(tracked.number, Chore::Rank));
+        }
+        self.ranking.get_or_insert_default()
+    }
+
+    fn park_farthest_but(&mut self, key: Key, beyond: f32) -> bool {
+        // Ranked anew, the slot is no farther than `beyond`.
+        self.change(key, |_| ());
+        self.park_farthest(beyond)
+    }
+
+    /// Parks the farthest slot that has a batch, if it is beyond some farness, and says whether it was.
+    fn park_farthest(&mut self, beyond: f32) -> bool {
+        if !std::mem::replace(&mut self.begin_ranking().is_whole, true) {
+            // The budget has run out before the ranking was ready.
+            while self.sweep_chore() {}
+        }
+        let shown = &mut self.begin_ranking().shown;
+        let Some(&(rank, key)) = shown.last().filter(|(rank, _)| f32::from_bits(*rank) > beyond) else { return false };
+        shown.remove(&(rank, key));
+        self.change(key, |slot| slot.park(slot.state().bytes));
+        true
     }
 }

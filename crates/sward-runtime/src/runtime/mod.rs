@@ -1,122 +1,84 @@
 //! The scheduler: which batch is built, when, and on which thread.
 //!
-//! A tick runs these steps, each in a file of its own and each within the time budget: take in the world's `edits`,
-//! `survey` the ground near viewers that have moved, `deliver` finished batches within the `memory` budget, and
-//! `dispatch` the nearest dirty ones.
+//! Each variety's ground is a `grid` of cells. A `survey` gives a `slot` to each cell near the `viewers`. A slot that needs
+//! building goes into the `queue`, `dispatch` makes a job of it, and `deliver` makes the result `live`. `tick` shares a
+//! frame's time among these steps. No step visits every slot: each pays for what has changed.
 
+mod ahead;
+mod aloft;
 mod deliver;
 mod dispatch;
 mod edits;
 mod event;
+mod flora;
+mod footprint;
+mod grid;
+mod live;
+mod loading;
 mod memory;
+mod outbox;
+mod pages;
+mod queue;
+mod ranges;
 mod report;
+mod retired;
+mod rims;
+mod schedule;
 mod settings;
+mod slot;
 mod slots;
 mod survey;
-mod tasks;
+mod tick;
+mod tile_cache;
+mod tracked;
+mod viewers;
 
 pub use event::Event;
 pub use report::{Counters, Status, Work};
 pub use settings::{Budgets, Quality, RuntimeSettings, Threads};
-pub use tasks::{Executor, Task};
 
-use crate::build::{GrassMaps, Job, Tiles};
-use crate::error::{require, require_point};
-use crate::{Batch, Error, Layout, Terrain, TerrainSource, View, World};
+use crate::{Batch, Error, Terrain, TerrainSource, Variety, View, World};
+use schedule::Schedule;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
 /// Keeps a world's plants built around its viewers, and up to date with its edits.
+///
+/// Dropping it waits for its own threads to end, which takes at most the rest of one task on each.
 pub struct Runtime<S: TerrainSource = Terrain> {
     world: World<S>,
     /// Shows whether `world` is still the one whose journal was opened.
     token: Arc<()>,
-    layout: Layout,
-    budgets: Budgets,
-    quality: Quality,
-    guard_band: f64,
-    /// In world x and z.
-    viewers: Vec<[f64; 2]>,
-    varieties: Vec<survey::Tracked>,
-    /// The last number given to a variety's batch ids.
-    numbers: u32,
-    /// The variety that is next in turn for a survey.
-    next_survey: usize,
-    slots: slots::Slots,
-    memory: memory::Memory,
-    tiles: Tiles,
-    /// This tick's jobs, on their way to `maps`.
-    planned: Vec<Job>,
-    maps: GrassMaps,
-    tasks: tasks::Tasks,
-    totals: Counters,
-}
-
-/// What is left of one tick's budgets.
-struct Allowance {
-    /// `None` in a flush.
-    deadline: Option<Instant>,
-    bytes: usize,
-    /// Whether a batch has been handed over yet.
-    handed_over: bool,
-}
-
-impl Allowance {
-    fn has_time(&self) -> bool {
-        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
-    }
+    schedule: Schedule,
 }
 
 impl<S: TerrainSource> Runtime<S> {
     /// Starts the threads, if they are ours. Nothing is built before the first tick or flush.
     pub fn new(mut world: World<S>, settings: RuntimeSettings) -> Result<Self, Error> {
-        require(
-            (0.0..=10.0).contains(&settings.guard_band),
-            "guard_band",
-            settings.guard_band,
-            "must be from 0 to 10",
-        )?;
-        let mut runtime = Self {
-            token: world.journal.open(),
-            layout: world.layout().clone(),
-            world,
-            budgets: settings.budgets.checked()?,
-            quality: settings.quality.checked()?,
-            guard_band: settings.guard_band.into(),
-            viewers: Vec::new(),
-            varieties: Vec::new(),
-            numbers: 0,
-            next_survey: 0,
-            slots: Default::default(),
-            memory: Default::default(),
-            tiles: Tiles::default(),
-            planned: Vec::new(),
-            maps: GrassMaps::default(),
-            tasks: tasks::Tasks::new(settings.threads, settings.simd)?,
-            totals: Counters::default(),
-        };
-        #[cfg(feature = "gpu")]
-        runtime.maps.use_gpu(settings.gpu.as_ref());
-        runtime.follow_flora();
-        Ok(runtime)
+        let mut schedule = Schedule::new(world.layout(), settings)?;
+        schedule.follow_flora(&world);
+        Ok(Self { token: world.journal.open(), world, schedule })
     }
 
     /// Does one frame's share of the work, and gives the events since the last call. It never waits.
     ///
-    /// Plants are kept around each viewer, by the distance on the map. With no viewers, none are kept. After an error
-    /// nothing has changed.
+    /// Plants are kept around each viewer, by the distance on the map. The order of the viewers does not matter. With no
+    /// viewers, none are kept. After an error nothing has changed.
+    ///
+    /// If the iterator is left half-way, the next call gives the rest, merged by id with what has happened since. If it is
+    /// never advanced, its events are dropped, which suits a host that only [culls](Runtime::cull).
     pub fn tick(
         &mut self,
         viewers: &[[f64; 3]],
     ) -> Result<impl ExactSizeIterator<Item = Event> + use<'_, S>, Error> {
         profiling::scope!("sward tick");
         let start = Instant::now();
-        self.look_from(viewers)?;
-        let deadline = start.checked_add(self.budgets.tick_time);
-        self.step(&mut Allowance { deadline, bytes: self.budgets.bytes_per_tick, handed_over: false });
-        self.totals.last_tick = start.elapsed();
-        Ok(self.slots.events.drain(..))
+        self.schedule.look_from(viewers)?;
+        self.notice_new_world();
+        self.schedule.tick(&mut self.world, start);
+        self.schedule.totals.last_tick = start.elapsed();
+        Ok(self.schedule.live.outbox.events())
     }
 
     /// As [`Runtime::tick`], but waits until all that can be built is built, and helps with the work.
@@ -127,18 +89,10 @@ impl<S: TerrainSource> Runtime<S> {
         viewers: &[[f64; 3]],
     ) -> Result<impl ExactSizeIterator<Item = Event> + use<'_, S>, Error> {
         profiling::scope!("sward flush");
-        self.look_from(viewers)?;
-        loop {
-            self.step(&mut Allowance { deadline: None, bytes: usize::MAX, handed_over: false });
-            while let Some(job) = self.maps.next(true) {
-                self.start(job);
-            }
-            if self.tasks.in_flight() > 0 {
-                self.tasks.wait();
-            } else if !self.slots.has_queued() {
-                return Ok(self.slots.events.drain(..));
-            }
-        }
+        self.schedule.look_from(viewers)?;
+        self.notice_new_world();
+        self.schedule.flush(&mut self.world);
+        Ok(self.schedule.live.outbox.events())
     }
 
     /// The world, to read and to query.
@@ -151,76 +105,114 @@ impl<S: TerrainSource> Runtime<S> {
         &mut self.world
     }
 
-    /// Stops, and gives the world back.
+    /// Stops, and gives the world back. The tiles that are still loading are [cancelled](TerrainSource::cancel_tile).
     pub fn into_world(self) -> World<S> {
+        if self.world.journal.is_read_by(&self.token) {
+            self.schedule.tiles.cancel_all(self.world.terrain());
+        }
         self.world
     }
 
     /// The quality setting.
     pub fn quality(&self) -> Quality {
-        self.quality
+        self.schedule.tuning.quality
     }
 
     /// Changes the quality setting. Live batches stay until their replacements are ready.
     pub fn set_quality(&mut self, quality: Quality) -> Result<(), Error> {
-        self.quality = quality.checked()?;
+        self.schedule.tuning.quality = quality.checked()?;
         self.notice_new_world();
-        self.follow_flora();
+        self.schedule.follow_flora(&self.world);
         Ok(())
     }
 
     /// The budgets.
     pub fn budgets(&self) -> Budgets {
-        self.budgets
+        self.schedule.budgets
     }
 
     /// Changes the budgets, from the next tick on.
     pub fn set_budgets(&mut self, budgets: Budgets) -> Result<(), Error> {
-        self.budgets = budgets.checked()?;
-        self.memory.reconsider = true;
+        self.schedule.budgets = budgets.checked()?;
         Ok(())
     }
 
-    /// Every live batch, as the events so far describe them.
+    /// Every live batch, as the events so far describe them, those that have not been read yet included.
     pub fn batches(&self) -> impl Iterator<Item = &Batch> {
-        self.slots.batches()
+        self.schedule.live.batches()
     }
 
     /// Gives the ranges of instances to draw for a view, each with its batch and LOD. It allocates nothing.
-    pub fn cull(&self, view: &View<'_>, mut emit: impl FnMut(&Batch, Range<u32>, usize)) {
+    ///
+    /// The ranges are those of [`Batch::cull`] for every live batch, but its time goes with what the view sees.
+    pub fn cull(&self, view: &View<'_>, emit: impl FnMut(&Batch, Range<u32>, usize)) {
         profiling::scope!("sward cull");
-        for batch in self.batches() {
-            batch.cull(view, |range, lod| emit(batch, range, lod));
+        self.schedule.live.cull(view, |_| true, emit);
+    }
+
+    /// Culls several views, one after the other, such as a camera and its shadow cascades. It allocates nothing.
+    ///
+    /// `shows` is given the index of a view and a variety, and says whether that view draws it. So a far cascade can leave
+    /// out the grass, and pays nothing for it. `emit` is given the index of the view, and then what [`Runtime::cull`] gives.
+    pub fn cull_views(
+        &self,
+        views: &[View<'_>],
+        mut shows: impl FnMut(usize, &Variety) -> bool,
+        mut emit: impl FnMut(usize, &Batch, Range<u32>, usize),
+    ) {
+        profiling::scope!("sward cull");
+        for (index, view) in views.iter().enumerate() {
+            let emit = |batch: &Batch, range, lod| emit(index, batch, range, lod);
+            self.schedule.live.cull(view, |variety| shows(index, variety), emit);
         }
     }
 
     /// Has a graphics debugger, if one is attached, capture the next grass maps that the GPU draws.
     #[cfg(feature = "gpu")]
     pub fn capture_next_grass_map(&mut self) {
-        self.maps.capture_next();
+        self.schedule.tasks.gpu.capture_next();
     }
 
-    fn look_from(&mut self, viewers: &[[f64; 3]]) -> Result<(), Error> {
-        viewers.iter().try_for_each(|viewer| require_point("viewer", *viewer))?;
-        self.viewers.clear();
-        self.viewers.extend(viewers.iter().map(|&[x, _, z]| [x, z]));
-        Ok(())
-    }
-
-    fn step(&mut self, allowance: &mut Allowance) {
-        self.take_edits(allowance);
-        self.survey(allowance);
-        self.deliver(allowance);
-        self.keep_to_memory();
-        self.dispatch(allowance);
-        self.drop_replaced(allowance);
-        self.size_pool();
-        self.slots.events.extend(self.maps.loss.take().map(|reason| Event::GpuLost { reason }));
+    /// Starts over if the host has put another world in place of the last.
+    fn notice_new_world(&mut self) {
+        if !self.world.journal.is_read_by(&self.token) {
+            self.token = self.world.journal.open();
+            self.schedule.follow_new_world(&self.world);
+        }
     }
 }
 
 impl<S: TerrainSource> std::fmt::Debug for Runtime<S> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Runtime").field("status", &self.status()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::*;
+    use std::sync::Arc;
+
+    #[test]
+    fn a_task_that_panics_fails_once_and_the_rest_goes_on() {
+        let terrain =
+            Terrain::flat(Layout::new(Default::default()).unwrap(), Rect::new([0, 0], [20, 20]), 0.0)
+                .unwrap();
+        let grass =
+            GrassType::new("all").with_variety(Variety::new("broken")).with_variety(Variety::new("sound"));
+        let world = World::new(terrain, Flora::new(0).with_grass(grass)).unwrap();
+        for threads in [Threads::None, Threads::Own(1)] {
+            let mut runtime = Runtime::new(world.clone(), RuntimeSettings::with_threads(threads)).unwrap();
+            // No input can make a task panic, so this breaks an invariant that the task relies on.
+            let recipe = Arc::make_mut(&mut runtime.schedule.varieties[0].recipe);
+            Arc::make_mut(&mut recipe.planting).density_scale = f32::NAN;
+            let (failed, added): (Vec<_>, Vec<_>) =
+                runtime.flush(&[[0.0; 3]]).unwrap().partition(|event| matches!(event, Event::Failed { .. }));
+            assert!(
+                matches!(&failed[..], [Event::Failed { variety, error: Error::Panicked(message), .. }] if variety == "broken" && message.contains("quality"))
+            );
+            assert!(matches!(&added[..], [Event::Added(batch)] if batch.variety().name == "sound"));
+            assert_eq!(runtime.flush(&[[0.0; 3]]).unwrap().len(), 0);
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! What a runtime says about itself.
 
 use super::Runtime;
-use super::slots::{Slots, Stage};
+use super::grid::Cells;
+use super::slot::Stage;
 use crate::{Region, TerrainSource};
 use std::time::Duration;
 
-/// How much is still to do within the cull distances of the last tick's viewers, counted in batches.
+/// How much is still to do within the cull distances of the last tick's viewers, counted in batches. It also counts those
+/// up to a quarter of the guard band farther out, which may come into sight before the runtime looks again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Status {
@@ -42,15 +44,21 @@ pub struct Counters {
     pub instances: usize,
     /// Their memory.
     pub live_bytes: usize,
+    /// The memory of batches that were built while their tiles were at hand, and are not live yet.
+    pub ahead_bytes: usize,
     /// The memory of buffers that wait to be used again.
     pub pooled_bytes: usize,
     /// The tiles held.
     pub tiles: usize,
     /// Their memory, which an in-memory terrain shares.
     pub tile_bytes: usize,
+    /// The [budget](crate::Budgets::tile_memory) for that memory.
+    pub tile_budget: usize,
+    /// The tiles that the source is loading for the runtime.
+    pub tiles_loading: usize,
     /// Tasks that are queued, running, or finished and not yet handed over.
     pub tasks_in_flight: usize,
-    /// The builds whose results have been taken, since the start.
+    /// The builds whose results have been taken, since the start. A task may do several, one for each batch.
     pub builds: u64,
     /// The builds that were no longer wanted when they finished.
     pub discarded: u64,
@@ -75,50 +83,61 @@ pub struct Work {
 }
 
 impl<S: TerrainSource> Runtime<S> {
-    /// How much near the viewers is still missing. Edits and ground that no tick has looked at yet count as one
-    /// batch each, so the status is never complete too early.
+    /// How much near the viewers is still missing. It is never complete too early: ground that no tick has surveyed yet
+    /// counts as missing, by an estimate if need be, and each edit that no tick has looked at counts as one outdated batch.
     pub fn status(&self) -> Status {
-        let unread =
-            self.world.journal.edits.len() + usize::from(!self.world.journal.is_read_by(&self.token));
-        let mut status = Status { outdated: unread, ..Status::default() };
-        for tracked in &self.varieties {
-            let ranges = tracked.ranges(&self.layout, self.guard_band);
-            let unsurveyed = usize::from(tracked.needs_survey(&self.viewers, &ranges));
-            status.wanted += unsurveyed;
-            status.missing += unsurveyed;
-            status.over_budget += usize::from(ranges.cut_short);
-            let slots = self.slots.map.range(Slots::all_ids(tracked.number)).map(|(_, slot)| slot);
-            for slot in slots.filter(|slot| slot.region().distance_to(&self.viewers) <= ranges.seen) {
-                status.wanted += 1;
-                status.missing += usize::from(slot.is_awaited());
-                status.outdated += usize::from(slot.settled && slot.stage != Stage::Idle);
-                status.waiting_for_tiles += usize::from(slot.stage == Stage::Waiting);
-                status.over_budget += usize::from(slot.stage == Stage::Parked);
-                status.failed += usize::from(slot.failed);
-            }
+        let schedule = &self.schedule;
+        let is_new_world = !self.world.journal.is_read_by(&self.token);
+        let unchecked = usize::from(schedule.aloft.is_due(&schedule.viewers));
+        let mut status = Status {
+            wanted: unchecked,
+            missing: unchecked,
+            outdated: self.world.journal.len() + usize::from(is_new_world) + schedule.sweeps.edits_left(),
+            ..Status::default()
+        };
+        for tracked in schedule.varieties.iter() {
+            let tally = tracked.slots.tally();
+            let unsurveyed = tracked.unsurveyed(&schedule.viewers.points);
+            status.wanted += tally.wanted + unsurveyed;
+            status.missing += tally.missing + unsurveyed;
+            status.outdated += tally.outdated;
+            status.waiting_for_tiles += tally.waiting_for_tiles;
+            status.over_budget += tally.over_budget + usize::from(tracked.ranges.is_cut_short);
+            status.failed += tally.failed;
         }
         status
     }
 
     /// What is held now, and what has been done since the start.
     pub fn counters(&self) -> Counters {
-        let (tiles, tile_bytes) = self.tiles.held();
+        let schedule = &self.schedule;
+        let live = schedule.live.totals();
         Counters {
-            batches: self.batches().count(),
-            instances: self.batches().map(|batch| batch.instances().len()).sum(),
-            live_bytes: self.slots.live_bytes,
-            pooled_bytes: self.tasks.workshop.pool.bytes(),
-            tiles,
-            tile_bytes,
-            tasks_in_flight: self.tasks.in_flight(),
-            gpu_grass_maps: self.maps.drawn,
-            ..self.totals
+            batches: live.batches,
+            instances: live.instances,
+            live_bytes: live.bytes,
+            ahead_bytes: schedule.ahead_bytes(),
+            pooled_bytes: schedule.tasks.builder.pool.bytes(),
+            tiles: schedule.tiles.tiles(),
+            tile_bytes: schedule.tiles.bytes(),
+            tile_budget: schedule.budgets.tile_memory,
+            tiles_loading: schedule.tiles.loading(),
+            tasks_in_flight: schedule.tasks_in_flight(),
+            gpu_grass_maps: schedule.tasks.gpu.drawn,
+            ..schedule.totals
         }
     }
 
-    /// The ground that is dirty or being built, for a debug overlay.
+    /// The ground that is dirty or being built, for a debug overlay. Unlike the other reports, it visits all the ground
+    /// that is in range.
     pub fn work(&self) -> impl Iterator<Item = Work> {
-        let busy = self.slots.map.values().filter(|slot| slot.stage != Stage::Idle);
-        busy.map(|slot| Work { region: slot.region(), building: matches!(slot.stage, Stage::Building(_)) })
+        self.schedule.varieties.iter().flat_map(|tracked| {
+            let wanted = tracked.slots.under(Cells::ALL).filter(|(_, state)| state.is_wanted);
+            let busy = wanted.filter(|(_, state)| !matches!(state.stage, Stage::Idle | Stage::Aloft(_)));
+            busy.map(|(cell, state)| Work {
+                region: tracked.region(cell),
+                building: matches!(state.stage, Stage::Building(_)),
+            })
+        })
     }
 }

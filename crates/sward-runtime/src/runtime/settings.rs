@@ -1,8 +1,8 @@
 //! How a runtime may use the machine.
 
-use super::Executor;
 use crate::error::require;
-use crate::{Error, Simd};
+use crate::tasks::{Runner, Workers, cores};
+use crate::{Error, Executor, Simd};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,11 +20,24 @@ pub struct RuntimeSettings {
     /// Batches are built this share of their cull distance before they can be seen, and at least 4 m. They are
     /// dropped twice as far out. From 0 to 10; default 0.2.
     pub guard_band: f32,
+    /// Lets a batch of a sparse variety [span](crate::Batch::span) several components, more for a longer cull distance.
+    /// The plants are the same, in far fewer batches. A change of `cull` may then have a variety cut and grown anew.
+    /// Default false.
+    pub wide_batches: bool,
+    /// Leaves ground unbuilt while every viewer is too far above or below it to see its plants. Default false, which goes
+    /// by the distance on the map alone.
+    pub count_height: bool,
+    /// Has culling give fewer and longer ranges. They hold some more plants that are out of sight, and some at a finer
+    /// LOD than need be. Default false.
+    pub long_ranges: bool,
     /// The default is the best that the processor has.
     pub simd: Simd,
     /// Draws the grass maps. The default is the CPU, which gives the same bytes and has them a frame sooner.
     #[cfg(feature = "gpu")]
     pub gpu: Option<crate::Gpu>,
+    /// A GPU that has not answered after this long counts as [lost](crate::Event::GpuLost). Default 10 s.
+    #[cfg(feature = "gpu")]
+    pub gpu_timeout: Duration,
 }
 
 impl Default for RuntimeSettings {
@@ -34,14 +47,25 @@ impl Default for RuntimeSettings {
             budgets: Budgets::default(),
             quality: Quality::default(),
             guard_band: 0.2,
+            wide_batches: false,
+            count_height: false,
+            long_ranges: false,
             simd: Simd::best(),
             #[cfg(feature = "gpu")]
             gpu: None,
+            #[cfg(feature = "gpu")]
+            gpu_timeout: Duration::from_secs(10),
         }
     }
 }
 
 impl RuntimeSettings {
+    /// The settings for a world with many varieties and far views: the defaults, with `wide_batches`, `count_height` and
+    /// `long_ranges` on. A new host should start from these.
+    pub fn open_world() -> Self {
+        Self { wide_batches: true, count_height: true, long_ranges: true, ..Self::default() }
+    }
+
     /// The defaults, on these threads.
     pub fn with_threads(threads: Threads) -> Self {
         Self { threads, ..Self::default() }
@@ -64,9 +88,18 @@ pub enum Threads {
 }
 
 impl Threads {
-    /// On the host's executor, which may be a closure that takes a [`Task`](super::Task).
+    /// On the host's executor, which may be a closure that takes a [`Task`](crate::Task).
     pub fn host(executor: impl Executor + 'static) -> Self {
         Self::Host(Arc::new(executor))
+    }
+
+    pub(super) fn start(self) -> Result<Runner, Error> {
+        Ok(match self {
+            Self::Auto => Runner::Own(Workers::start((cores() / 2).clamp(1, 4))?),
+            Self::Own(count) => Runner::Own(Workers::start(count)?),
+            Self::Host(executor) => Runner::Host(executor),
+            Self::None => Runner::Caller,
+        })
     }
 }
 
@@ -86,15 +119,19 @@ impl std::fmt::Debug for Threads {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// After this long, a tick leaves the rest for the next. Default 1 ms.
+    /// After this long, a tick leaves the rest for the next. While nothing in sight is missing, it stops after a quarter
+    /// of this. Default 1 ms.
     pub tick_time: Duration,
     /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
     pub tasks_in_flight: usize,
     /// The bytes of instances that one tick hands over, or one batch if that is more. Default 16 MiB.
     pub bytes_per_tick: usize,
-    /// The bytes in live batches and pooled buffers. Past it, the batches that are farthest, as a share of their cull
-    /// distance, are left out. Default 1 GiB.
+    /// The bytes in live batches, those built ahead, and pooled buffers. Past it, the batches that are farthest, as a share
+    /// of their cull distance, are left out. Default 1 GiB.
     pub memory: usize,
+    /// The bytes of tiles that are kept in case they are needed again. Tiles that a waiting batch needs, and those in a
+    /// task's hands, are kept even past it, so any budget builds everything. Default 128 MiB.
+    pub tile_memory: usize,
 }
 
 impl Default for Budgets {
@@ -104,6 +141,7 @@ impl Default for Budgets {
             tasks_in_flight: 64,
             bytes_per_tick: 16 << 20,
             memory: 1 << 30,
+            tile_memory: 128 << 20,
         }
     }
 }

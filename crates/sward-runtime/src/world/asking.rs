@@ -1,6 +1,6 @@
 //! Growing a piece of a world on the caller's thread, which is what queries and estimates rest on.
 
-use crate::build::{Job, Tiles, Workshop, lock};
+use crate::build::{Builder, Job, Order, Tiles, lock};
 use crate::recipe::{Recipe, SLACK};
 use crate::{Batch, BatchId, Error, Instance, Layout, Rect, Region, Simd, Terrain, TerrainSource, World};
 use std::sync::{Arc, Mutex};
@@ -9,7 +9,7 @@ use sward_scatter::Section;
 /// What one query leaves for the next.
 pub(super) struct Memory {
     tiles: Mutex<Tiles>,
-    workshop: Workshop,
+    builder: Builder,
 }
 
 impl Memory {
@@ -20,7 +20,7 @@ impl Memory {
 
 impl Default for Memory {
     fn default() -> Self {
-        Self { tiles: Mutex::default(), workshop: Workshop::for_streaming(Simd::best()) }
+        Self { tiles: Mutex::default(), builder: Builder::for_streaming(Simd::best()) }
     }
 }
 
@@ -64,8 +64,8 @@ impl<S: TerrainSource> World<S> {
         mut each: impl FnMut(&Batch, &Instance),
     ) -> Result<(), Error> {
         let (region, mut outcome) = (region.grown(SLACK), Ok(()));
-        for component in self.components_of(&recipe.rule, region, "the query")? {
-            for section in recipe.sections_in(0, &self.layout, component, region) {
+        for component in self.components_of(recipe.growth(), region, "the query")? {
+            for section in recipe.planting.sections_in(0, &self.layout, component, region) {
                 match self.build_now(recipe, section, region) {
                     Ok(built) => built.iter().for_each(|batch| {
                         batch.instances().iter().for_each(|instance| each(batch, instance))
@@ -86,7 +86,10 @@ impl<S: TerrainSource> World<S> {
         section: (BatchId, Section),
         region: Region,
     ) -> Result<Option<Batch>, Error> {
-        let job = Job::new(self, &mut lock(&self.queries.tiles), recipe, section, Some(region))?;
-        Ok(self.queries.workshop.build(job)?.batch)
+        let order = Order::new(self, recipe, section, Some(region));
+        let terrain = lock(&self.queries.tiles).snapshot(&self.terrain, order.quads_read)?;
+        let Some(order) = order.on(&terrain) else { return Ok(None) };
+        let mut built = self.queries.builder.build(&Job::new(self, terrain, vec![order]));
+        built.outcomes.pop().map_or(Ok(None), |(_, outcome)| outcome)
     }
 }

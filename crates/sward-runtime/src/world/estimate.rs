@@ -1,6 +1,6 @@
 //! Estimates how many plants a world has, without growing them.
 
-use crate::recipe::{IdSpace, Recipe, Rule};
+use crate::recipe::{Growth, IdSpace, Lattice, Planting, Reads, Recipe, Source};
 use crate::{Error, Region, Sampler, TerrainSource, World};
 use std::sync::Arc;
 use sward_scatter::Placement;
@@ -21,21 +21,21 @@ impl<S: TerrainSource> World<S> {
     pub fn estimate(&self, region: Option<Region>) -> Result<Vec<f64>, Error> {
         let region = Region::checked(region)?;
         let estimate = |recipe: &Arc<Recipe>| {
-            let rule = &recipe.rule;
-            if rule.is_placed() {
-                return Ok(self.foliage.snapshot(&rule.name, region.min, region.max).iter().count() as f64);
-            }
-            let ground = Region::of_quads(&self.layout, self.quads_in(rule, region, "an estimate")?);
+            let growth = recipe.growth();
+            let Some(lattice) = growth.lattice() else {
+                return Ok(self.foliage.snapshot(&growth.name, region.min, region.max).iter().count() as f64);
+            };
+            let ground = Region::of_quads(&self.layout, self.quads_in(growth, region, "an estimate")?);
             let Some(region) = ground.shared(region).filter(|shared| shared.area() > 0.0) else {
                 return Ok(0.0);
             };
-            Ok(self.survival(recipe, region)? * region.area() * rule.density * rule.share)
+            Ok(self.survival(recipe, lattice, region)? * region.area() * lattice.density * lattice.share)
         };
         self.asking(region, || self.recipes.iter().map(estimate).collect())
     }
 
     /// The share of a variety's candidates that survive in a region.
-    fn survival(&self, recipe: &Recipe, region: Region) -> Result<f64, Error> {
+    fn survival(&self, recipe: &Recipe, lattice: &Lattice, region: Region) -> Result<f64, Error> {
         let (size, spacing) = (region.size(), self.layout.settings().spacing);
         let patch = |index: u32| {
             // A golden-ratio lattice, which has no rows for a pattern in the terrain to line up with.
@@ -47,7 +47,8 @@ impl<S: TerrainSource> World<S> {
         let is_small = region.area() <= MOST_QUADS * spacing[0] * spacing[1];
         let patches: Vec<Region> = if is_small { vec![region] } else { (0..PATCHES).map(patch).collect() };
         let area: f64 = patches.iter().map(|patch| patch.area()).sum();
-        let stand_in = stand_in(recipe, (TRIALS / area).clamp(1e-6, 1e4));
+        let density = (TRIALS / area).clamp(1e-6, 1e4);
+        let stand_in = stand_in(recipe, lattice, density);
 
         let mut found = 0;
         for patch in patches {
@@ -56,24 +57,24 @@ impl<S: TerrainSource> World<S> {
                 found += u32::from(patch.contains([x, z]));
             })?;
         }
-        Ok((f64::from(found) / (area * stand_in.rule.density)).min(1.0))
+        Ok((f64::from(found) / (area * density)).min(1.0))
     }
 }
 
 /// The variety on a lattice of its own, at another density.
-fn stand_in(recipe: &Recipe, density: f64) -> Arc<Recipe> {
+fn stand_in(recipe: &Recipe, real: &Lattice, density: f64) -> Arc<Recipe> {
     let mut settings = recipe.variety.placement.clone();
-    (settings.sampler, settings.jitter, settings.density) = (Sampler::Grid, 1.0, density);
-    let rule = Rule {
-        name: recipe.rule.name.clone(),
-        mask: recipe.rule.mask.clone(),
-        placement: Placement::new(&settings, 0, "")
-            .expect("the settings were checked, and the density is in range"),
-        density,
-        share: 1.0,
+    settings.sampler = Sampler::Grid;
+    settings.jitter = 1.0;
+    settings.density = density;
+    let placement = Placement::new(&settings, 0, "").expect("the settings were checked, and the density is in range");
+    let growth = Growth {
+        name: recipe.growth().name.clone(),
+        source: Source::Lattice(Box::new(Lattice { mask: real.mask.clone(), placement, density, share: 1.0 })),
         // No real lattice has a spacing of zero, so no removal applies.
-        ids: IdSpace { spacing: 0, ..recipe.rule.ids.clone() },
+        ids: IdSpace { spacing: 0, ..recipe.growth().ids.clone() },
         avoid: Vec::new(),
     };
-    Arc::new(Recipe { rule: Arc::new(rule), needs: Vec::new(), ..recipe.clone() })
+    let planting = Planting { reads: Reads::new(Arc::new(growth), Vec::new()), ..*recipe.planting };
+    Arc::new(Recipe { planting: Arc::new(planting), ..recipe.clone() })
 }

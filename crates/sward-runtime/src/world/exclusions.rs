@@ -1,7 +1,7 @@
 //! A world's exclusions, by handle and by place.
 
-use super::{Edit, Varieties};
-use crate::recipe::Recipe;
+use super::{Patch, Varieties};
+use crate::recipe::{Growth, Recipe, Source};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -24,18 +24,17 @@ pub(super) struct Exclusions {
 impl Exclusions {
     /// Moves exclusions from a variety that is gone to a new one with the same part of the same lattice.
     pub(super) fn follow_renames(&mut self, before: &[Arc<Recipe>], after: &[Arc<Recipe>]) {
-        let lacks = |list: &[Arc<Recipe>], recipe: &Recipe| {
-            list.iter().all(|other| other.rule.name != recipe.rule.name)
-        };
-        for old in before.iter().filter(|old| lacks(after, old)) {
-            let same_points = |new: &&Arc<Recipe>| {
-                (&new.rule.ids.name, new.rule.share) == (&old.rule.ids.name, old.rule.share)
+        let lacks = |list: &[Arc<Recipe>], growth: &Growth| list.iter().all(|other| other.growth().name != growth.name);
+        let share = |growth: &Growth| growth.lattice().map(|lattice| lattice.share);
+        for old in before.iter().map(|old| old.growth()).filter(|old| lacks(after, old)) {
+            let is_successor = |new: &&Arc<Growth>| {
+                new.ids.name == old.ids.name && share(new) == share(old) && lacks(before, new)
             };
-            let Some(new) = after.iter().filter(same_points).find(|new| lacks(before, new)) else { continue };
+            let Some(new) = after.iter().map(|new| new.growth()).find(is_successor) else { continue };
             for (_, varieties) in self.by_id.values_mut() {
                 if let Varieties::Named(names) = varieties {
-                    let named = Arc::make_mut(names).iter_mut().filter(|name| **name == old.rule.name);
-                    named.for_each(|name| name.clone_from(&new.rule.name));
+                    let named = Arc::make_mut(names).iter_mut().filter(|name| **name == old.name);
+                    named.for_each(|name| name.clone_from(&new.name));
                 }
             }
         }
@@ -56,9 +55,10 @@ impl<S: TerrainSource> World<S> {
         } else {
             for recipe in &chosen {
                 let rule = "must name grown varieties, since exclusions leave hand-placed plants alone";
-                crate::error::require(!recipe.rule.is_placed(), "varieties", &recipe.rule.name, rule)?;
+                let Growth { source, name, .. } = &**recipe.growth();
+                crate::error::require(*source != Source::Placed, "varieties", name, rule)?;
             }
-            Varieties::Named(chosen.iter().map(|recipe| recipe.rule.name.clone()).collect())
+            Varieties::Named(chosen.iter().map(|recipe| recipe.growth().name.clone()).collect())
         };
         self.exclusions.issued += 1;
         let id = ExclusionId(self.exclusions.issued);
@@ -83,7 +83,7 @@ impl<S: TerrainSource> World<S> {
     pub fn remove_exclusion(&mut self, id: ExclusionId) -> bool {
         let Some((exclusion, varieties)) = self.exclusions.by_id.remove(&id) else { return false };
         self.exclusions.by_place.remove(&entry(id, &exclusion));
-        self.journal.record(Edit::Shape(exclusion, varieties));
+        self.journal.mark_plants(varieties, Patch::under(&exclusion));
         true
     }
 
@@ -97,18 +97,18 @@ impl<S: TerrainSource> World<S> {
 
     fn insert_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion, varieties: Varieties) {
         self.exclusions.by_place.insert(entry(id, &exclusion));
-        self.journal.record(Edit::Shape(exclusion.clone(), varieties.clone()));
+        self.journal.mark_plants(varieties.clone(), Patch::under(&exclusion));
         self.exclusions.by_id.insert(id, (exclusion, varieties));
     }
 
     /// Those that can affect a grown variety in a region.
-    pub(crate) fn exclusions_over(&self, variety: &str, region: Region) -> Vec<Exclusion> {
+    pub(crate) fn exclusions_over(&self, growth: &Growth, region: Region) -> Vec<Exclusion> {
         let near = self
             .exclusions
             .by_place
             .locate_in_envelope_intersecting(AABB::from_corners(region.min, region.max));
         near.map(|entry| &self.exclusions.by_id[&entry.data])
-            .filter(|(_, varieties)| varieties.include(variety, false))
+            .filter(|(_, varieties)| varieties.include(growth))
             .map(|(exclusion, _)| exclusion.clone())
             .collect()
     }

@@ -1,30 +1,92 @@
 //! The edits that a world's runtime has not seen yet.
+//!
+//! Edits of one kind and size that lie close together merge into one mark. So the journal grows with the ground that has
+//! been edited, and not with the number of edits.
 
-use crate::recipe::Recipe;
-use crate::{Change, Exclusion, Region};
-use std::collections::VecDeque;
+use crate::recipe::{Growth, Source};
+use crate::{Change, Exclusion, Layout, Region};
+use hashlink::LinkedHashMap;
 use std::sync::{Arc, Weak};
 
-pub(crate) enum Edit {
-    /// It holds the recipes of its time, because the edits after it name the varieties that they had.
-    Flora(Vec<Arc<Recipe>>),
+/// Edits merge if their centres lie in one square. This is the side of the smallest squares, in metres.
+const LEAST_SQUARE: f64 = 16.0;
+/// A mark with more shapes than this stands for all of its region.
+const MOST_SHAPES: usize = 4;
+
+/// Some ground whose plants may have changed.
+pub(crate) enum Mark {
     Terrain(Change),
-    Area(Region, Varieties),
-    Shape(Exclusion, Varieties),
+    Plants(Varieties, Patch),
 }
 
-#[derive(Clone, Debug)]
+/// A region, or the part of it that some shapes touch.
+pub(crate) struct Patch {
+    pub(crate) region: Region,
+    /// Empty for the whole region.
+    shapes: Vec<Exclusion>,
+}
+
+impl Patch {
+    pub(crate) fn whole(region: Region) -> Self {
+        Self { region, shapes: Vec::new() }
+    }
+
+    pub(super) fn under(shape: &Exclusion) -> Self {
+        Self { region: Region::of(shape.area()), shapes: vec![shape.clone()] }
+    }
+
+    pub(crate) fn touches(&self, region: Region) -> bool {
+        self.region.shared(region).is_some()
+            && (self.shapes.is_empty() || self.shapes.iter().any(|shape| shape.touches(region.corners())))
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.region = self.region.union(other.region);
+        let have_shapes = !self.shapes.is_empty() && !other.shapes.is_empty();
+        self.shapes.extend(other.shapes);
+        if !have_shapes || self.shapes.len() > MOST_SHAPES {
+            self.shapes.clear();
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Varieties {
     Grown,
     Named(Arc<[Arc<str>]>),
 }
 
 impl Varieties {
-    pub(crate) fn include(&self, name: &str, is_placed: bool) -> bool {
+    pub(super) fn only(name: &Arc<str>) -> Self {
+        Self::Named([name.clone()].into())
+    }
+
+    pub(crate) fn include(&self, growth: &Growth) -> bool {
         match self {
-            Self::Grown => !is_placed,
-            Self::Named(names) => names.iter().any(|named| **named == *name),
+            Self::Grown => growth.source != Source::Placed,
+            Self::Named(names) => names.contains(&growth.name),
         }
+    }
+}
+
+/// Marks with equal keys merge.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    /// `None` for the terrain.
+    varieties: Option<Varieties>,
+    /// The squares are `LEAST_SQUARE` doubled so many times, which makes them as wide as the edit.
+    doublings: i32,
+    square: [i64; 2],
+}
+
+impl Key {
+    fn new(varieties: Option<Varieties>, region: Region) -> Self {
+        let [width, depth] = region.size();
+        // The casts saturate, so all endless regions share one key.
+        let doublings = (width.max(depth) / LEAST_SQUARE).log2().ceil().max(0.0) as i32;
+        let side = LEAST_SQUARE * f64::from(doublings).exp2();
+        let square = [0, 1].map(|k| (region.min[k].midpoint(region.max[k]) / side).floor() as i64);
+        Self { varieties, doublings, square }
     }
 }
 
@@ -32,14 +94,17 @@ impl Varieties {
 #[derive(Default)]
 pub(crate) struct Journal {
     reader: Weak<()>,
-    pub(crate) edits: VecDeque<Edit>,
+    /// Oldest first.
+    marks: LinkedHashMap<Key, Mark>,
+    /// Whether the flora has been set since the runtime last looked.
+    pub(crate) has_new_flora: bool,
 }
 
 impl Journal {
     /// Starts afresh. It records for as long as the returned token is kept.
     pub(crate) fn open(&mut self) -> Arc<()> {
         let token = Arc::new(());
-        *self = Self { reader: Arc::downgrade(&token), edits: VecDeque::new() };
+        *self = Self { reader: Arc::downgrade(&token), ..Self::default() };
         token
     }
 
@@ -48,9 +113,31 @@ impl Journal {
         self.reader.as_ptr() == Arc::as_ptr(token)
     }
 
-    pub(super) fn record(&mut self, edit: Edit) {
-        if self.reader.strong_count() > 0 {
-            self.edits.push_back(edit);
+    /// How many marks wait. A new flora counts as one.
+    pub(crate) fn len(&self) -> usize {
+        self.marks.len() + usize::from(self.has_new_flora)
+    }
+
+    pub(crate) fn take_oldest(&mut self) -> Option<Mark> {
+        self.marks.pop_front().map(|(_, mark)| mark)
+    }
+
+    pub(super) fn mark_terrain(&mut self, change: Change, layout: &Layout) {
+        self.record(Key::new(None, Region::of_quads(layout, change.quads())), Mark::Terrain(change));
+    }
+
+    pub(super) fn mark_plants(&mut self, varieties: Varieties, patch: Patch) {
+        self.record(Key::new(Some(varieties.clone()), patch.region), Mark::Plants(varieties, patch));
+    }
+
+    fn record(&mut self, key: Key, mark: Mark) {
+        if self.reader.strong_count() == 0 {
+            return;
+        }
+        match (self.marks.get_mut(&key), mark) {
+            (Some(Mark::Terrain(held)), Mark::Terrain(change)) => held.merge(change),
+            (Some(Mark::Plants(_, held)), Mark::Plants(_, patch)) => held.merge(patch),
+            (_, mark) => drop(self.marks.insert(key, mark)),
         }
     }
 }

@@ -11,14 +11,14 @@ mod removals;
 mod removals_file;
 
 pub use exclusions::ExclusionId;
-pub(crate) use journal::{Edit, Journal, Varieties};
+pub(crate) use journal::{Journal, Mark, Patch, Varieties};
 pub use query::Found;
 pub use removals::{Removals, StaleRemovals};
 pub use removals_file::RemovalsError;
 
-use crate::recipe::{Recipe, Rule, cook};
+use crate::recipe::{Growth, Recipe, Source, cook};
 use crate::{Change, Error, Flora, FloraError, Foliage, Layout, Rect, Region, Terrain, TerrainSource};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// More components than this cannot be walked in any useful time.
@@ -63,13 +63,38 @@ impl<S: TerrainSource> World<S> {
         &self.terrain
     }
 
-    /// Edits the terrain. The edit returns what it changed, so [merge](Change::merge) the changes of several.
-    /// If it fails, it may have changed anything on the way, so all is rebuilt.
+    /// Edits the terrain, and has the plants on what changed grown again.
+    ///
+    /// A [`Terrain`] keeps its own list of changes, so the edit may do any number of things, and may fail half-way. For a
+    /// source that [keeps no list](TerrainSource::record_changes), only the returned change counts, and a failure
+    /// rebuilds everything. Edit such a source with [`World::change_terrain`].
     ///
     /// The terrain's layout must stay as it is. For another layout, make another world.
     pub fn edit_terrain<E>(&mut self, edit: impl FnOnce(&mut S) -> Result<Change, E>) -> Result<Change, E> {
+        self.terrain.record_changes();
         let outcome = edit(&mut self.terrain);
-        self.invalidate(outcome.as_ref().unwrap_or(&Change::everything(Rect::ALL)));
+        let recorded = self.terrain.recorded_changes();
+        match (recorded, &outcome) {
+            (None, Ok(change)) => self.invalidate(change),
+            (None, Err(_)) => self.invalidate(&Change::everything(Rect::ALL)),
+            (Some(changes), _) => {
+                changes.iter().for_each(|change| self.invalidate(change));
+                // An edit may also ask for more to be rebuilt than it has changed.
+                let more = outcome.as_ref().ok().filter(|returned| !covers(&changes, returned));
+                more.into_iter().for_each(|change| self.invalidate(change));
+            }
+        }
+        outcome
+    }
+
+    /// Edits a host's own terrain source. The edit pushes each change onto the list as it makes it. All of them count,
+    /// whatever it returns, so a second edit cannot hide the first, and a failure rebuilds only what had changed.
+    pub fn change_terrain<T>(&mut self, edit: impl FnOnce(&mut S, &mut Vec<Change>) -> T) -> T {
+        let mut changes = Vec::new();
+        self.terrain.record_changes();
+        let outcome = edit(&mut self.terrain, &mut changes);
+        changes.extend(self.terrain.recorded_changes().into_iter().flatten());
+        changes.iter().for_each(|change| self.invalidate(change));
         outcome
     }
 
@@ -77,7 +102,7 @@ impl<S: TerrainSource> World<S> {
     pub fn invalidate(&mut self, change: &Change) {
         if !change.is_empty() {
             self.queries.forget(&self.layout, change.quads());
-            self.journal.record(Edit::Terrain(*change));
+            self.journal.mark_terrain(*change, &self.layout);
         }
     }
 
@@ -86,15 +111,22 @@ impl<S: TerrainSource> World<S> {
         &self.flora
     }
 
-    /// Changes the seed, grass types or varieties. A runtime rebuilds only the varieties that differ.
+    /// Changes the seed, grass types or varieties. A runtime rebuilds only the varieties whose plants differ. If only a
+    /// variety's `user`, `lod` or `cull` differs, its batches are replaced by ones that share their instances.
     /// A variety that is renamed and keeps its lattice keeps its exclusions and removals.
     /// After an error the flora is as before.
     pub fn set_flora(&mut self, flora: Flora) -> Result<(), FloraError> {
         let recipes = cook(&flora, &self.layout, self.terrain.extent().is_none())?;
         self.exclusions.follow_renames(&self.recipes, &recipes);
+        if std::mem::replace(&mut self.journal.has_new_flora, true) {
+            // The runtime will not see the flora in between, under which an exclusion may have changed its variety.
+            let is_new = |new: &&Arc<Growth>| self.growths().all(|old| old != *new);
+            let names = recipes.iter().map(|recipe| recipe.growth()).filter(is_new).map(|new| new.name.clone());
+            let varieties = Varieties::Named(names.collect());
+            self.journal.mark_plants(varieties, Patch::whole(Region::ALL));
+        }
         self.recipes = recipes;
         self.flora = flora;
-        self.journal.record(Edit::Flora(self.recipes.clone()));
         Ok(())
     }
 
@@ -106,18 +138,8 @@ impl<S: TerrainSource> World<S> {
     /// Places, moves or removes plants by hand, or undoes a stroke. To replace them all, use [`World::set_foliage`].
     pub fn edit_foliage<T>(&mut self, edit: impl FnOnce(&mut Foliage, &S) -> T) -> T {
         let outcome = edit(&mut self.foliage, &self.terrain);
-        // A dab may touch thousands of plants, so near ones are recorded together.
-        let mut patches: BTreeMap<_, Region> = BTreeMap::new();
         for (variety, place) in self.foliage.take_changes() {
-            let spot = Region::around(place, 0.0);
-            let patch = (
-                self.layout.component_of(spot.quads(&self.layout).min),
-                place.map(|at| (at / 64.0).floor() as i64),
-            );
-            patches.entry((variety, patch)).and_modify(|region| *region = region.with(place)).or_insert(spot);
-        }
-        for ((variety, _), region) in patches {
-            self.journal.record(Edit::Area(region, Varieties::Named([variety].into())));
+            self.journal.mark_plants(Varieties::only(&variety), Patch::whole(Region::around(place, 0.0)));
         }
         outcome
     }
@@ -126,9 +148,9 @@ impl<S: TerrainSource> World<S> {
     pub fn set_foliage(&mut self, mut foliage: Foliage) {
         foliage.take_changes();
         self.foliage = foliage;
-        let placed = self.recipes.iter().filter(|recipe| recipe.rule.is_placed());
-        let names = placed.map(|recipe| recipe.rule.name.clone()).collect();
-        self.journal.record(Edit::Area(Region::ALL, Varieties::Named(names)));
+        let placed = self.growths().filter(|growth| growth.source == Source::Placed);
+        let names = placed.map(|growth| growth.name.clone()).collect();
+        self.journal.mark_plants(Varieties::Named(names), Patch::whole(Region::ALL));
     }
 
     pub(crate) fn layout(&self) -> &Layout {
@@ -139,8 +161,12 @@ impl<S: TerrainSource> World<S> {
         &self.recipes
     }
 
+    fn growths(&self) -> impl Iterator<Item = &Arc<Growth>> {
+        self.recipes.iter().map(|recipe| recipe.growth())
+    }
+
     fn recipe(&self, variety: &str) -> Result<&Arc<Recipe>, Error> {
-        let found = self.recipes.iter().find(|recipe| *recipe.rule.name == *variety);
+        let found = self.recipes.iter().find(|recipe| *recipe.growth().name == *variety);
         found.ok_or_else(|| Error::UnknownVariety(variety.to_owned()))
     }
 
@@ -148,23 +174,24 @@ impl<S: TerrainSource> World<S> {
     fn chosen(&self, varieties: &[&str]) -> Result<Vec<Arc<Recipe>>, Error> {
         varieties.iter().try_for_each(|variety| self.recipe(variety).map(drop))?;
         let is_chosen =
-            |recipe: &&Arc<Recipe>| varieties.is_empty() || varieties.contains(&&*recipe.rule.name);
+            |recipe: &&Arc<Recipe>| varieties.is_empty() || varieties.contains(&&*recipe.growth().name);
         Ok(self.recipes.iter().filter(is_chosen).cloned().collect())
     }
 
     /// The quads that a variety can have plants on. Pinned plants may stand off the terrain.
-    pub(crate) fn domain(&self, rule: &Rule) -> Rect {
-        if !rule.is_placed() {
-            return self.terrain.extent().unwrap_or(Rect::ALL);
+    pub(crate) fn domain(&self, growth: &Growth) -> Rect {
+        match growth.source {
+            Source::Lattice(_) => self.terrain.extent().unwrap_or(Rect::ALL),
+            Source::Placed => {
+                let bounds = self.foliage.bounds(&growth.name);
+                bounds.map_or(Rect::EMPTY, |area| Region::of(area).quads(&self.layout).grown(1))
+            }
         }
-        self.foliage
-            .bounds(&rule.name)
-            .map_or(Rect::EMPTY, |area| Region::of(area).quads(&self.layout).grown(1))
     }
 
     /// The quads of a variety's domain that lie under a region, if they are few enough to walk.
-    pub(crate) fn quads_in(&self, rule: &Rule, region: Region, asker: &'static str) -> Result<Rect, Error> {
-        self.walkable(self.domain(rule).intersection(region.quads(&self.layout)), asker)
+    pub(crate) fn quads_in(&self, growth: &Growth, region: Region, asker: &'static str) -> Result<Rect, Error> {
+        self.walkable(self.domain(growth).intersection(region.quads(&self.layout)), asker)
     }
 
     fn walkable(&self, quads: Option<Rect>, asker: &'static str) -> Result<Rect, Error> {
@@ -176,14 +203,14 @@ impl<S: TerrainSource> World<S> {
     /// The components under a region that can have plants of one variety.
     fn components_of(
         &self,
-        rule: &Rule,
+        growth: &Growth,
         region: Region,
         asker: &'static str,
     ) -> Result<Vec<[i32; 2]>, Error> {
-        if !rule.is_placed() {
-            return Ok(self.layout.components_in(self.quads_in(rule, region, asker)?).collect());
+        if let Source::Lattice(_) = growth.source {
+            return Ok(self.layout.components_in(self.quads_in(growth, region, asker)?).collect());
         }
-        let plants = self.foliage.snapshot(&rule.name, region.min, region.max);
+        let plants = self.foliage.snapshot(&growth.name, region.min, region.max);
         // A plant on a border may round to either side.
         let near = plants.iter().map(|(_, plant)| Region::around(plant.position(), 1e-3).quads(&self.layout));
         Ok(near
@@ -195,18 +222,26 @@ impl<S: TerrainSource> World<S> {
 
     /// The components under a region that can have any plants, along the rows.
     pub(crate) fn components_in(&self, region: Region, asker: &'static str) -> Result<Vec<[i32; 2]>, Error> {
-        let rules = || self.recipes.iter().map(|recipe| &recipe.rule);
-        let mut components = Vec::new();
         // All grown varieties have the same components.
-        for rule in
-            rules().find(|rule| !rule.is_placed()).into_iter().chain(rules().filter(|rule| rule.is_placed()))
-        {
-            components.extend(self.components_of(rule, region, asker)?);
+        let grown = self.growths().find(|growth| growth.source != Source::Placed);
+        let placed = self.growths().filter(|growth| growth.source == Source::Placed);
+        let mut components = Vec::new();
+        for growth in grown.into_iter().chain(placed) {
+            components.extend(self.components_of(growth, region, asker)?);
         }
         components.sort_unstable_by_key(|&[x, z]| [z, x]);
         components.dedup();
         Ok(components)
     }
+}
+
+/// Whether a change says no more than some others do when they are merged.
+fn covers(changes: &[Change], change: &Change) -> bool {
+    let mut merged = Change::default();
+    changes.iter().for_each(|change| merged.merge(*change));
+    let mut wider = merged;
+    wider.merge(*change);
+    wider == merged
 }
 
 impl<S: TerrainSource> std::fmt::Debug for World<S> {

@@ -4,7 +4,7 @@
 //! the batches that a runtime holds.
 
 use crate::error::{require, require_point};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Source};
 use crate::{Batch, Error, Instance, Region, TerrainSource, World};
 use glam::{DVec3, Vec3Swizzles};
 use std::sync::Arc;
@@ -29,7 +29,7 @@ pub struct Found {
 
 impl Found {
     fn new(batch: &Batch, instance: &Instance, distance: f64) -> Self {
-        let (variety, id) = (batch.0.recipe.rule.name.clone(), batch.plant_id(instance));
+        let (variety, id) = (batch.recipe().growth().name.clone(), batch.plant_id(instance));
         Self {
             variety,
             id,
@@ -46,7 +46,7 @@ impl Found {
 impl<S: TerrainSource> World<S> {
     /// The plant with this id, if it is there now.
     pub fn plant(&self, variety: &str, id: u64) -> Result<Option<Found>, Error> {
-        let Some(position) = self.position(&self.recipe(variety)?.rule, id) else { return Ok(None) };
+        let Some(position) = self.position(self.recipe(variety)?.growth(), id) else { return Ok(None) };
         let near = self.collect(Region::around(position, 0.0), &[variety], |_| Some(0.0))?;
         Ok(near.into_iter().find(|found| found.id == id))
     }
@@ -92,11 +92,11 @@ impl<S: TerrainSource> World<S> {
     /// Searches ever wider squares, until one has covered all that could be nearer than the best.
     fn widen(&self, recipe: &Arc<Recipe>, point: DVec3, best: &mut Best) -> Result<(), Error> {
         let around = |radius: f64| Region::around(point.xz().into(), radius);
-        if !recipe.rule.is_placed() {
-            self.quads_in(&recipe.rule, around(best.limit), "the search")?;
+        if let Source::Lattice(_) = recipe.growth().source {
+            self.quads_in(recipe.growth(), around(best.limit), "the search")?;
         }
         let (domain, mut radius) =
-            (Region::of_quads(&self.layout, self.domain(&recipe.rule)), typical_gap(recipe));
+            (Region::of_quads(&self.layout, self.domain(recipe.growth())), typical_gap(recipe));
         loop {
             let region = around(radius.min(best.limit));
             self.visit(recipe, region, |batch, instance| {
@@ -147,5 +147,8 @@ impl Best {
 
 /// In metres, between neighbouring plants.
 pub(super) fn typical_gap(recipe: &Recipe) -> f64 {
-    if recipe.rule.is_placed() { 4.0 } else { recipe.rule.density.sqrt().recip() }
+    match &recipe.growth().source {
+        Source::Lattice(lattice) => lattice.density.sqrt().recip(),
+        Source::Placed => 4.0,
+    }
 }

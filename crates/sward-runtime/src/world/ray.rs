@@ -2,7 +2,7 @@
 
 use super::query::{Best, typical_gap};
 use crate::error::{require, require_point};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Source};
 use crate::{Batch, Error, Found, Instance, Region, TerrainSource, World};
 use glam::{DQuat, DVec2, DVec3, Vec3, Vec3Swizzles, Vec4};
 
@@ -34,7 +34,7 @@ impl<S: TerrainSource> World<S> {
         let mut best = Best { found: None, limit: max_distance };
         for recipe in self.chosen(varieties)? {
             let reach = self.reach(&recipe);
-            let domain = Region::of_quads(&self.layout, self.domain(&recipe.rule)).grown(reach);
+            let domain = Region::of_quads(&self.layout, self.domain(recipe.growth())).grown(reach);
             let column = [(domain.min, -1e15), (domain.max, 1e15)].map(|([x, z], y)| DVec3::new(x, y, z));
             let Some([mut from, to]) = cross(origin, unit, column, best.limit) else { continue };
             // Long enough that the margin around a stretch is not most of the work.
@@ -65,10 +65,11 @@ impl<S: TerrainSource> World<S> {
 
     /// The farthest that any of a variety's meshes reaches from its position.
     fn reach(&self, recipe: &Recipe) -> f64 {
-        let scale = if recipe.rule.is_placed() {
-            self.foliage.max_scale(&recipe.rule.name)
-        } else {
-            recipe.variety.placement.scale.ranges().iter().fold(0.0, |most, range| range[1].max(most))
+        let scale = match recipe.growth().source {
+            Source::Lattice(_) => {
+                recipe.variety.placement.scale.ranges().iter().fold(0.0, |most, range| range[1].max(most))
+            }
+            Source::Placed => self.foliage.max_scale(&recipe.growth().name),
         };
         let [min, max] = recipe.variety.bounds.map(Vec3::from);
         f64::from(min.abs().max(max.abs()).length() * scale) * 1.01

@@ -1,0 +1,66 @@
+//! Runs jobs in reused memory, and turns their panics into errors.
+
+use super::grow::{Grower, Scratch, StageTimes};
+use super::pool::Pool;
+use super::{Job, lock};
+use crate::{Batch, BatchId, Error, Simd};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+/// What came of one order. `None` says that nothing grows there.
+pub(crate) type Outcome = Result<Option<Batch>, Error>;
+
+/// What came of one job.
+pub(crate) struct Built {
+    /// In the order of the job's orders.
+    pub(crate) outcomes: Vec<(BatchId, Outcome)>,
+    pub(crate) times: StageTimes,
+}
+
+impl Built {
+    pub(crate) fn failed(job: &Job, error: &Error) -> Self {
+        let outcomes = job.orders.iter().map(|order| (order.id, Err(error.clone()))).collect();
+        Self { outcomes, times: StageTimes::default() }
+    }
+}
+
+/// The memory that tasks share.
+pub(crate) struct Builder {
+    simd: Simd,
+    pub(crate) pool: Arc<Pool>,
+    /// As many as tasks have ever run at once.
+    spare: Mutex<Vec<Scratch>>,
+}
+
+impl Builder {
+    /// For batches that are kept, and so should waste little memory.
+    pub(crate) fn for_keeping(simd: Simd) -> Self {
+        Self { simd, pool: Pool::new(3), spare: Mutex::default() }
+    }
+
+    /// For batches that are read once and dropped.
+    pub(crate) fn for_streaming(simd: Simd) -> Self {
+        Self { simd, pool: Pool::new(0), spare: Mutex::default() }
+    }
+
+    /// Builds a job's batches. A panic fails only the order that it came from.
+    pub(crate) fn build(&self, job: &Job) -> Built {
+        profiling::scope!("sward build");
+        let spare = lock(&self.spare).pop();
+        let mut scratch = spare.unwrap_or_else(|| Scratch::new(self.simd));
+        let mut grower = Grower::new(job, &mut scratch, &self.pool);
+        let mut build = |order| catch_unwind(AssertUnwindSafe(|| grower.batch(order))).map_err(panicked);
+        let outcomes: Vec<_> = job.orders.iter().map(|order| (order.id, build(order))).collect();
+        let times = grower.times;
+        if outcomes.iter().all(|(_, outcome)| outcome.is_ok()) {
+            lock(&self.spare).push(scratch);
+        }
+        Built { outcomes, times }
+    }
+}
+
+fn panicked(panic: Box<dyn Any + Send>) -> Error {
+    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Error::Panicked(message.unwrap_or("no message").to_owned())
+}

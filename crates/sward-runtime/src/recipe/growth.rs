@@ -1,0 +1,78 @@
+//! What decides where one variety's plants stand.
+
+use super::IdSpace;
+use crate::{Avoid, Layout, Rect, Surface};
+use std::sync::Arc;
+use sward_grassmap::Mask;
+use sward_scatter::{Frame, Placement, Sections};
+
+/// All that decides where one variety's plants stand, besides the world around them.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Growth {
+    pub(crate) name: Arc<str>,
+    pub(crate) source: Source,
+    pub(crate) ids: IdSpace,
+    pub(crate) avoid: Vec<Avoid>,
+}
+
+/// Where a variety's plants come from.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Source {
+    Lattice(Box<Lattice>),
+    /// The world's foliage lists them.
+    Placed,
+}
+
+/// Candidates on a lattice, which a mask and the placement's rules thin out.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Lattice {
+    pub(crate) mask: Mask,
+    pub(crate) placement: Placement,
+    /// The candidates on a m².
+    pub(crate) density: f64,
+    /// The part of them that is this variety's.
+    pub(crate) share: f64,
+}
+
+impl Growth {
+    pub(crate) fn lattice(&self) -> Option<&Lattice> {
+        match &self.source {
+            Source::Lattice(lattice) => Some(lattice),
+            Source::Placed => None,
+        }
+    }
+
+    /// The candidates that are tried on a m².
+    pub(crate) fn density(&self) -> f64 {
+        self.lattice().map_or(0.0, |lattice| lattice.density)
+    }
+
+    pub(crate) fn sections(&self, frame: &Frame, quads: Rect) -> Sections {
+        match &self.source {
+            Source::Lattice(lattice) => lattice.placement.sections(frame, quads.min, quads.max),
+            Source::Placed => Sections::without_lattice(frame, quads.min, quads.max),
+        }
+    }
+
+    /// Roughly the greatest side of a section, in metres, on ground that is wide enough.
+    pub(crate) fn section_side(&self) -> f64 {
+        (256.0 / self.density().sqrt()).min(4000.0)
+    }
+
+    /// Roughly the size in metres of a section of a square of so many quads a side.
+    pub(crate) fn section_size(&self, layout: &Layout, quads: u32) -> [f64; 2] {
+        layout.settings().spacing.map(|spacing| (spacing * f64::from(quads)).min(self.section_side()))
+    }
+}
+
+/// The layout as `sward-scatter` takes it.
+pub(crate) fn frame(layout: &Layout) -> Frame {
+    let settings = layout.settings();
+    let surface = match settings.surface {
+        Surface::Triangles => sward_scatter::Surface::Triangles,
+        Surface::TrianglesFlipped => sward_scatter::Surface::TrianglesFlipped,
+        _ => sward_scatter::Surface::Bilinear,
+    };
+    let frame = Frame::new(settings.origin, settings.spacing, settings.height_range);
+    frame.expect("a frame's limits are no tighter than a layout's").with_surface(surface)
+}

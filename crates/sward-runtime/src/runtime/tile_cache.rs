@@ -1,0 +1,273 @@
+//! The tiles that a runtime holds, or is waiting for.
+//!
+//! A slot that waits for a tile claims all that it needs, so none of them is dropped before the last has come. A tile that
+//! nothing claims is kept only while the budget has room for it.
+
+use super::grid::Key;
+use crate::build::add_tile;
+use crate::{Error, Layout, Rect, Terrain, TerrainSource, Tile, TileState};
+use hashlink::{LinkedHashMap, LinkedHashSet};
+use std::collections::BTreeMap;
+
+type Index = [i32; 2];
+
+/// So many loads keep a host's loader busy. More would only stand in the way of nearer tiles that are wanted later.
+const MOST_RECENT_LOADS: usize = 96;
+/// A load that has taken this many ticks may never end, so it no longer holds others back.
+const PATIENCE: u64 = 60;
+/// What it costs to remember that a tile is empty.
+const ENTRY_BYTES: usize = 128;
+/// The most tiles that one eviction passes over for being near a viewer.
+const MOST_SPARED: usize = 64;
+
+#[derive(Default)]
+pub(super) struct TileCache {
+    entries: BTreeMap<Index, Entry>,
+    /// The tiles that have been answered and are not claimed, the one that was used longest ago first.
+    idle: LinkedHashSet<Index>,
+    /// In the order in which they are asked for again. A recent load has the tick at which it began.
+    loading: LinkedHashMap<Index, Option<u64>>,
+    recent_loads: usize,
+    /// How many of `loading` are still to be asked for in this tick.
+    to_ask: usize,
+    tick: u64,
+    /// Loads that have lost their last claim, which the source has not been told.
+    abandoned: Vec<Index>,
+    tiles: usize,
+    bytes: usize,
+    /// Whether the source has ever had to load a tile.
+    is_streamed: bool,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// `None` if it is loading, or has been edited and not asked for since.
+    answer: Option<Answer>,
+    claims: usize,
+    /// Slots to wake when it comes. Some may have stopped waiting.
+    waiters: Vec<Key>,
+}
+
+struct Answer {
+    /// `None` where there is no ground.
+    tile: Option<Tile>,
+    /// The tile's least and greatest height, once somebody has needed them.
+    heights: Option<[u16; 2]>,
+}
+
+/// The indices of the tiles under some quads, as a rectangle.
+pub(super) fn tiles_under(layout: &Layout, quads: Rect) -> Rect {
+    let Some(quads) = quads.intersection(Rect::ALL) else { return Rect::EMPTY };
+    Rect::new(layout.tile_of(quads.min), layout.tile_of(quads.max.map(|edge| edge - 1)).map(|index| index + 1))
+}
+
+fn each(tiles: Rect) -> impl Iterator<Item = Index> {
+    (tiles.min[1]..tiles.max[1]).flat_map(move |z| (tiles.min[0]..tiles.max[0]).map(move |x| [x, z]))
+}
+
+impl TileCache {
+    /// How many tiles are held.
+    pub(super) fn tiles(&self) -> usize {
+        self.tiles
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) fn loading(&self) -> usize {
+        self.loading.len()
+    }
+
+    pub(super) fn is_streamed(&self) -> bool {
+        self.is_streamed
+    }
+
+    /// Whether it is over a budget with nothing left to drop.
+    pub(super) fn is_full(&self, budget: usize) -> bool {
+        self.idle.is_empty() && self.bytes + self.entries.len() * ENTRY_BYTES > budget && self.tiles > 0
+    }
+
+    /// Whether all of these tiles have been answered.
+    pub(super) fn has(&self, tiles: Rect) -> bool {
+        each(tiles).all(|index| self.answer(index).is_some())
+    }
+
+    /// Whether asking for these tiles would add a load to a loader that has enough to do.
+    pub(super) fn would_crowd_loader(&self, tiles: Rect) -> bool {
+        self.recent_loads >= MOST_RECENT_LOADS
+            && each(tiles).any(|index| self.answer(index).is_none() && !self.loading.contains_key(&index))
+    }
+
+    /// Asks for all of these tiles that are missing, so that they load side by side, and says whether all are there.
+    /// If not, the slot is woken when one comes, and it must claim them at once.
+    pub(super) fn request(&mut self, source: &impl TerrainSource, tiles: Rect, slot: Key) -> bool {
+        let mut missing = None;
+        for index in each(tiles) {
+            if self.answer(index).is_some() {
+                self.idle.to_back(&index);
+            } else if self.loading.contains_key(&index) {
+                missing = Some(index);
+            } else if !self.ask(source, index) {
+                self.loading.insert(index, Some(self.tick));
+                self.recent_loads += 1;
+                self.is_streamed = true;
+                missing = Some(index);
+            }
+        }
+        let Some(entry) = missing.map(|index| self.entries.entry(index).or_default()) else { return true };
+        if entry.waiters.len() == entry.waiters.capacity() && entry.waiters.len() > 2 * entry.claims {
+            entry.waiters.sort_unstable();
+            entry.waiters.dedup();
+        }
+        entry.waiters.push(slot);
+        false
+    }
+
+    /// Adds tiles that have all been answered to a job's snapshot.
+    pub(super) fn add_to(&self, snapshot: &mut Terrain, tiles: Rect) -> Result<(), Error> {
+        let mut held = each(tiles).filter_map(|index| Some((index, self.answer(index)?.tile.as_ref()?)));
+        held.try_for_each(|(index, tile)| add_tile(snapshot, index, tile))
+    }
+
+    /// The least and greatest height in tiles that have all been answered, if they have ground.
+    pub(super) fn heights(&mut self, tiles: Rect) -> Option<[u16; 2]> {
+        let merge = |a: [u16; 2], b: [u16; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        let of_tile = |index| {
+            let Answer { tile, heights } = self.entries.get_mut(&index)?.answer.as_mut()?;
+            let samples = tile.as_ref()?.heights().iter().map(|&height| [height; 2]);
+            Some(*heights.get_or_insert_with(|| samples.fold([u16::MAX, 0], merge)))
+        };
+        each(tiles).filter_map(of_tile).reduce(merge)
+    }
+
+    pub(super) fn claim(&mut self, tiles: Rect) {
+        for index in each(tiles) {
+            self.entries.entry(index).or_default().claims += 1;
+            self.idle.remove(&index);
+        }
+    }
+
+    pub(super) fn release(&mut self, tiles: Rect) {
+        for index in each(tiles) {
+            let entry = self.entries.get_mut(&index).expect("a claimed tile has an entry");
+            entry.claims -= 1;
+            if entry.claims > 0 {
+                continue;
+            }
+            if entry.answer.is_some() {
+                self.idle.insert(index);
+                continue;
+            }
+            self.entries.remove(&index);
+            if let Some(began) = self.loading.remove(&index) {
+                self.recent_loads -= usize::from(began.is_some());
+                self.abandoned.push(index);
+            }
+        }
+    }
+
+    /// Lets each tile that is loading be asked for once more.
+    pub(super) fn begin_tick(&mut self) {
+        self.tick += 1;
+        self.to_ask = self.loading.len();
+    }
+
+    /// Asks again for one tile that was loading. Returns `None` if all have had their turn in this tick, and else the
+    /// slots to wake.
+    pub(super) fn ask_again(&mut self, source: &impl TerrainSource) -> Option<Vec<Key>> {
+        self.to_ask = self.to_ask.checked_sub(1)?;
+        let (index, began) = self.loading.pop_front()?;
+        self.recent_loads -= usize::from(began.is_some());
+        if self.ask(source, index) {
+            return self.entries.get_mut(&index).map(|entry| std::mem::take(&mut entry.waiters));
+        }
+        let began = began.filter(|began| self.tick - began < PATIENCE);
+        self.recent_loads += usize::from(began.is_some());
+        self.loading.insert(index, began);
+        Some(Vec::new())
+    }
+
+    /// Tells the source of the loads that nothing needs any more.
+    pub(super) fn cancel_abandoned(&mut self, source: &impl TerrainSource) {
+        self.abandoned.sort_unstable();
+        self.abandoned.dedup();
+        let unwanted = self.abandoned.drain(..).filter(|index| !self.entries.contains_key(index));
+        unwanted.for_each(|index| source.cancel_tile(index));
+    }
+
+    pub(super) fn cancel_all(&self, source: &impl TerrainSource) {
+        self.loading.keys().for_each(|index| source.cancel_tile(*index));
+    }
+
+    /// Drops what is known of tiles that have been edited.
+    pub(super) fn forget(&mut self, tiles: Rect) {
+        if !tiles.is_empty() {
+            let columns = self.entries.range(tiles.min..tiles.max).map(|(index, _)| *index);
+            let edited: Vec<Index> = columns.filter(|index| tiles.contains(*index)).collect();
+            edited.into_iter().for_each(|index| self.drop_answer(index));
+        }
+    }
+
+    /// Drops all that another source has said. Its loads are not this one's, so the slots must ask anew.
+    pub(super) fn forget_source(&mut self) {
+        self.forget(Rect::ALL.grown(1));
+        self.loading.clear();
+        self.recent_loads = 0;
+        self.is_streamed = false;
+    }
+
+    /// Drops the unclaimed tiles that fail a test.
+    pub(super) fn retain(&mut self, keep: impl Fn(Index) -> bool) {
+        let unwanted: Vec<Index> = self.idle.iter().copied().filter(|index| !keep(*index)).collect();
+        unwanted.into_iter().for_each(|index| self.drop_answer(index));
+    }
+
+    /// Drops unclaimed tiles until the rest fit a budget. Near ones go last, since edits and the next step need them.
+    pub(super) fn keep_to(&mut self, budget: usize, is_near: impl Fn(Index) -> bool) {
+        let mut spared = 0;
+        while self.bytes + self.entries.len() * ENTRY_BYTES > budget
+            && let Some(&index) = self.idle.front()
+        {
+            if spared < MOST_SPARED.min(self.idle.len()) && is_near(index) {
+                self.idle.to_back(&index);
+                spared += 1;
+            } else {
+                self.drop_answer(index);
+            }
+        }
+    }
+
+    fn answer(&self, index: Index) -> Option<&Answer> {
+        self.entries.get(&index)?.answer.as_ref()
+    }
+
+    /// Says whether the source had an answer.
+    fn ask(&mut self, source: &impl TerrainSource, index: Index) -> bool {
+        let tile = match source.tile(index) {
+            TileState::Pending => return false,
+            TileState::Ready(tile) => Some(tile),
+            _ => None,
+        };
+        self.tiles += usize::from(tile.is_some());
+        self.bytes += tile.as_ref().map_or(0, Tile::bytes);
+        let entry = self.entries.entry(index).or_default();
+        entry.answer = Some(Answer { tile, heights: None });
+        if entry.claims == 0 {
+            self.idle.insert(index);
+        }
+        true
+    }
+
+    fn drop_answer(&mut self, index: Index) {
+        let Some(entry) = self.entries.get_mut(&index) else { return };
+        if let Some(tile) = entry.answer.take().and_then(|answer| answer.tile) {
+            self.tiles -= 1;
+            self.bytes -= tile.bytes();
+        }
+        if entry.claims == 0 {
+            self.entries.remove(&index);
+            self.idle.remove(&index);
+        }
+    }
+}
