@@ -2,6 +2,7 @@
 
 use crate::bounds;
 use crate::planes::{Overlap, Planes};
+use crate::sieve::Sieve;
 use crate::{Distances, Node, Tree, View, runs::Runs};
 use std::ops::Range;
 
@@ -21,6 +22,7 @@ impl Tree {
     /// decided as a whole, by its nearest point. A leaf that is wide against a distance which crosses it is
     /// decided instance by instance, and so, given [`Distances::with_reach`], is one that barely reaches inside
     /// a plane, or is wide and crossed by one. Of the planes that cross the whole tree's box, the first 32 are used.
+    /// [`Distances::with_long_ranges`] decides more leaves as a whole.
     pub fn cull(
         &self,
         view: &View,
@@ -60,7 +62,8 @@ struct Walk<'a, I, E> {
 impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
     fn siblings(&mut self, nodes: &[Node]) {
         let distances = *self.distances;
-        let [gone, thinned] = [0, u8::MAX].map(|rank| f64::from(distances.vanishes_at(rank)));
+        let gone = f64::from(distances.vanishes_at(0));
+        let thinned = distances.thinned_from();
         for node in nodes {
             let Some(overlap) = self.planes.overlap(&node.bounds) else { continue };
             let [near, far] = bounds::squared_distances(&node.bounds, self.eye);
@@ -76,22 +79,36 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
             if overlap == Overlap::Inside && next_lod.is_none() && !is_thinned {
                 self.runs.push(node.instances(), lod);
             } else if !node.is_leaf() {
-                self.siblings(&self.nodes[node.children()]);
+                let children = &self.nodes[node.children()];
+                // Read in one go, they come from memory side by side.
+                std::hint::black_box(children.iter().fold(0, |all, child| all | child.instances[0]));
+                self.siblings(children);
+            } else if distances.long_ranges {
+                // Only the finest LOD is dear enough to pick instances out for.
+                if lod == 0 && next_lod.is_some_and(|start| width(node) > start / self.scale) {
+                    let sieve =
+                        Sieve::new(None, self.eye, self.scale, &Distances::new(distances.lod, None), 0..1);
+                    sieve.sift(node.instances(), &self.instance, &mut self.runs);
+                } else {
+                    self.runs.push(node.instances(), lod);
+                }
             } else {
-                let [min, max] = node.bounds;
-                let width = bounds::most(bounds::most(max[0] - min[0], max[1] - min[1]), max[2] - min[2]);
-                let is_wide = |distance: f64| is_wide(width.into(), distance / self.scale);
+                let width = width(node);
+                let is_wide = |distance: f64| is_wide(width, distance / self.scale);
                 let by_distance = next_lod.is_some_and(is_wide) || (is_thinned && is_wide(gone));
                 let by_planes = match overlap {
                     Overlap::Inside => false,
-                    Overlap::Crossing => f64::from(width) > NARROW_LEAF && is_wide(near),
+                    Overlap::Crossing => width > NARROW_LEAF && is_wide(near),
                     Overlap::Grazing => true,
                 };
 
                 let shown =
                     if near >= thinned { self.thin(node.instances(), near) } else { node.instances() };
                 if by_distance || (by_planes && distances.reach.is_some()) {
-                    self.one_by_one(shown);
+                    let planes = (overlap != Overlap::Inside).then_some(self.planes);
+                    let sieve =
+                        Sieve::new(planes, self.eye, self.scale, &distances, lod..distances.lod_at(far));
+                    sieve.sift(shown, &self.instance, &mut self.runs);
                 } else {
                     self.runs.push(shown, lod);
                 }
@@ -121,28 +138,13 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
         }
         leaf.start..unknown.start
     }
+}
 
-    #[inline(never)]
-    fn one_by_one(&mut self, instances: Range<u32>) {
-        let (is_outside, instance) = (self.planes.instance_test(), &self.instance);
-        for first in instances.clone().step_by(u64::BITS as usize) {
-            // With no branch on the answers, the processor fetches many instances from memory at once.
-            let count = (instances.end - first).min(u64::BITS);
-            let is_inside = |bit: u32| u64::from(!is_outside(instance(first + bit).0)) << bit;
-            let mut inside = (0..count).fold(0, |bits, bit| bits | is_inside(bit));
-            while inside != 0 {
-                let index = first + inside.trailing_zeros();
-                inside &= inside - 1;
-                let (position, rank) = instance(index);
-                let offset = |axis: usize| f64::from(position[axis]) - self.eye[axis];
-                let (x, y, z) = (offset(0), offset(1), offset(2));
-                let distance = (x * x + y * y + z * z).sqrt() * self.scale;
-                if !self.distances.hides(rank, distance) {
-                    self.runs.push(index..index + 1, self.distances.lod_at(distance));
-                }
-            }
-        }
-    }
+/// The longest side of a node's box.
+#[inline]
+fn width(node: &Node) -> f64 {
+    let [min, max] = node.bounds;
+    bounds::most(bounds::most(max[0] - min[0], max[1] - min[1]), max[2] - min[2]).into()
 }
 
 /// Whether deciding a leaf as a whole would be too coarse at `distance`. Leaves of an eighth of a distance

@@ -28,6 +28,9 @@ impl<'a> Distances<'a> {
 
     /// Asks for fewer and longer ranges, which hold more instances that need not be drawn, or not so finely.
     /// That suits a host whose draw calls cost more than its triangles. No instance is lost by it.
+    ///
+    /// A leaf is then decided as a whole, unless it is wider than the distance at which the finest LOD ends. It is not
+    /// thinned either, so the shader must fade the instances out by [`Distances::vanishes_at`].
     #[must_use]
     pub fn with_long_ranges(self) -> Self {
         Self { long_ranges: true, ..self }
@@ -47,6 +50,12 @@ impl<'a> Distances<'a> {
             Some([start, end]) if end < f32::INFINITY => end - (end - start) * (f32::from(rank) / 256.0),
             _ => f32::INFINITY,
         }
+    }
+
+    /// The distance from which culling leaves some instances out. Long ranges leave the fade to the shader.
+    #[inline]
+    pub(crate) fn thinned_from(&self) -> f64 {
+        self.vanishes_at(if self.long_ranges { 0 } else { u8::MAX }).into()
     }
 
     #[inline]

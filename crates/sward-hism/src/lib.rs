@@ -40,6 +40,7 @@ mod linear;
 mod planes;
 mod query;
 mod runs;
+mod sieve;
 mod sight;
 mod tree;
 mod validate;

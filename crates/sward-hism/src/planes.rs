@@ -34,11 +34,6 @@ impl Group {
     const UNUSED: Self =
         Self { normal: [Vec4::ZERO; 3], offset: Vec4::ZERO, instance_offset: Vec4::INFINITY };
 
-    #[inline]
-    fn excludes(&self, [x, y, z]: [f32; 3]) -> bool {
-        (self.normal[0] * x + self.normal[1] * y + self.normal[2] * z).cmplt(-self.instance_offset).any()
-    }
-
     /// The least and the greatest of `normal · point` over a box.
     #[inline]
     fn span(&self, [min, max]: &Bounds) -> [Vec4; 2] {
@@ -122,11 +117,15 @@ impl Planes {
         })
     }
 
-    /// A test of whether an instance at some position is wholly outside a plane. With no reach, none is.
+    /// A bit for each of four instances that is wholly outside a plane, given their x, y and z. With no reach, none is.
     #[inline]
-    pub fn instance_test(&self) -> impl Fn([f32; 3]) -> bool {
-        // Seldom do more than four planes cross a tree, and a copy of the first four stays in registers.
-        let (first, others) = (self.groups[0], self.groups().get(1..).unwrap_or_default());
-        move |position| first.excludes(position) | others.iter().any(|group| group.excludes(position))
+    pub fn exclude(&self, [x, y, z]: [Vec4; 3]) -> u32 {
+        let outside = |index: usize| {
+            let Group { normal, instance_offset, .. } = &self.groups[index / 4];
+            let lane = |numbers: &Vec4| numbers.as_ref()[index % 4];
+            let along = x * lane(&normal[0]) + y * lane(&normal[1]) + z * lane(&normal[2]);
+            along.cmplt(Vec4::splat(-lane(instance_offset))).bitmask()
+        };
+        (0..self.count).fold(0, |bits, index| bits | outside(index))
     }
 }

@@ -53,7 +53,7 @@ impl View<'_> {
 
         let lod = distances.lod_at(near);
         let is_alike = distances.lod.get(lod).is_none_or(|&next| far < f64::from(next));
-        if is_inside && is_alike && !distances.hides(u8::MAX, far) {
+        if is_inside && is_alike && far < distances.thinned_from() {
             Sight::Whole { lod }
         } else {
             Sight::Mixed

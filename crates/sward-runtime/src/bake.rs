@@ -111,8 +111,9 @@ impl<S: TerrainSource> World<S> {
         let layout = self.layout().clone();
         let recipes = self.recipes().to_vec();
         let plan = (0..).zip(components).flat_map(move |(component, at)| {
-            let sections =
-                |(index, recipe): (u32, &Arc<Recipe>)| recipe.planting.sections_in(index, &layout, at, region);
+            let sections = |(index, recipe): (u32, &Arc<Recipe>)| {
+                recipe.planting.sections_in(index, &layout, at, region)
+            };
             let varieties: Vec<_> = (0..).zip(&recipes).map(sections).collect();
             varieties.into_iter().flatten().map(move |section| Step { component, section })
         });

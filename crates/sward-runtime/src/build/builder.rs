@@ -61,6 +61,7 @@ impl Builder {
 }
 
 fn panicked(panic: Box<dyn Any + Send>) -> Error {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    let message =
+        panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
     Error::Panicked(message.unwrap_or("no message").to_owned())
 }

@@ -123,7 +123,8 @@ impl<'a> Grower<'a> {
 
         profiling::scope!("sward scatter");
         let planting = &order.recipe.planting;
-        let placement = lattice.placement.clone().thinned(planting.density_scale).expect("the quality was checked");
+        let placement =
+            lattice.placement.clone().thinned(planting.density_scale).expect("the quality was checked");
         let obstacles = order.inputs.obstacles(self.circles);
         let selection = self.scatterer.select(&placement, &ground, &order.section, &obstacles);
         if selection.is_empty() {
@@ -146,7 +147,9 @@ impl<'a> Grower<'a> {
         for inputs in &job.avoided[self.avoided.len()..] {
             let points = match &inputs.growth.source {
                 Source::Lattice(lattice) => self.points(inputs, lattice),
-                Source::Placed => inputs.standing(&job.terrain, [0.0; 3]).map(|(position, _)| position).collect(),
+                Source::Placed => {
+                    inputs.standing(&job.terrain, [0.0; 3]).map(|(position, _)| position).collect()
+                }
             };
             self.avoided.push(points);
         }
@@ -173,7 +176,8 @@ impl<'a> Grower<'a> {
         for avoid in &inputs.growth.avoid {
             let near = inputs.region.grown(avoid.radius + 2.0 * SLACK);
             let grown = self.job.avoided.iter().zip(&self.avoided);
-            let points = grown.filter(|(other, _)| *other.growth.name == avoid.variety).flat_map(|(_, points)| points);
+            let points =
+                grown.filter(|(other, _)| *other.growth.name == avoid.variety).flat_map(|(_, points)| points);
             let circles = points.map(|&center| Circle { center, radius: avoid.radius });
             self.circles.extend(circles.filter(|circle| near.contains(circle.center)));
         }

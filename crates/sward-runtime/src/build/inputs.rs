@@ -20,8 +20,9 @@ impl Inputs {
             Source::Lattice(lattice) => {
                 let near = region.grown(SLACK);
                 // A copy of the few blocks needed, or a mower would have the whole set copied on every tick.
-                let part =
-                    |cells: &Arc<CellSet>| cells.within(&lattice.placement, &frame(world.layout()), near.corners());
+                let part = |cells: &Arc<CellSet>| {
+                    cells.within(&lattice.placement, &frame(world.layout()), near.corners())
+                };
                 (world.exclusions_over(growth, near), removed.map(part).map(Arc::new), Default::default())
             }
             Source::Placed => {

@@ -38,8 +38,11 @@ impl Order {
             quads = quads.intersection(region.grown(SLACK).quads(layout)).unwrap_or(Rect::EMPTY);
         }
         let inputs = Inputs::new(world, recipe.growth(), region);
-        let quads_read =
-            if inputs.offers_nothing() { Rect::EMPTY } else { recipe.planting.reads.quads(layout, region, quads) };
+        let quads_read = if inputs.offers_nothing() {
+            Rect::EMPTY
+        } else {
+            recipe.planting.reads.quads(layout, region, quads)
+        };
         Self { id, recipe: recipe.clone(), section, clip, quads, quads_read, inputs, gpu_map: None }
     }
 
@@ -63,7 +66,8 @@ impl Order {
     /// Decided by the position as it is stored, so regions that tile share out exactly the plants of the whole.
     pub(super) fn wants(&self, instance: &Instance) -> bool {
         let origin = self.section.origin();
-        self.clip.is_none_or(|clip| clip.contains([0, 2].map(|k| origin[k] + f64::from(instance.position[k]))))
+        self.clip
+            .is_none_or(|clip| clip.contains([0, 2].map(|k| origin[k] + f64::from(instance.position[k]))))
     }
 }
 
@@ -92,7 +96,8 @@ impl Job {
                 }
             }
         }
-        let avoided = regions.into_iter().map(|(growth, region)| Inputs::new(world, growth, region)).collect();
+        let avoided =
+            regions.into_iter().map(|(growth, region)| Inputs::new(world, growth, region)).collect();
         Self { terrain, orders, avoided }
     }
 

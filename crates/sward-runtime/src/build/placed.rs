@@ -19,8 +19,9 @@ impl Placed {
     /// Stands an order's plants on the ground. Returns a box around a plant's position that holds any of them.
     pub(super) fn stand(&mut self, order: &Order, terrain: &Terrain) -> Bounds {
         let planting = &order.recipe.planting;
-        let is_wanted =
-            |instance: &Instance| f32::from(instance.rank) < planting.density_scale * 256.0 && order.wants(instance);
+        let is_wanted = |instance: &Instance| {
+            f32::from(instance.rank) < planting.density_scale * 256.0 && order.wants(instance)
+        };
         let standing = order.inputs.standing(terrain, order.section.origin()).map(|(_, instance)| instance);
         self.unsorted.clear();
         self.unsorted.extend(standing.filter(is_wanted));
@@ -28,10 +29,12 @@ impl Placed {
         let mut reach = [[0.0; 3]; 2];
         for instance in &self.unsorted {
             // Rounding must not leave the position outside its own box.
-            let [min, max] = merge_bounds([instance.position; 2], instance.bounds(planting.mesh)).map(Vec3::from);
+            let [min, max] =
+                merge_bounds([instance.position; 2], instance.bounds(planting.mesh)).map(Vec3::from);
             let corners = [min - 0.001, max + 0.001];
             self.boxes.push(corners.map(Vec3::into));
-            reach = merge_bounds(reach, corners.map(|corner| (corner - Vec3::from(instance.position)).into()));
+            reach =
+                merge_bounds(reach, corners.map(|corner| (corner - Vec3::from(instance.position)).into()));
         }
         reach
     }

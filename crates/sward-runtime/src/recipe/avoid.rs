@@ -42,7 +42,8 @@ pub(super) fn reads(
                 *widest = widest.max(margin + radius);
             }
         }
-        let read = |&index: &usize| Some(Read { growth: growths[index].clone(), margin: *margins.get(&index)? });
+        let read =
+            |&index: &usize| Some(Read { growth: growths[index].clone(), margin: *margins.get(&index)? });
         let avoided: Vec<Read> = order.iter().filter(|&&index| index != root).filter_map(read).collect();
         avoided.iter().try_for_each(|read| check_cost(&entries[root], &growths[root], read, layout))?;
         Ok(Reads::new(growths[root].clone(), avoided))

@@ -153,7 +153,8 @@ fn growth(variety: &Variety, seed: u64, mask: Option<Mask>, share: [f64; 2]) -> 
         Some(mask) => {
             let lattice = Lattice {
                 mask,
-                placement: Placement::new(&variety.placement, seed, variety.lattice_name())?.with_share(share)?,
+                placement: Placement::new(&variety.placement, seed, variety.lattice_name())?
+                    .with_share(share)?,
                 density: variety.placement.points_per_square_metre(),
                 share: share[1] - share[0],
             };

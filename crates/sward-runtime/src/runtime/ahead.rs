@@ -16,6 +16,17 @@ impl Schedule {
         self.varieties.iter().map(|tracked| tracked.slots.tally().ahead_bytes).sum()
     }
 
+    /// Whether so much in sight is missing, as after a teleport, that nothing should wait for work on what is not.
+    pub(super) fn is_far_behind(&self) -> bool {
+        let (mut wanted, mut missing) = (0, 0);
+        for tracked in self.varieties.iter() {
+            let unsurveyed = tracked.unsurveyed(&self.viewers.points);
+            wanted += tracked.slots.tally().wanted + unsurveyed;
+            missing += tracked.slots.tally().missing + unsurveyed;
+        }
+        missing > wanted / 128
+    }
+
     /// Whether it pays to build ahead on ground at this distance.
     pub(super) fn builds_ahead_at(&self, distance: f64) -> bool {
         self.tiles.is_streamed()
@@ -27,9 +38,8 @@ impl Schedule {
     /// Drops what was built ahead in one page, if the viewers have turned away from it.
     pub(super) fn drop_far_ahead(&mut self, variety: u32, page: SlotPage) {
         let Some(tracked) = self.varieties.numbered(variety) else { return };
-        let farthest_kept = self.varieties.iter().map(|tracked| tracked.ranges.kept()).fold(0.0, f64::max);
         let distance = self.viewers.points.distance_to(tracked.grid.region_of_squares(page.cells()));
-        if distance >= farthest_kept.min(FARTHEST * tracked.ranges.built()) {
+        if distance >= self.farthest_kept().min(FARTHEST * tracked.ranges.built()) {
             self.drop_ahead(variety, page.cells());
         }
     }
@@ -39,13 +49,18 @@ impl Schedule {
     }
 
     fn drop_ahead(&mut self, variety: u32, cells: Cells) {
-        let slots = self.varieties.numbered(variety).into_iter().flat_map(|tracked| tracked.slots.under(cells));
-        let ahead: Vec<Key> = slots.filter(|(_, state)| !state.is_wanted).map(|(cell, _)| Key { variety, cell }).collect();
+        let slots =
+            self.varieties.numbered(variety).into_iter().flat_map(|tracked| tracked.slots.under(cells));
+        let ahead: Vec<Key> =
+            slots.filter(|(_, state)| !state.is_wanted).map(|(cell, _)| Key { variety, cell }).collect();
         ahead.into_iter().for_each(|key| self.remove(key));
     }
 }
 
-/// Whether a variety is worth building ahead at this distance. Only sparse ones are, whose squares are single batches.
-pub(super) fn is_worth_building_ahead(tracked: &Tracked, distance: f64) -> bool {
-    distance < FARTHEST * tracked.ranges.built() && tracked.grid.is_uncut() && tracked.recipe.growth().lattice().is_some()
+/// Whether a variety is worth building ahead at this distance. Only sparse ones are, whose squares are single batches. In a
+/// rush, it is only if it is in sight and the survey has yet to reach it.
+pub(super) fn is_worth_building_ahead(tracked: &Tracked, distance: f64, is_rushed: bool) -> bool {
+    distance < if is_rushed { tracked.ranges.counted() } else { FARTHEST * tracked.ranges.built() }
+        && tracked.grid.is_uncut()
+        && tracked.recipe.growth().lattice().is_some()
 }

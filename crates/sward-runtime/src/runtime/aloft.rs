@@ -37,13 +37,25 @@ impl Aloft {
 impl Schedule {
     /// Leaves a queued slot aloft if it is out of range in space, and says whether it did. Its tiles must be at hand.
     pub(super) fn leave_aloft(&mut self, key: Key, tiles: Rect) -> bool {
-        let Some(tracked) = self.varieties.numbered(key.variety).filter(|_| self.count_height) else { return false };
+        let Some(tracked) = self.varieties.numbered(key.variety).filter(|_| self.count_height) else {
+            return false;
+        };
         // A plant that is placed by hand may be pinned at any height. A batch that is live is kept up to date.
-        if tracked.recipe.growth().lattice().is_none() || self.state(key).is_none_or(|state| state.is_settled) {
+        if tracked.recipe.growth().lattice().is_none() || self.state(key).is_none_or(|state| state.is_settled)
+        {
             return false;
         }
-        let Some(ground) = self.tiles.heights(tiles) else { return false };
-        let heights = plant_heights(&tracked.recipe.variety, &self.layout, ground);
+        // Only ground that is well out of range is left. What lies just beyond would soon have its tiles loaded again.
+        let is_far =
+            |heights: [f32; 2]| distance(tracked, key, heights, &self.viewers) > tracked.ranges.kept();
+        let heights = |ground: [u16; 2]| plant_heights(&tracked.recipe.variety, &self.layout, ground);
+        // Any one height mostly shows that it is in range, which spares a look at them all.
+        if !self.tiles.some_height(tiles).is_some_and(|height| is_far(heights([height; 2]))) {
+            return false;
+        }
+        let Some(heights) = self.tiles.heights(tiles).map(heights).filter(|heights| is_far(*heights)) else {
+            return false;
+        };
         let Some(reading) = out_of_range_until(tracked, key, heights, &self.viewers) else { return false };
         self.change(key, |slot| slot.leave_aloft(heights));
         self.aloft.set(key, reading);
@@ -68,10 +80,13 @@ impl Schedule {
     }
 }
 
+fn distance(tracked: &Tracked, key: Key, heights: [f32; 2], viewers: &Viewers) -> f64 {
+    viewers.points.distance_to_box(tracked.region(key.cell), heights.map(f64::from))
+}
+
 /// If a slot is too far to be built, when to look at it again.
 fn out_of_range_until(tracked: &Tracked, key: Key, heights: [f32; 2], viewers: &Viewers) -> Option<Odometer> {
-    let distance = viewers.points.distance_to_box(tracked.region(key.cell), heights.map(f64::from));
-    let spare = distance - tracked.ranges.built();
+    let spare = distance(tracked, key, heights, viewers) - tracked.ranges.built();
     (spare > 0.0).then(|| viewers.odometer.after(spare.max(tracked.ranges.step())))
 }
 

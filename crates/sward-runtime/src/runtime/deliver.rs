@@ -67,7 +67,8 @@ impl Schedule {
         let Some((id, outcome)) = self.deliveries.outcomes.pop_front() else { return false };
         let key = self.varieties.numbered(id.variety).map(|tracked| tracked.key(tracked.grid.cell_of(id)));
         let awaiting = key.and_then(|key| Some((key, self.state(key)?)));
-        let Some((key, state)) = awaiting.filter(|(_, state)| state.stage == Stage::Building(self.deliveries.ticket))
+        let Some((key, state)) =
+            awaiting.filter(|(_, state)| state.stage == Stage::Building(self.deliveries.ticket))
         else {
             self.totals.discarded += 1;
             return true;
@@ -103,7 +104,8 @@ impl Schedule {
 
     /// Gives a slot its result, if there is a slot.
     pub(super) fn settle(&mut self, key: Key, outcome: Outcome) {
-        let Some(tracked) = self.varieties.numbered(key.variety).filter(|tracked| tracked.slots.get(key.cell).is_some())
+        let Some(tracked) =
+            self.varieties.numbered(key.variety).filter(|tracked| tracked.slots.get(key.cell).is_some())
         else {
             return;
         };

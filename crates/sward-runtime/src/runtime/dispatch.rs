@@ -1,12 +1,12 @@
 //! Starts a job for the nearest queued slot, together with all else that is due on its ground.
 
 use super::ahead::is_worth_building_ahead;
-use super::grid::Key;
+use super::grid::{Cell, Cells, Key};
 use super::schedule::Schedule;
-use super::slot::{Slot, Stage};
+use super::slot::{Slot, Stage, State};
 use super::tile_cache::tiles_under;
 use crate::build::{Job, Order, Outcome};
-use crate::{Region, Terrain, TerrainSource, World};
+use crate::{Rect, Region, Terrain, TerrainSource, World};
 
 /// The most sections of one variety that are offered to a job. Only dense ones have more, and few of those fit.
 const MOST_COMPANIONS: usize = 4;
@@ -28,8 +28,7 @@ impl Schedule {
         let Some(lead) = lead.filter(|_| self.tasks_in_flight() < self.budgets.tasks_in_flight) else {
             return false;
         };
-        let (order, region) = self.order(world, lead);
-        let tiles = tiles_under(&self.layout, order.quads_read);
+        let (region, tiles) = self.ground(world, lead);
         let distance = self.viewers.points.distance_to(region);
         if spare_loader && distance > self.near() && self.tiles.would_crowd_loader(tiles) {
             self.is_backed_up = false;
@@ -40,7 +39,7 @@ impl Schedule {
             return true;
         }
         if self.tiles.request(world.terrain(), tiles, lead) {
-            self.start_job(world, lead, order, region, distance);
+            self.start_job(world, lead, region, distance);
         } else {
             self.change(lead, |slot| slot.wait_for(tiles));
         }
@@ -59,26 +58,49 @@ impl Schedule {
         }
     }
 
-    fn order(&self, world: &World<impl TerrainSource>, key: Key) -> (Order, Region) {
+    /// A slot's area, and the tiles that it needs.
+    fn ground(&self, world: &World<impl TerrainSource>, key: Key) -> (Region, Rect) {
+        let tracked = self.varieties.numbered(key.variety).expect("the key is a tracked variety's");
+        let region = tracked.region(key.cell);
+        // Most slots come here once only to wait, so they are spared the making of an order.
+        let quads = if tracked.grid.is_uncut() && tracked.recipe.growth().lattice().is_some() {
+            let square = tracked.grid.quads_of_squares(Cells::only(key.cell));
+            tracked.recipe.planting.reads.quads(&self.layout, region, square)
+        } else {
+            self.order(world, key).quads_read
+        };
+        (region, tiles_under(&self.layout, quads))
+    }
+
+    fn order(&self, world: &World<impl TerrainSource>, key: Key) -> Order {
         let tracked = self.varieties.numbered(key.variety).expect("the key is a tracked variety's");
         let section = tracked.grid.section(key.cell).expect("only a cell with a section is built");
-        (Order::new(world, &tracked.recipe, (tracked.grid.id(key), section), None), Region::of(section.area()))
+        Order::new(world, &tracked.recipe, (tracked.grid.id(key), section), None)
     }
 
     /// The lead's tiles must be at hand.
-    fn start_job(&mut self, world: &World<impl TerrainSource>, lead: Key, order: Order, region: Region, distance: f64) {
+    fn start_job(&mut self, world: &World<impl TerrainSource>, lead: Key, region: Region, distance: f64) {
         profiling::scope!("sward dispatch");
+        let order = self.order(world, lead);
         let span = order.recipe.planting.span;
         let terrain = Terrain::empty(self.layout.clone());
-        let mut draft = Draft { terrain, orders: Vec::new(), keys: Vec::new(), candidates: 0.0 };
+        let companions = self.companions(lead, span, self.ground_of_job(&order, region, distance), distance);
+        let most = 1 + companions.len();
+        let mut draft = Draft {
+            terrain,
+            orders: Vec::with_capacity(most),
+            keys: Vec::with_capacity(most),
+            candidates: 0.0,
+        };
         self.add_order(&mut draft, lead, order);
         if draft.orders.is_empty() {
             return;
         }
-        for key in self.companions(lead, span, region, distance) {
-            let (order, _) = self.order(world, key);
+        for key in companions {
+            let order = self.order(world, key);
             let fits = draft.candidates + order.candidates() <= Job::MOST_CANDIDATES;
-            if fits && self.tiles.has(tiles_under(&self.layout, order.quads_read)) && !self.park_unbuilt(key) {
+            if fits && self.tiles.has(tiles_under(&self.layout, order.quads_read)) && !self.park_unbuilt(key)
+            {
                 self.add_order(&mut draft, key, order);
             }
         }
@@ -89,27 +111,46 @@ impl Schedule {
         }
     }
 
-    /// The cells of other varieties on a lead's ground that are queued, or are worth building ahead.
-    fn companions(&self, lead: Key, span: u32, region: Region, distance: f64) -> Vec<Key> {
+    /// The ground whose batches may join a job. Near the viewers that is the lead's own, so the job is soon done. Far off,
+    /// batches are sparse and a job's overhead counts, so it is a square of 2 × 2 components.
+    fn ground_of_job(&self, lead: &Order, region: Region, distance: f64) -> Region {
+        let mut ground = region;
+        if distance > self.near() && lead.recipe.planting.span == 1 {
+            let first = lead.id.component().map(|index| index & !1);
+            let quads =
+                [first, first.map(|index| index + 1)].map(|corner| self.layout.component_rect(corner));
+            ground = Region::of_quads(&self.layout, quads[0].union(quads[1]));
+        }
         // Neighbours that share only an edge do not count.
-        let [width, depth] = region.size();
-        let inside = region.grown(-width.min(depth) / 1024.0);
+        let [width, depth] = ground.size();
+        ground.grown(-width.min(depth) / 1024.0)
+    }
+
+    /// The other cells on a job's ground that are queued, or are worth building ahead.
+    fn companions(&self, lead: Key, span: u32, ground: Region, distance: f64) -> Vec<Key> {
         let builds_ahead = self.builds_ahead_at(distance);
-        let mut keys = Vec::new();
-        for tracked in self.varieties.iter().filter(|other| other.number != lead.variety) {
-            let is_ahead = builds_ahead && is_worth_building_ahead(tracked, distance);
-            if tracked.recipe.planting.span != span || distance > tracked.ranges.kept() && !is_ahead {
+        // What was put off has had its turn once it leads a job.
+        let is_lead_put_off = self.state(lead).is_some_and(|state| self.is_put_off(&state, distance));
+        let is_due = |state: &State| {
+            state.stage == Stage::Queued && (is_lead_put_off || !self.is_put_off(state, distance))
+        };
+        let mut keys = Vec::with_capacity(MOST_COMPANIONS * 8);
+        for tracked in self.varieties.iter().filter(|tracked| tracked.recipe.planting.span == span) {
+            let is_ahead = builds_ahead && is_worth_building_ahead(tracked, distance, self.is_rushed);
+            if distance > tracked.ranges.kept() && !is_ahead {
                 continue;
             }
-            let cells = tracked.grid.cells_under(inside);
+            let cells = tracked.grid.cells_under(ground);
             if tracked.grid.is_uncut() {
-                let is_due = tracked.slots.get(cells.first).map_or(is_ahead, |slot| slot.state().stage == Stage::Queued);
-                keys.extend(is_due.then(|| tracked.key(cells.first)));
+                let joins =
+                    |cell: &Cell| tracked.slots.get(*cell).map_or(is_ahead, |slot| is_due(&slot.state()));
+                keys.extend(cells.iter().filter(joins).map(|cell| tracked.key(cell)));
             } else {
-                let queued = tracked.slots.under(cells).filter(|(_, state)| state.stage == Stage::Queued);
-                keys.extend(queued.take(MOST_COMPANIONS).map(|(cell, _)| tracked.key(cell)));
+                let due = tracked.slots.under(cells).filter(|(_, state)| is_due(state));
+                keys.extend(due.take(MOST_COMPANIONS).map(|(cell, _)| tracked.key(cell)));
             }
         }
+        keys.retain(|key| *key != lead);
         keys
     }
 

@@ -85,21 +85,26 @@ impl Schedule {
             Mark::Terrain(change) => {
                 self.tiles.forget(tiles_under(&self.layout, change.quads()));
                 for tracked in self.varieties.iter() {
-                    let Some(reach) = tracked.recipe.planting.reads.reach_of_change(&change, &self.layout) else {
+                    let Some(reach) = tracked.recipe.planting.reads.reach_of_change(&change, &self.layout)
+                    else {
                         continue;
                     };
                     let quads = change.quads().grown(reach);
                     // A section's quads reach a little beyond its area.
                     let around = Region::of_quads(&self.layout, quads.grown(2));
                     let cells = cells_with_slots(tracked, quads.grown(2), around);
-                    self.sweeps.edits.extend(cells.map(|cells| Sweep::new(tracked.number, cells, Edit::Quads(quads))));
+                    self.sweeps
+                        .edits
+                        .extend(cells.map(|cells| Sweep::new(tracked.number, cells, Edit::Quads(quads))));
                 }
             }
             Mark::Plants(varieties, patch) => {
                 let patch = Arc::new(patch);
                 for tracked in self.varieties.iter() {
                     let reads = &tracked.recipe.planting.reads;
-                    let Some(reach) = reads.reach_of_edit(|growth| varieties.include(growth)) else { continue };
+                    let Some(reach) = reads.reach_of_edit(|growth| varieties.include(growth)) else {
+                        continue;
+                    };
                     let around = patch.region.grown(reach + SLACK);
                     let cells = cells_with_slots(tracked, around.quads(&self.layout).grown(1), around);
                     let sweep = |cells| Sweep::new(tracked.number, cells, Edit::Near(patch.clone(), reach));
@@ -156,9 +161,10 @@ impl Schedule {
         let key = tracked.key(cell);
         let is_touched = match edit {
             Edit::Everywhere => true,
-            Edit::Quads(quads) => {
-                tracked.grid.section(cell).is_some_and(|section| quads_of(&section).intersection(*quads).is_some())
-            }
+            Edit::Quads(quads) => tracked
+                .grid
+                .section(cell)
+                .is_some_and(|section| quads_of(&section).intersection(*quads).is_some()),
             Edit::Near(patch, reach) => patch.touches(tracked.region(cell).grown(*reach)),
             Edit::Look => {
                 if let Some(batch) = self.live.get(key).filter(|batch| tracked.has_old_look(batch)) {

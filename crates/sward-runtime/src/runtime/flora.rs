@@ -34,8 +34,9 @@ impl Schedule {
         for recipe in recipes {
             let recipe = Arc::new(recipe.tuned(self.tuning, &self.layout));
             let new = Tracked::new(self.last_number + 1, recipe, &self.layout);
-            let has_same_cells =
-                |old: &Tracked| old.recipe.growth().name == new.recipe.growth().name && old.grid.cuts_like(&new.grid);
+            let has_same_cells = |old: &Tracked| {
+                old.recipe.growth().name == new.recipe.growth().name && old.grid.cuts_like(&new.grid)
+            };
             after.push(match before.iter().position(has_same_cells) {
                 Some(index) => self.with_recipe(before.swap_remove(index), new.recipe),
                 None => {

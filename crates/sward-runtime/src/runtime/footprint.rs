@@ -5,12 +5,13 @@
 use super::grid::{Cells, Grid};
 use super::ranges::Ranges;
 use super::viewers::Points;
-use std::collections::BTreeMap;
+use foldhash::HashMap;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// Columns of one row, as ranges that rise and do not touch.
 #[derive(Default, PartialEq)]
-pub(super) struct Runs(Vec<Range<i64>>);
+pub(super) struct Runs(SmallVec<[Range<i64>; 1]>);
 
 impl Runs {
     fn insert(&mut self, run: Range<i64>) {
@@ -21,9 +22,21 @@ impl Runs {
         self.0.insert(from, merged);
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|run| (run.end - run.start) as usize).sum()
+    }
+
+    pub(super) fn columns(&self) -> impl Iterator<Item = i64> {
+        self.0.iter().cloned().flatten()
+    }
+
+    pub(super) fn contains(&self, column: i64) -> bool {
+        self.0.get(self.0.partition_point(|run| run.end <= column)).is_some_and(|run| run.start <= column)
+    }
+
     /// The columns that `other` lacks.
-    pub(super) fn without(&self, other: &Self) -> Vec<Range<i64>> {
-        let mut left = Vec::new();
+    pub(super) fn without(&self, other: &Self) -> Self {
+        let mut left = SmallVec::new();
         for run in &self.0 {
             let mut start = run.start;
             let later = &other.0[other.0.partition_point(|cut| cut.end <= start)..];
@@ -33,7 +46,7 @@ impl Runs {
             }
             left.extend((start < run.end).then_some(start..run.end));
         }
-        left
+        Self(left)
     }
 }
 
@@ -46,8 +59,13 @@ pub(super) struct Row {
 }
 
 /// The rows within range, each with its distance from the nearest viewer. It leaves out the cells beyond `domain`.
-pub(super) fn footprint(viewers: &Points, grid: &Grid, ranges: &Ranges, domain: Cells) -> BTreeMap<i64, (Row, f64)> {
-    let mut rows: BTreeMap<i64, (Row, f64)> = BTreeMap::new();
+pub(super) fn footprint(
+    viewers: &Points,
+    grid: &Grid,
+    ranges: &Ranges,
+    domain: Cells,
+) -> HashMap<i64, (Row, f64)> {
+    let mut rows: HashMap<i64, (Row, f64)> = HashMap::default();
     for [x, _, z] in viewers.iter() {
         let indices = |axis: usize, middle: f64, reach: f64| {
             let first = grid.index_at(axis, middle - reach).max(domain.first[axis]);
@@ -89,7 +107,7 @@ mod tests {
                 }
                 (runs, set)
             });
-            let left: Vec<i64> = a.0.without(&b.0).into_iter().flatten().collect();
+            let left: Vec<i64> = a.0.without(&b.0).columns().collect();
             prop_assert_eq!(left, a.1.difference(&b.1).copied().collect::<Vec<_>>());
         }
     }

@@ -26,6 +26,10 @@ pub(super) struct Cells {
 impl Cells {
     pub(super) const ALL: Self = Self { first: [i64::MIN / 2; 2], last: [i64::MAX / 2; 2] };
 
+    pub(super) fn only(cell: Cell) -> Self {
+        Self { first: cell, last: cell }
+    }
+
     pub(super) fn contains(self, cell: Cell) -> bool {
         (0..2).all(|k| self.first[k] <= cell[k] && cell[k] <= self.last[k])
     }
@@ -48,7 +52,8 @@ impl Grid {
     pub(super) fn new(layout: &Layout, planting: &Arc<Planting>) -> Self {
         let side = planting.square_quads(layout);
         let square = Rect::new([0, 0], [side as i32; 2]);
-        let per_square = planting.reads.own().sections(&frame(layout), square).greatest_count().map(i64::from);
+        let per_square =
+            planting.reads.own().sections(&frame(layout), square).greatest_count().map(i64::from);
         Self { layout: layout.clone(), planting: planting.clone(), per_square, side: side.into() }
     }
 
@@ -73,7 +78,8 @@ impl Grid {
     }
 
     pub(super) fn cell_of(&self, id: BatchId) -> Cell {
-        let square = id.component().map(|component| i64::from(component).div_euclid(self.planting.span.into()));
+        let square =
+            id.component().map(|component| i64::from(component).div_euclid(self.planting.span.into()));
         [0, 1].map(|k| square[k] * self.per_square[k] + i64::from(id.section()[k]))
     }
 
@@ -81,20 +87,30 @@ impl Grid {
         self.any_section(cell).filter(|section| !quads_of(section).is_empty())
     }
 
+    pub(super) fn has_section(&self, cell: Cell) -> bool {
+        self.is_uncut() || self.section(cell).is_some()
+    }
+
     /// The area of a cell's section, if it has one.
     pub(super) fn region(&self, cell: Cell) -> Option<Region> {
         if self.is_uncut() {
-            return Some(self.region_of_squares(Cells { first: cell, last: cell }));
+            return Some(self.region_of_squares(Cells::only(cell)));
         }
         self.section(cell).map(|section| Region::of(section.area()))
     }
 
     /// The whole squares that some cells lie in.
     pub(super) fn region_of_squares(&self, cells: Cells) -> Region {
-        let sample = |square: i64| (square * self.side).clamp((-Rect::LIMIT).into(), Rect::LIMIT.into()) as i32;
-        let min = self.square_of(cells.first).map(sample);
-        let max = self.square_of(cells.last).map(|square| sample(square + 1));
-        Region::of_quads(&self.layout, Rect::new(min, max))
+        Region::of_quads(&self.layout, self.quads_of_squares(cells))
+    }
+
+    pub(super) fn quads_of_squares(&self, cells: Cells) -> Rect {
+        let sample =
+            |square: i64| (square * self.side).clamp((-Rect::LIMIT).into(), Rect::LIMIT.into()) as i32;
+        Rect::new(
+            self.square_of(cells.first).map(sample),
+            self.square_of(cells.last).map(|square| sample(square + 1)),
+        )
     }
 
     /// All cells of the squares that some quads lie in. There must be at least one quad.
@@ -127,7 +143,7 @@ impl Grid {
     /// A region with the least and greatest z of a row, if the row has sections.
     pub(super) fn row_band(&self, row: i64) -> Option<Region> {
         if self.per_square[1] == 1 {
-            return Some(self.region_of_squares(Cells { first: [0, row], last: [0, row] }));
+            return Some(self.region_of_squares(Cells::only([0, row])));
         }
         self.any_section([0, row]).map(|section| Region::of(section.area()))
     }

@@ -13,6 +13,8 @@ use sward_hism::{Sight, merge_bounds};
 
 /// The variety's number, and a page of its cells.
 pub(super) type LivePage = (u32, PageId<8>);
+/// A batch with no more than this has only a few leaves.
+const FEW_INSTANCES: usize = 128;
 /// In world space.
 type Bounds = [[f64; 3]; 2];
 
@@ -173,7 +175,8 @@ impl Live {
         };
         for page in self.pages.values() {
             let Some(recipe) = &page.recipe else {
-                for Entry { batch, .. } in page.entries.iter().filter(|entry| is_shown(entry.batch.recipe())) {
+                for Entry { batch, .. } in page.entries.iter().filter(|entry| is_shown(entry.batch.recipe()))
+                {
                     batch.cull(view, |range, lod| emit(batch, range, lod));
                 }
                 continue;
@@ -183,17 +186,39 @@ impl Live {
             if of_page == Sight::Hidden {
                 continue;
             }
-            for Entry { bounds, instances, batch } in &page.entries {
+            let mut mixed = 0_u64;
+            for (index, Entry { bounds, instances, batch }) in page.entries.iter().enumerate() {
                 match if of_page == Sight::Mixed { view.sight(bounds, &distances) } else { of_page } {
                     Sight::Hidden => {}
                     Sight::Whole { lod } => emit(batch, 0..*instances, lod),
-                    Sight::Mixed => batch.cull(view, |range, lod| emit(batch, range, lod)),
+                    Sight::Mixed => mixed |= 1 << index,
                 }
             }
+            let batches = set_bits(mixed).map(|index| &page.entries[index].batch);
+            batches.clone().for_each(fetch);
+            batches.for_each(|batch| batch.cull(view, |range, lod| emit(batch, range, lod)));
         }
     }
 }
 
 fn page_of(key: Key) -> LivePage {
     (key.variety, PageId::of(key.cell))
+}
+
+fn set_bits(bits: u64) -> impl Iterator<Item = usize> + Clone {
+    let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    rests.take_while(|bits| *bits != 0).map(|bits| bits.trailing_zeros() as usize)
+}
+
+/// Reads the top of a batch's tree, and its instances if they are few and culling may thin them. Done for many batches in a row, the waits for memory overlap,
+/// where culling them would wait for each in turn.
+fn fetch(batch: &Batch) {
+    for node in batch.tree().nodes().iter().rev().take(5) {
+        std::hint::black_box(node.is_leaf());
+    }
+    if !batch.recipe().long_ranges && batch.instances().len() <= FEW_INSTANCES {
+        std::hint::black_box(
+            batch.instances().iter().step_by(4).fold(0, |all, instance| all | instance.rank),
+        );
+    }
 }

@@ -28,7 +28,9 @@ impl Schedule {
     }
 
     pub(super) fn keep_to_tile_budget(&mut self) {
-        let distance = |index| self.viewers.points.distance_to(Region::of_quads(&self.layout, self.layout.tile_rect(index)));
+        let distance = |index| {
+            self.viewers.points.distance_to(Region::of_quads(&self.layout, self.layout.tile_rect(index)))
+        };
         self.tiles.keep_to(self.budgets.tile_memory, |index| distance(index) < near(&self.layout));
     }
 
@@ -47,7 +49,9 @@ impl Schedule {
             tracked.ranges.kept() + if is_beyond { width.hypot(depth) + 2.0 * margin } else { 0.0 }
         };
         let reach = self.varieties.iter().map(reach).fold(0.0, f64::max);
-        let distance = |index| self.viewers.points.distance_to(Region::of_quads(&self.layout, self.layout.tile_rect(index)));
+        let distance = |index| {
+            self.viewers.points.distance_to(Region::of_quads(&self.layout, self.layout.tile_rect(index)))
+        };
         self.tiles.retain(|index| distance(index) < reach);
         self.next_tile_trim = Some(self.viewers.odometer.after(reach / 8.0));
     }

@@ -31,7 +31,11 @@ impl Ranking {
     }
 
     fn set_of(&mut self, state: &State) -> Option<&mut BTreeSet<Rank>> {
-        if state.is_shown { Some(&mut self.shown) } else { (state.stage == Stage::Parked).then_some(&mut self.parked) }
+        if state.is_shown {
+            Some(&mut self.shown)
+        } else {
+            (state.stage == Stage::Parked).then_some(&mut self.parked)
+        }
     }
 }
 
@@ -70,7 +74,8 @@ impl Schedule {
         let replaced = self.state(key).filter(|state| state.is_shown).map(|state| state.bytes);
         let growth = bytes.saturating_sub(replaced.unwrap_or(0));
         // A batch that is no larger than the one it replaces makes nothing worse.
-        let fits = |schedule: &Self| growth == 0 || schedule.live.totals().bytes + growth <= schedule.budgets.memory;
+        let fits =
+            |schedule: &Self| growth == 0 || schedule.live.totals().bytes + growth <= schedule.budgets.memory;
         if fits(self) {
             return true;
         }
@@ -85,7 +90,9 @@ impl Schedule {
 
     /// Parks a queued slot that has no batch if a nearer one is parked, and says whether it did.
     pub(super) fn park_unbuilt(&mut self, key: Key) -> bool {
-        let Some(&nearest) = self.ranking.as_ref().and_then(|ranking| ranking.parked.first()) else { return false };
+        let Some(&nearest) = self.ranking.as_ref().and_then(|ranking| ranking.parked.first()) else {
+            return false;
+        };
         let Some(state) = self.state(key).filter(|state| !state.is_shown) else { return false };
         let is_beyond = (self.farness(key).to_bits(), key) > nearest;
         if is_beyond {
@@ -98,7 +105,9 @@ impl Schedule {
     pub(super) fn unpark(&mut self) -> bool {
         let Some(ranking) = &mut self.ranking else { return false };
         let Some(&(rank, key)) = ranking.parked.first() else { return false };
-        let Some(state) = self.varieties.numbered(key.variety).and_then(|tracked| tracked.slots.get(key.cell)) else {
+        let Some(state) =
+            self.varieties.numbered(key.variety).and_then(|tracked| tracked.slots.get(key.cell))
+        else {
             // Its variety has been retired.
             return ranking.parked.pop_first().is_some();
         };
@@ -112,7 +121,9 @@ impl Schedule {
     }
 
     fn farness(&self, key: Key) -> f32 {
-        self.varieties.numbered(key.variety).map_or(0.0, |tracked| tracked.farness(key.cell, &self.viewers.points))
+        self.varieties
+            .numbered(key.variety)
+            .map_or(0.0, |tracked| tracked.farness(key.cell, &self.viewers.points))
     }
 
     fn begin_ranking(&mut self) -> &mut Ranking {
@@ -135,7 +146,9 @@ impl Schedule {
             while self.sweep_chore() {}
         }
         let shown = &mut self.begin_ranking().shown;
-        let Some(&(rank, key)) = shown.last().filter(|(rank, _)| f32::from_bits(*rank) > beyond) else { return false };
+        let Some(&(rank, key)) = shown.last().filter(|(rank, _)| f32::from_bits(*rank) > beyond) else {
+            return false;
+        };
         shown.remove(&(rank, key));
         self.change(key, |slot| slot.park(slot.state().bytes));
         true

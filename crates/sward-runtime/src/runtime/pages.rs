@@ -1,10 +1,10 @@
 //! Finds the pages of a sparse grid that lie under a rectangle, at a cost that follows the pages there are.
 
 use super::grid::{Cell, Cells};
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 /// A square of `SIDE` × `SIDE` cells. Pages sort by rows.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct PageId<const SIDE: i64> {
     z: i64,
     x: i64,
@@ -29,11 +29,11 @@ impl<const SIDE: i64> PageId<SIDE> {
         Self { x: self.x + 1, ..self }
     }
 
-    /// The first page of a map, from this one on, that holds some of the cells.
-    pub(super) fn first_under<T>(mut self, pages: &BTreeMap<Self, T>, cells: Cells) -> Option<Self> {
+    /// The first page of a set, from this one on, that holds some of the cells.
+    pub(super) fn first_under(mut self, pages: &BTreeSet<Self>, cells: Cells) -> Option<Self> {
         let (first, last) = (Self::of(cells.first), Self::of(cells.last));
         loop {
-            let (&found, _) = pages.range(self..).next().filter(|(found, _)| **found <= last)?;
+            let found = *pages.range(self..).next().filter(|found| **found <= last)?;
             if found.x < first.x {
                 self = Self { z: found.z, x: first.x };
             } else if found.x > last.x {

@@ -34,12 +34,19 @@ impl Ranges {
 
     /// The viewers may shift this far before the variety is surveyed again.
     pub(super) fn step(&self) -> f64 {
-        self.guard / 4.0
+        // Short steps make many small passes, and so even ticks.
+        (self.guard / 4.0).min((self.unit / 120.0).max(3.0))
     }
 
-    /// The status counts the batches within this, since any of them may be seen before the next survey.
+    /// How far the viewers may get from where a survey saw them, before the status can no longer rely on it. It leaves them
+    /// one more step while the next pass is under way.
+    pub(super) fn slack(&self) -> f64 {
+        2.0 * self.step()
+    }
+
+    /// The status counts the batches within this, since any of them may be in sight.
     pub(super) fn counted(&self) -> f64 {
-        self.seen + self.step()
+        self.seen + self.slack()
     }
 
     pub(super) fn built(&self) -> f64 {

@@ -7,7 +7,7 @@ use crate::{Region, TerrainSource};
 use std::time::Duration;
 
 /// How much is still to do within the cull distances of the last tick's viewers, counted in batches. It also counts those
-/// up to a quarter of the guard band farther out, which may come into sight before the runtime looks again.
+/// a little farther out, by a sixtieth or 6 m, which may come into sight before the runtime looks again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Status {

@@ -56,7 +56,10 @@ impl Schedule {
             };
             let name = &walk.tracked.recipe.growth().name;
             let successor = self.varieties.iter().find(|tracked| tracked.recipe.growth().name == *name);
-            let replaced = self.live.in_page(page).filter(|(_, batch)| !successor.is_some_and(|next| awaits(next, batch.region())));
+            let replaced = self
+                .live
+                .in_page(page)
+                .filter(|(_, batch)| !successor.is_some_and(|next| awaits(next, batch.region())));
             let replaced: Vec<Key> = replaced.map(|(key, _)| key).collect();
             replaced.into_iter().for_each(|key| self.live.hide(key));
         }
@@ -66,7 +69,9 @@ impl Schedule {
 
     /// Drops a page of a retired variety's slots, though not their batches. Says whether it had any.
     fn drop_slots(&mut self, tracked: &mut Tracked) -> bool {
-        let Some(page) = tracked.slots.first_page(Cells::ALL, SlotPage::of(Cells::ALL.first)) else { return false };
+        let Some(page) = tracked.slots.first_page(Cells::ALL, SlotPage::of(Cells::ALL.first)) else {
+            return false;
+        };
         for cell in page.cells().iter() {
             let [before, _] = tracked.slots.change(cell, |slot| *slot = None);
             self.let_go(tracked.key(cell), &before, &State::default());
@@ -80,11 +85,14 @@ impl Schedule {
             let live = &self.live;
             let pages = self.retired.varieties.iter().flat_map(|walk| {
                 let number = walk.tracked.number;
-                std::iter::successors(live.next_page(number, None), move |page| live.next_page(number, Some(*page)))
+                std::iter::successors(live.next_page(number, None), move |page| {
+                    live.next_page(number, Some(*page))
+                })
             });
             let batches = pages.flat_map(|page| live.in_page(page));
-            let mut ranked: Vec<_> =
-                batches.map(|(key, batch)| (self.viewers.points.distance_to(batch.region()).to_bits(), key)).collect();
+            let mut ranked: Vec<_> = batches
+                .map(|(key, batch)| (self.viewers.points.distance_to(batch.region()).to_bits(), key))
+                .collect();
             ranked.sort_unstable();
             self.retired.by_distance.extend(ranked.into_iter().map(|(_, key)| key));
         }

@@ -7,6 +7,9 @@ use super::slot::Slot;
 use super::survey::RowChange;
 use crate::Error;
 
+/// The chores that sweep all of a variety's pages come round when the viewers have gone this share of its cull distance.
+const CHORE_STEP: f64 = 0.05;
+
 impl Schedule {
     /// After an error nothing has changed.
     pub(super) fn look_from(&mut self, viewers: &[[f64; 3]]) -> Result<(), Error> {
@@ -39,11 +42,14 @@ impl Schedule {
         let number = tracked.number;
         if tracked.survey.should_begin(&tracked.ranges) {
             tracked.survey.begin(&self.viewers, &tracked.grid, &tracked.ranges, tracked.domain);
-            if self.tiles.is_streamed() || tracked.slots.tally().ahead_bytes > 0 {
-                self.sweeps.add_chore(number, Chore::DropFarAhead);
-            }
-            if self.ranking.is_some() {
-                self.sweeps.add_chore(number, Chore::Rank);
+            if tracked.next_chores.is_none_or(|reading| self.viewers.odometer > reading) {
+                tracked.next_chores = Some(self.viewers.odometer.after(tracked.ranges.unit * CHORE_STEP));
+                if self.tiles.is_streamed() || tracked.slots.tally().ahead_bytes > 0 {
+                    self.sweeps.add_chore(number, Chore::DropFarAhead);
+                }
+                if self.ranking.is_some() {
+                    self.sweeps.add_chore(number, Chore::Rank);
+                }
             }
         }
         if let Some(change) = self.varieties[index].survey.next_row() {
@@ -53,19 +59,24 @@ impl Schedule {
     }
 
     fn apply_row(&mut self, index: usize, change: RowChange) {
+        let RowChange { index: row, dropped, wanted, counted, uncounted } = change;
         let variety = self.varieties[index].number;
-        let keys = |runs: Vec<std::ops::Range<i64>>| {
-            runs.into_iter().flatten().map(move |x| Key { variety, cell: [x, change.index] })
-        };
-        for key in keys(change.dropped) {
-            self.change_cell(key, |slot| drop(slot.take_if(|slot| slot.state().is_wanted)));
+        let key = |column| Key { variety, cell: [column, row] };
+        for column in dropped.columns() {
+            self.change_cell(key(column), |slot| drop(slot.take_if(|slot| slot.state().is_wanted)));
         }
-        for key in keys(change.wanted) {
-            if self.varieties[index].grid.region(key.cell).is_some() {
-                self.change_cell(key, |slot| slot.get_or_insert_with(Slot::new).want());
+        for column in wanted.columns() {
+            if self.varieties[index].grid.has_section([column, row]) {
+                self.change_cell(key(column), |slot| {
+                    slot.get_or_insert_with(Slot::new).want(counted.contains(column))
+                });
             }
         }
-        keys(change.counted).for_each(|key| self.change(key, |slot| slot.set_counted(true)));
-        keys(change.uncounted).for_each(|key| self.change(key, |slot| slot.set_counted(false)));
+        for column in counted.without(&wanted).columns() {
+            self.change(key(column), |slot| slot.set_counted(true));
+        }
+        for column in uncounted.without(&dropped).columns() {
+            self.change(key(column), |slot| slot.set_counted(false));
+        }
     }
 }

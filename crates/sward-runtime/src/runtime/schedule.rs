@@ -43,6 +43,8 @@ pub(super) struct Schedule {
     pub(super) queue: Queue,
     /// Whether the last dispatch left slots in the queue that it could have started.
     pub(super) is_backed_up: bool,
+    /// Whether this is a tick, and [far behind](Schedule::is_far_behind).
+    pub(super) is_rushed: bool,
     pub(super) tiles: TileCache,
     /// When to look for tiles that are out of every variety's reach. `None` is at once.
     pub(super) next_tile_trim: Option<Odometer>,
@@ -80,6 +82,7 @@ impl Schedule {
             sweeps: Sweeps::default(),
             queue: Queue::default(),
             is_backed_up: false,
+            is_rushed: false,
             tiles: TileCache::default(),
             next_tile_trim: None,
             aloft: Aloft::default(),
@@ -114,7 +117,10 @@ impl Schedule {
         if before.is_shown && !after.is_shown {
             self.live.hide(key);
         }
-        if after.stage == Stage::Queued && before.stage != Stage::Queued {
+        // A slot that comes into sight may have been put off.
+        if after.stage == Stage::Queued
+            && (before.stage != Stage::Queued || after.is_counted && !before.is_counted)
+        {
             self.enqueue(key);
         }
         if after.stage == Stage::Held && after.is_wanted && !before.is_wanted {
@@ -147,10 +153,21 @@ impl Schedule {
         near(&self.layout)
     }
 
+    /// The distance beyond which no variety keeps anything.
+    pub(super) fn farthest_kept(&self) -> f64 {
+        self.varieties.iter().map(|tracked| tracked.ranges.kept()).fold(0.0, f64::max)
+    }
+
+    /// Whether a slot at some distance has to wait for all that is in sight. In a rush, the far guard bands do.
+    pub(super) fn is_put_off(&self, state: &State, distance: f64) -> bool {
+        self.is_rushed && !state.is_counted && distance > self.near()
+    }
+
     /// Files a slot in the queue, if it is queued.
     fn enqueue(&mut self, key: Key) {
         let Some(tracked) = self.varieties.numbered(key.variety) else { return };
-        let Some(slot) = tracked.slots.get(key.cell).filter(|slot| slot.state().stage == Stage::Queued) else {
+        let Some(slot) = tracked.slots.get(key.cell).filter(|slot| slot.state().stage == Stage::Queued)
+        else {
             return;
         };
         let region = tracked.region(key.cell);
@@ -161,6 +178,9 @@ impl Schedule {
             let tile = self.layout.tile_of(self.layout.quads_under(middle, middle).min);
             let square = Region::of_quads(&self.layout, self.layout.tile_rect(tile));
             metres = self.viewers.points.distance_to(square.union(region)).max(self.near());
+        }
+        if self.is_put_off(&slot.state(), metres) {
+            metres += self.farthest_kept();
         }
         metres += f64::from(slot.turns(self.queue.period())) * TURN.min(tracked.ranges.unit / 4.0);
         self.queue.push(key, metres as f32, self.viewers.odometer);

@@ -87,8 +87,9 @@ impl Slot {
     }
 
     /// The viewers have come near enough for it to be built and shown.
-    pub(super) fn want(&mut self) {
+    pub(super) fn want(&mut self, is_counted: bool) {
         self.state.is_wanted = true;
+        self.state.is_counted = is_counted;
         if self.state.stage == Stage::Idle {
             self.rest();
         }

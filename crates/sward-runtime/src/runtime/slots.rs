@@ -3,7 +3,8 @@
 use super::grid::{Cell, Cells};
 use super::pages::PageId;
 use super::slot::{Slot, Stage, State};
-use std::collections::BTreeMap;
+use foldhash::HashMap;
+use std::collections::BTreeSet;
 
 pub(super) type SlotPage = PageId<4>;
 type Page = [Option<Slot>; 16];
@@ -11,7 +12,9 @@ type Page = [Option<Slot>; 16];
 #[derive(Default)]
 pub(super) struct Slots {
     /// No page is empty.
-    pages: BTreeMap<SlotPage, Box<Page>>,
+    pages: HashMap<SlotPage, Box<Page>>,
+    /// The same pages, for sweeps.
+    order: BTreeSet<SlotPage>,
     tally: Tally,
 }
 
@@ -72,8 +75,10 @@ impl Slots {
         let after = slot.as_ref().map(Slot::state);
         if absent.is_some() {
             self.pages.entry(id).or_default()[index] = absent;
+            self.order.insert(id);
         } else if before.is_some() && after.is_none() && self.pages[&id].iter().all(Option::is_none) {
             self.pages.remove(&id);
+            self.order.remove(&id);
         }
         let [before, after] = [before, after].map(Option::unwrap_or_default);
         self.tally.count(&before, |total, part| *total -= part);
@@ -83,7 +88,7 @@ impl Slots {
 
     /// The first page, from `from` on, that holds some of the cells.
     pub(super) fn first_page(&self, cells: Cells, from: SlotPage) -> Option<SlotPage> {
-        from.first_under(&self.pages, cells)
+        from.first_under(&self.order, cells)
     }
 
     /// The slots of one page.

@@ -3,22 +3,23 @@
 //! A pass begins when the viewers have shifted by a part of the guard band, so a viewer that wobbles changes nothing. It
 //! works from where they stood at its start, a row at a time and nearest first. So it ends however they move meanwhile.
 
-use super::footprint::{Row, footprint};
+use super::footprint::{Row, Runs, footprint};
 use super::grid::{Cells, Grid};
 use super::ranges::Ranges;
 use super::viewers::{Odometer, Points, Viewers};
-use std::collections::BTreeMap;
-use std::ops::Range;
+use foldhash::HashMap;
 
 #[derive(Default)]
 pub(super) struct Survey {
     /// What the slots have been told.
-    rows: BTreeMap<i64, Row>,
+    rows: HashMap<i64, Row>,
     /// Where the viewers stood when the last pass began.
     viewers: Points,
     /// How far they have shifted since. It is measured anew when the odometer passes `next_look`.
     drift: f64,
     next_look: Odometer,
+    /// How far they had shifted before that, since the start of the last pass that has ended.
+    lag: f64,
     /// The rows that the pass has still to change, nearest last.
     plan: Vec<Planned>,
     /// The cells that those rows add to the status.
@@ -43,10 +44,10 @@ struct Planned {
 /// How one row has changed, in runs of columns.
 pub(super) struct RowChange {
     pub(super) index: i64,
-    pub(super) dropped: Vec<Range<i64>>,
-    pub(super) wanted: Vec<Range<i64>>,
-    pub(super) counted: Vec<Range<i64>>,
-    pub(super) uncounted: Vec<Range<i64>>,
+    pub(super) dropped: Runs,
+    pub(super) wanted: Runs,
+    pub(super) counted: Runs,
+    pub(super) uncounted: Runs,
 }
 
 impl Survey {
@@ -69,9 +70,9 @@ impl Survey {
         self.is_done
     }
 
-    /// Whether ground that has no slot may be about to come into sight.
-    pub(super) fn is_urgent(&self, ranges: &Ranges) -> bool {
-        !self.is_done || self.drift > ranges.step() * 2.0 || self.is_restart && !self.plan.is_empty()
+    /// Whether the slots count every cell that is in sight.
+    pub(super) fn is_current(&self, ranges: &Ranges) -> bool {
+        self.is_done && self.lag + self.drift <= ranges.slack()
     }
 
     pub(super) fn should_begin(&self, ranges: &Ranges) -> bool {
@@ -88,12 +89,13 @@ impl Survey {
     pub(super) fn begin(&mut self, viewers: &Viewers, grid: &Grid, ranges: &Ranges, domain: Option<Cells>) {
         self.is_restart = !self.plan.is_empty();
         self.viewers.clone_from(&viewers.points);
-        self.drift = 0.0;
+        self.lag += std::mem::take(&mut self.drift);
         self.next_look = viewers.odometer.after(ranges.step());
         self.work = 0;
         self.is_begun = true;
 
-        let mut rows = domain.map(|domain| footprint(&self.viewers, grid, ranges, domain)).unwrap_or_default();
+        let mut rows =
+            domain.map(|domain| footprint(&self.viewers, grid, ranges, domain)).unwrap_or_default();
         for index in self.rows.keys() {
             rows.entry(*index).or_insert_with(|| (Row::default(), f64::INFINITY));
         }
@@ -102,12 +104,17 @@ impl Survey {
         for (index, (row, distance)) in rows {
             let old = self.rows.get(&index).unwrap_or(&none);
             if row != *old {
-                self.plan.push(Planned { index, distance, uncounted: count(&row.counted.without(&old.counted)), row });
+                self.plan.push(Planned {
+                    index,
+                    distance,
+                    uncounted: row.counted.without(&old.counted).len(),
+                    row,
+                });
             }
         }
-        self.plan.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+        self.plan.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(b.index.cmp(&a.index)));
         self.uncounted = self.plan.iter().map(|planned| planned.uncounted).sum();
-        self.is_done |= self.plan.is_empty();
+        self.notice_end();
     }
 
     /// The next row of the pass. The caller must apply it to the slots.
@@ -125,22 +132,25 @@ impl Survey {
             self.rows.insert(index, row);
         }
         self.uncounted -= uncounted;
-        self.work += 1 + count(&change.dropped) + count(&change.wanted);
-        self.is_done |= self.plan.is_empty();
+        self.work += 1 + change.dropped.len() + change.wanted.len();
+        self.notice_end();
         Some(change)
     }
 
-    /// How many cells in sight the slots do not count yet. It is exact while the viewers stay where the pass began, and
-    /// an estimate when they have moved on. `in_sight` gives roughly how many cells there are in sight in all.
+    /// How many cells in sight the slots do not count yet. It is what the pass has still to add, or an estimate if the
+    /// viewers have gone on from there. `in_sight` gives roughly how many cells there are in sight in all.
     pub(super) fn unsurveyed(&self, ranges: &Ranges, in_sight: impl FnOnce() -> f64) -> usize {
-        if self.is_begun && self.drift <= ranges.step() {
-            return self.uncounted;
+        if self.is_current(ranges) {
+            return 0;
         }
         let new_share = if self.is_begun { (self.drift / ranges.unit).min(1.0) } else { 1.0 };
         ((in_sight() * new_share) as usize).max(self.uncounted).max(1)
     }
-}
 
-fn count(runs: &[Range<i64>]) -> usize {
-    runs.iter().map(|run| (run.end - run.start) as usize).sum()
+    fn notice_end(&mut self) {
+        if self.plan.is_empty() {
+            self.is_done = true;
+            self.lag = 0.0;
+        }
+    }
 }

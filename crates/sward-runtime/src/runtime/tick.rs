@@ -11,12 +11,12 @@ use std::time::Instant;
 enum Step {
     /// Marks the slots that the world's edits have touched.
     Edits,
-    /// Adds and removes slots at the rims of the varieties' ranges.
-    Survey,
     /// Asks again for the tiles that are loading.
     Tiles,
     /// Hands finished batches over.
     Deliver,
+    /// Adds and removes slots at the rims of the varieties' ranges.
+    Survey,
     /// Puts slots in the queue whose turn may have come, or in their right places there.
     Requeue,
     /// Starts jobs.
@@ -25,14 +25,14 @@ enum Step {
     Tidy,
 }
 
-/// Each with the share of the tick's time by which it gives way to the next. What they leave goes to a second round.
+/// Each with the share that it may take of the time that is left when its turn comes. What they leave goes to another round.
 const STEPS: [(Step, f32); 7] = [
-    (Step::Edits, 0.2),
+    (Step::Edits, 0.25),
+    (Step::Tiles, 0.2),
+    (Step::Deliver, 0.35),
     (Step::Survey, 0.4),
-    (Step::Tiles, 0.5),
-    (Step::Deliver, 0.7),
-    (Step::Requeue, 0.75),
-    (Step::Dispatch, 0.95),
+    (Step::Requeue, 0.2),
+    (Step::Dispatch, 0.9),
     (Step::Tidy, 1.0),
 ];
 
@@ -40,15 +40,23 @@ const STEPS: [(Step, f32); 7] = [
 /// and this spreads them over the frames between.
 const UNHURRIED_SHARE: f32 = 0.25;
 
-struct Clock {
+/// One pass through the steps.
+struct Round {
+    /// When the tick began. Times count from there, in seconds.
     start: Instant,
-    /// `None` in a flush.
-    seconds: Option<f32>,
+    /// Infinite in a flush.
+    end: f32,
+    /// In a tick's first round, each step does one piece whatever the time, so that all get on.
+    is_first: bool,
 }
 
-impl Clock {
-    fn is_before(&self, share: f32) -> bool {
-        self.seconds.is_none_or(|seconds| self.start.elapsed().as_secs_f32() < seconds * share)
+impl Round {
+    fn now(&self) -> f32 {
+        self.start.elapsed().as_secs_f32()
+    }
+
+    fn is_flush(&self) -> bool {
+        self.end == f32::INFINITY
     }
 }
 
@@ -56,33 +64,52 @@ impl Schedule {
     /// Does one frame's share of the work. The time counts from `start`.
     pub(super) fn tick(&mut self, world: &mut World<impl TerrainSource>, start: Instant) {
         self.begin_tick(world, self.budgets.bytes_per_tick);
-        let share = if self.is_in_a_hurry(world) { 1.0 } else { UNHURRIED_SHARE };
-        let clock = Clock { start, seconds: Some(self.budgets.tick_time.as_secs_f32() * share) };
         self.retired.begin_tick();
-        let mut was_cut_off = false;
-        for (step, share) in STEPS {
-            // Each step does one piece whatever the time, so all get on.
-            let mut has_more = self.advance(step, world, &clock, true);
-            while has_more && clock.is_before(share) {
-                has_more = self.advance(step, world, &clock, false);
+        self.is_rushed = self.is_far_behind();
+        let budget = self.budgets.tick_time.as_secs_f32();
+        let portion = if self.is_rushed { budget } else { budget * UNHURRIED_SHARE };
+        let mut round = Round { start, end: portion, is_first: true };
+        while !self.finishes_in(&round, world) {
+            round.is_first = false;
+            let now = round.now();
+            if now >= round.end {
+                if now >= budget || !self.has_work_in_sight(world) {
+                    break;
+                }
+                round.end = budget.min(now + portion / 2.0);
             }
-            was_cut_off |= has_more;
-        }
-        self.tasks.submit_to_gpu();
-        for (step, _) in STEPS.into_iter().filter(|_| was_cut_off) {
-            while clock.is_before(1.0) && self.advance(step, world, &clock, false) {}
         }
         self.end_tick(world);
+    }
+
+    /// Runs the steps, and says whether each had all the time that it needed.
+    fn finishes_in(&mut self, round: &Round, world: &mut World<impl TerrainSource>) -> bool {
+        let mut all_finished = true;
+        for (step, share) in STEPS {
+            if round.is_first && !self.advance(step, world, round, true) {
+                continue;
+            }
+            let mut now = round.now();
+            let end = now + (round.end - now) * share;
+            while now < end && self.advance(step, world, round, false) {
+                now = round.now();
+            }
+            all_finished &= now < end;
+        }
+        // The next round may take in edits, and one submission must come from one state of the world.
+        self.tasks.submit_to_gpu();
+        all_finished
     }
 
     /// Does all that can be done without waiting for a tile.
     pub(super) fn flush(&mut self, world: &mut World<impl TerrainSource>) {
         self.begin_tick(world, usize::MAX);
-        let clock = Clock { start: Instant::now(), seconds: None };
+        self.is_rushed = false;
+        let round = Round { start: Instant::now(), end: f32::INFINITY, is_first: false };
         loop {
             let mut has_advanced = false;
             for (step, _) in STEPS {
-                while self.advance(step, world, &clock, false) {
+                while self.advance(step, world, &round, false) {
                     has_advanced = true;
                 }
             }
@@ -113,7 +140,6 @@ impl Schedule {
     }
 
     fn end_tick(&mut self, world: &World<impl TerrainSource>) {
-        self.tasks.submit_to_gpu();
         self.keep_to_memory();
         self.drop_far_tiles();
         self.keep_to_tile_budget();
@@ -123,17 +149,24 @@ impl Schedule {
         }
     }
 
-    /// Whether something in sight is missing or outdated, or soon may be.
-    fn is_in_a_hurry(&self, world: &World<impl TerrainSource>) -> bool {
+    /// Whether something in sight is missing or outdated, and more time could bring it sooner.
+    fn has_work_in_sight(&self, world: &World<impl TerrainSource>) -> bool {
         world.journal.len() + self.sweeps.edits_left() > 0
             || self.varieties.iter().any(|tracked| {
                 let tally = tracked.slots.tally();
-                tally.missing + tally.outdated > 0 || tracked.survey.is_urgent(&tracked.ranges)
+                tally.missing + tally.outdated > tally.waiting_for_tiles
+                    || !tracked.survey.is_current(&tracked.ranges)
             })
     }
 
     /// Does one piece of a step's work, and says whether there was one.
-    fn advance(&mut self, step: Step, world: &mut World<impl TerrainSource>, clock: &Clock, is_first: bool) -> bool {
+    fn advance(
+        &mut self,
+        step: Step,
+        world: &mut World<impl TerrainSource>,
+        round: &Round,
+        is_first: bool,
+    ) -> bool {
         match step {
             Step::Edits => {
                 let mark = (self.sweeps.edits_left() == 0).then(|| world.journal.take_oldest()).flatten();
@@ -150,17 +183,17 @@ impl Schedule {
                 while is_first && self.tasks.collect_from_gpu(false) {
                     has_maps = true;
                 }
-                let has_started = self.dispatch(world, clock.seconds.is_some());
-                has_maps | has_started | self.build_here(clock)
+                let has_started = self.dispatch(world, !round.is_flush());
+                has_maps | has_started | self.build_here(round)
             }
             Step::Tidy => self.clear_retired() | self.sweep_chore(),
         }
     }
 
     /// With no threads, builds one job and hands it over. Says whether there was one.
-    fn build_here(&mut self, clock: &Clock) -> bool {
+    fn build_here(&mut self, round: &Round) -> bool {
         let has_built = matches!(self.tasks.runner(), Runner::Caller) && self.tasks.help();
-        while has_built && self.deliver() && clock.is_before(1.0) {}
+        while has_built && self.deliver() && round.now() < round.end {}
         has_built
     }
 }

@@ -6,8 +6,8 @@
 use super::grid::Key;
 use crate::build::add_tile;
 use crate::{Error, Layout, Rect, Terrain, TerrainSource, Tile, TileState};
+use foldhash::HashMap;
 use hashlink::{LinkedHashMap, LinkedHashSet};
-use std::collections::BTreeMap;
 
 type Index = [i32; 2];
 
@@ -22,7 +22,7 @@ const MOST_SPARED: usize = 64;
 
 #[derive(Default)]
 pub(super) struct TileCache {
-    entries: BTreeMap<Index, Entry>,
+    entries: HashMap<Index, Entry>,
     /// The tiles that have been answered and are not claimed, the one that was used longest ago first.
     idle: LinkedHashSet<Index>,
     /// In the order in which they are asked for again. A recent load has the tick at which it began.
@@ -58,11 +58,25 @@ struct Answer {
 /// The indices of the tiles under some quads, as a rectangle.
 pub(super) fn tiles_under(layout: &Layout, quads: Rect) -> Rect {
     let Some(quads) = quads.intersection(Rect::ALL) else { return Rect::EMPTY };
-    Rect::new(layout.tile_of(quads.min), layout.tile_of(quads.max.map(|edge| edge - 1)).map(|index| index + 1))
+    Rect::new(
+        layout.tile_of(quads.min),
+        layout.tile_of(quads.max.map(|edge| edge - 1)).map(|index| index + 1),
+    )
 }
 
 fn each(tiles: Rect) -> impl Iterator<Item = Index> {
     (tiles.min[1]..tiles.max[1]).flat_map(move |z| (tiles.min[0]..tiles.max[0]).map(move |x| [x, z]))
+}
+
+/// The least and the greatest. Every x86-64 has vector instructions for that only on signed numbers.
+fn extremes(samples: &[u16]) -> [u16; 2] {
+    let (mut least, mut greatest) = (i16::MAX, i16::MIN);
+    for sample in samples {
+        let signed = (sample ^ 0x8000).cast_signed();
+        least = least.min(signed);
+        greatest = greatest.max(signed);
+    }
+    [least, greatest].map(|signed| signed.cast_unsigned() ^ 0x8000)
 }
 
 impl TileCache {
@@ -130,13 +144,18 @@ impl TileCache {
         held.try_for_each(|(index, tile)| add_tile(snapshot, index, tile))
     }
 
+    /// One of the heights in tiles that have all been answered, if they have ground.
+    pub(super) fn some_height(&self, tiles: Rect) -> Option<u16> {
+        each(tiles).find_map(|index| self.answer(index)?.tile.as_ref()?.heights().first().copied())
+    }
+
     /// The least and greatest height in tiles that have all been answered, if they have ground.
     pub(super) fn heights(&mut self, tiles: Rect) -> Option<[u16; 2]> {
         let merge = |a: [u16; 2], b: [u16; 2]| [a[0].min(b[0]), a[1].max(b[1])];
         let of_tile = |index| {
             let Answer { tile, heights } = self.entries.get_mut(&index)?.answer.as_mut()?;
-            let samples = tile.as_ref()?.heights().iter().map(|&height| [height; 2]);
-            Some(*heights.get_or_insert_with(|| samples.fold([u16::MAX, 0], merge)))
+            let samples = tile.as_ref()?.heights();
+            Some(*heights.get_or_insert_with(|| extremes(samples)))
         };
         each(tiles).filter_map(of_tile).reduce(merge)
     }
@@ -202,11 +221,13 @@ impl TileCache {
 
     /// Drops what is known of tiles that have been edited.
     pub(super) fn forget(&mut self, tiles: Rect) {
-        if !tiles.is_empty() {
-            let columns = self.entries.range(tiles.min..tiles.max).map(|(index, _)| *index);
-            let edited: Vec<Index> = columns.filter(|index| tiles.contains(*index)).collect();
-            edited.into_iter().for_each(|index| self.drop_answer(index));
-        }
+        let [columns, rows] = tiles.size().map(u64::from);
+        let edited: Vec<Index> = if columns * rows <= self.entries.len() as u64 {
+            each(tiles).collect()
+        } else {
+            self.entries.keys().copied().filter(|index| tiles.contains(*index)).collect()
+        };
+        edited.into_iter().for_each(|index| self.drop_answer(index));
     }
 
     /// Drops all that another source has said. Its loads are not this one's, so the slots must ask anew.

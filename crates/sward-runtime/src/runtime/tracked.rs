@@ -4,7 +4,7 @@ use super::grid::{Cell, Cells, Grid, Key};
 use super::ranges::Ranges;
 use super::slots::Slots;
 use super::survey::Survey;
-use super::viewers::Points;
+use super::viewers::{Odometer, Points};
 use crate::recipe::Recipe;
 use crate::{Batch, Layout, Rect, Region};
 use std::sync::Arc;
@@ -19,6 +19,8 @@ pub(super) struct Tracked {
     pub(super) ranges: Ranges,
     pub(super) survey: Survey,
     pub(super) slots: Slots,
+    /// When to sweep its slots for chores. `None` is at the next survey.
+    pub(super) next_chores: Option<Odometer>,
 }
 
 impl Tracked {
@@ -26,7 +28,16 @@ impl Tracked {
     pub(super) fn new(number: u32, recipe: Arc<Recipe>, layout: &Layout) -> Self {
         let grid = Grid::new(layout, &recipe.planting);
         let ranges = Ranges::new(recipe.cull, &grid, None, 0.0);
-        Self { number, recipe, grid, domain: None, ranges, survey: Survey::default(), slots: Slots::default() }
+        Self {
+            number,
+            recipe,
+            grid,
+            domain: None,
+            ranges,
+            survey: Survey::default(),
+            slots: Slots::default(),
+            next_chores: None,
+        }
     }
 
     pub(super) fn key(&self, cell: Cell) -> Key {
@@ -42,6 +53,7 @@ impl Tracked {
             self.domain = domain;
             self.ranges = ranges;
             self.survey.start_over();
+            self.next_chores = None;
         }
     }
 
@@ -61,7 +73,8 @@ impl Tracked {
     }
 
     pub(super) fn has_old_look(&self, batch: &Batch) -> bool {
-        !Arc::ptr_eq(batch.recipe(), &self.recipe) && Arc::ptr_eq(&batch.recipe().planting, &self.recipe.planting)
+        !Arc::ptr_eq(batch.recipe(), &self.recipe)
+            && Arc::ptr_eq(&batch.recipe().planting, &self.recipe.planting)
     }
 
     /// How many cells in sight have not been surveyed yet.

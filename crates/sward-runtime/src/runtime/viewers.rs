@@ -43,7 +43,8 @@ impl Points {
     /// distance.
     pub(super) fn shift_to(&self, other: &Self) -> f64 {
         let farthest = |from: &Self, to: &Self| {
-            let distances = from.iter().map(|[x, y, z]| to.distance_to_box(Region::around([x, z], 0.0), [y, y]));
+            let distances =
+                from.iter().map(|[x, y, z]| to.distance_to_box(Region::around([x, z], 0.0), [y, y]));
             distances.fold(0.0, f64::max)
         };
         if self == other { 0.0 } else { farthest(self, other).max(farthest(other, self)) }

@@ -67,10 +67,16 @@ fn stand_in(recipe: &Recipe, real: &Lattice, density: f64) -> Arc<Recipe> {
     settings.sampler = Sampler::Grid;
     settings.jitter = 1.0;
     settings.density = density;
-    let placement = Placement::new(&settings, 0, "").expect("the settings were checked, and the density is in range");
+    let placement =
+        Placement::new(&settings, 0, "").expect("the settings were checked, and the density is in range");
     let growth = Growth {
         name: recipe.growth().name.clone(),
-        source: Source::Lattice(Box::new(Lattice { mask: real.mask.clone(), placement, density, share: 1.0 })),
+        source: Source::Lattice(Box::new(Lattice {
+            mask: real.mask.clone(),
+            placement,
+            density,
+            share: 1.0,
+        })),
         // No real lattice has a spacing of zero, so no removal applies.
         ids: IdSpace { spacing: 0, ..recipe.growth().ids.clone() },
         avoid: Vec::new(),

@@ -24,7 +24,9 @@ pub(super) struct Exclusions {
 impl Exclusions {
     /// Moves exclusions from a variety that is gone to a new one with the same part of the same lattice.
     pub(super) fn follow_renames(&mut self, before: &[Arc<Recipe>], after: &[Arc<Recipe>]) {
-        let lacks = |list: &[Arc<Recipe>], growth: &Growth| list.iter().all(|other| other.growth().name != growth.name);
+        let lacks = |list: &[Arc<Recipe>], growth: &Growth| {
+            list.iter().all(|other| other.growth().name != growth.name)
+        };
         let share = |growth: &Growth| growth.lattice().map(|lattice| lattice.share);
         for old in before.iter().map(|old| old.growth()).filter(|old| lacks(after, old)) {
             let is_successor = |new: &&Arc<Growth>| {

@@ -55,7 +55,8 @@ impl<S: TerrainSource> World<S> {
         let before = std::mem::replace(&mut self.removals, removals);
         let none = Arc::default();
         for growth in self.growths().cloned().collect::<Vec<_>>() {
-            let [old, new] = [&before, &self.removals].map(|removals| removals.cells(&growth.ids).unwrap_or(&none));
+            let [old, new] =
+                [&before, &self.removals].map(|removals| removals.cells(&growth.ids).unwrap_or(&none));
             let differing: Vec<u64> = old.symmetric_difference(new).take(MOST_DIFFERENCES + 1).collect();
             if differing.len() > MOST_DIFFERENCES {
                 self.journal.mark_plants(Varieties::only(&growth.name), Patch::whole(Region::ALL));
@@ -93,11 +94,17 @@ impl<S: TerrainSource> World<S> {
 
     fn mark_plant(&mut self, growth: &Growth, id: u64) {
         if let Some(position) = self.position(growth, id) {
-            self.journal.mark_plants(Varieties::only(&growth.name), Patch::whole(Region::around(position, 0.0)));
+            self.journal
+                .mark_plants(Varieties::only(&growth.name), Patch::whole(Region::around(position, 0.0)));
         }
     }
 
-    fn edit_one(&mut self, variety: &str, id: u64, edit: fn(&mut CellSet, u64) -> bool) -> Result<bool, Error> {
+    fn edit_one(
+        &mut self,
+        variety: &str,
+        id: u64,
+        edit: fn(&mut CellSet, u64) -> bool,
+    ) -> Result<bool, Error> {
         let growth = self.recipe(variety)?.growth().clone();
         let changed =
             self.position(&growth, id).is_some() && self.removals.edit(&growth.ids, |cells| edit(cells, id));

@@ -121,7 +121,8 @@ impl<S: TerrainSource> World<S> {
         if std::mem::replace(&mut self.journal.has_new_flora, true) {
             // The runtime will not see the flora in between, under which an exclusion may have changed its variety.
             let is_new = |new: &&Arc<Growth>| self.growths().all(|old| old != *new);
-            let names = recipes.iter().map(|recipe| recipe.growth()).filter(is_new).map(|new| new.name.clone());
+            let names =
+                recipes.iter().map(|recipe| recipe.growth()).filter(is_new).map(|new| new.name.clone());
             let varieties = Varieties::Named(names.collect());
             self.journal.mark_plants(varieties, Patch::whole(Region::ALL));
         }
@@ -190,7 +191,12 @@ impl<S: TerrainSource> World<S> {
     }
 
     /// The quads of a variety's domain that lie under a region, if they are few enough to walk.
-    pub(crate) fn quads_in(&self, growth: &Growth, region: Region, asker: &'static str) -> Result<Rect, Error> {
+    pub(crate) fn quads_in(
+        &self,
+        growth: &Growth,
+        region: Region,
+        asker: &'static str,
+    ) -> Result<Rect, Error> {
         self.walkable(self.domain(growth).intersection(region.quads(&self.layout)), asker)
     }
 
