@@ -11,7 +11,7 @@ const TABLE: [(&str, &[&str]); 14] = [
     ("hism", &[]),
     ("foliage", &["terrain", "scatter"]),
     ("runtime", &["terrain", "grassmap", "scatter", "hism", "foliage"]),
-    ("mesh", &[]),
+    ("mesh", &["hism"]),
     ("baked", &["scatter", "hism"]),
     ("raster", &[]),
     ("gltf", &["mesh"]),

@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
 
 use crate::{Material, MeshError};
 
@@ -99,6 +98,5 @@ impl Mesh {
 
 /// The box around boxes, each given by its lowest and highest corner.
 fn merged(boxes: impl Iterator<Item = [[f32; 3]; 2]>) -> [[f32; 3]; 2] {
-    let boxes = boxes.map(|corners| corners.map(Vec3::from));
-    boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default().map(Into::into)
+    boxes.reduce(sward_hism::merge_bounds).unwrap_or_default()
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Context;
-use glam::DVec3;
 use serde_json::{Value, json};
 use sward_files::{BakedError, BakedHeader, BakedReader};
+use sward_runtime::hism::merge_bounds;
 
 use crate::console::{self, grouped};
 
@@ -16,7 +16,7 @@ struct Summary {
     counts: Vec<u64>,
     batches: u64,
     /// The box around every plant's mesh, in world metres.
-    bounds: Option<[DVec3; 2]>,
+    bounds: Option<[[f64; 3]; 2]>,
 }
 
 pub fn describe(path: &Path, json: bool) -> anyhow::Result<()> {
@@ -35,10 +35,8 @@ impl Summary {
             summary.counts[batch.variety()] += batch.instances().len() as u64;
             summary.batches += 1;
             if let Some(bounds) = batch.tree().bounds() {
-                let [min, max] =
-                    bounds.map(|corner| DVec3::from(batch.origin()) + DVec3::from(corner.map(f64::from)));
-                summary.bounds =
-                    Some(summary.bounds.map_or([min, max], |all| [all[0].min(min), all[1].max(max)]));
+                let bounds = bounds.map(|corner| [0, 1, 2].map(|k| batch.origin()[k] + f64::from(corner[k])));
+                summary.bounds = Some(summary.bounds.map_or(bounds, |all| merge_bounds(all, bounds)));
             }
         }
         Ok(summary)
@@ -56,7 +54,7 @@ impl Summary {
             "region": self.header.region,
             "instances": self.instances(),
             "batches": self.batches,
-            "bounds": self.bounds.map(|corners| corners.map(|corner| corner.to_array())),
+            "bounds": self.bounds,
             "varieties": names.zip(&self.counts).collect::<BTreeMap<_, _>>(),
             "variety_settings": self.header.varieties,
         })

@@ -92,3 +92,19 @@ fn the_estimate_is_near_the_count() {
         }
     }
 }
+
+#[test]
+fn a_bake_on_the_hosts_executor_changes_no_byte_even_if_that_never_runs_a_task() {
+    let world = wood(31);
+    let expected = all_bytes(&bake(&world));
+    let on_threads =
+        BakeSettings::default().with_executor(|task: Task| drop(std::thread::spawn(|| task.run())));
+    let paused = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let queue = paused.clone();
+    let on_paused = BakeSettings::default().with_executor(move |task: Task| queue.lock().unwrap().push(task));
+    for settings in [on_threads, on_paused] {
+        let batches: Vec<_> = world.bake(&settings).unwrap().map(Result::unwrap).collect();
+        assert!(all_bytes(&batches) == expected);
+    }
+    assert!(paused.lock().unwrap().len() > 10);
+}

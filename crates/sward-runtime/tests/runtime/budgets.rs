@@ -123,7 +123,8 @@ fn a_large_survey_is_spread_over_ticks_and_begins_at_the_viewer() {
     let world = World::new(hills(Rect::new([0, 0], [280, 280]), 7), flora).unwrap();
     let (mut runtime, mut host, executor) = with_budgets(world, |budgets| budgets.tick_time = Duration::ZERO);
     host.follow(runtime.tick(&VIEWER));
-    assert!(runtime.status().wanted < 1600 / 5);
+    assert!(runtime.work().count() < 1600 / 5);
+    assert_eq!(runtime.status().missing, 1600);
     executor.run_all();
     host.follow(runtime.tick(&VIEWER));
     assert!(host.live.len() == 1 && host.live.values().all(|batch| distance(batch.region(), &VIEWER) == 0.0));

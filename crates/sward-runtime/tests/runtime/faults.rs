@@ -1,5 +1,6 @@
 //! Bad input and lost resources.
 
+#[cfg(feature = "gpu")]
 use crate::host::*;
 use crate::streaming::started;
 use crate::worlds::*;
@@ -170,4 +171,25 @@ fn queries_and_bakes_get_through_a_source_that_loads_a_tile_anew_each_time() {
     let baked: Vec<_> =
         world.bake(&BakeSettings::default()).unwrap().take(10_000).filter_map(Result::ok).collect();
     assert!(plants(&baked) == grown(&plain));
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn a_gpu_that_does_not_answer_in_time_leaves_the_builds_to_the_cpu() {
+    let Some(gpu) = gpu() else { return };
+    let mut settings = unhurried(Threads::None);
+    settings.gpu = Some(gpu);
+    settings.gpu_timeout = std::time::Duration::ZERO;
+    let (mut runtime, mut host) = (Runtime::new(lawn(), settings).unwrap(), Host::default());
+    // Two ticks leave the GPU next to no time, so it is soon too late. Either way, they must finish the builds.
+    for round in 0..200 {
+        runtime.world_mut().invalidate(&Change::everything(Rect::ALL));
+        (0..2).for_each(|_| _ = host.follow(runtime.tick(&VIEWER)));
+        assert!(runtime.status().is_complete(), "round {round}");
+        if host.gpu_losses > 0 {
+            break;
+        }
+    }
+    assert_eq!((host.gpu_losses, host.failures.len()), (1, 0));
+    host.assert_matches(runtime.world(), &VIEWER);
 }

@@ -60,6 +60,44 @@ impl Host {
     }
 }
 
+impl Host {
+    /// As [`Host::assert_matches`], but plant by plant, so the batches may be cut in any way. Only a plant that is within
+    /// its cull distance in space must be there.
+    #[track_caller]
+    pub fn assert_has_plants(&self, world: &World<impl TerrainSource>, viewers: &[[f64; 3]]) {
+        let mut held = crate::worlds::plants(self.live.values());
+        for batch in crate::worlds::bake(world) {
+            for instance in batch.instances() {
+                let name = (batch.variety().name.clone(), batch.plant_id(instance));
+                let Some((at, same)) = held.remove(&name) else {
+                    assert!(!is_plant_seen(&batch, instance, viewers), "{name:?} is missing");
+                    continue;
+                };
+                assert!(at.distance(batch.position(instance).into()) < 1e-3, "{name:?} has moved");
+                assert_eq!(
+                    (same.rotation, same.scale, same.rank),
+                    (instance.rotation, instance.scale, instance.rank)
+                );
+            }
+        }
+        assert!(held.is_empty(), "{:?} should be gone", held.keys());
+    }
+}
+
+pub fn is_plant_seen(batch: &Batch, instance: &Instance, viewers: &[[f64; 3]]) -> bool {
+    let at = glam::DVec3::from(batch.position(instance));
+    let cull = batch.cull_distances().map_or(f64::MAX, |[_, end]| end.into());
+    viewers.iter().any(|viewer| at.distance((*viewer).into()) <= cull)
+}
+
+/// Turns on all that the open world's preset does.
+pub fn as_preset(settings: RuntimeSettings) -> RuntimeSettings {
+    let mut preset = RuntimeSettings::open_world();
+    preset.threads = settings.threads;
+    preset.budgets = settings.budgets;
+    preset
+}
+
 /// Names a batch in any runtime or bake.
 pub type Place = (String, [i32; 2], [u32; 2]);
 

@@ -34,7 +34,7 @@ impl Dice {
     }
 
     fn viewer(&mut self) -> [f64; 3] {
-        [self.between(-50.0, 60.0), 20.0, self.between(-40.0, 50.0)]
+        [self.between(-50.0, 60.0), self.pick(&[20.0, 20.0, 35.0, 70.0]), self.between(-40.0, 50.0)]
     }
 
     fn brush(&mut self) -> Brush {
@@ -64,6 +64,7 @@ struct History {
     viewers: Vec<[f64; 3]>,
     exclusions: Vec<ExclusionId>,
     first: World<Streamed>,
+    is_preset: bool,
 }
 
 impl History {
@@ -80,6 +81,8 @@ impl History {
         }
         let first = World::new(Streamed::new(hills(GROUND, dice.pick(&[7, 14, 21]))), flora).unwrap();
         let settings = if dice.below(8) == 0 { unhurried(Threads::None) } else { executor.settings() };
+        let is_preset = dice.below(3) == 0;
+        let settings = if is_preset { as_preset(settings) } else { settings };
         let runtime = Runtime::new(first.clone(), settings).unwrap();
         Self {
             viewers: vec![[0.0; 3]],
@@ -89,6 +92,7 @@ impl History {
             host: Host::default(),
             exclusions: vec![],
             first,
+            is_preset,
         }
     }
 
@@ -129,7 +133,10 @@ impl History {
                 match dice.below(6) {
                     0 => variety.placement.density = dice.between(0.05, 1.0),
                     1 => variety.placement.amount = dice.between(0.0, 1.0) as f32,
-                    2 => variety.cull = Some([1.0, dice.between(2.0, 40.0) as f32]),
+                    2 => {
+                        variety.cull =
+                            Some([1.0, dice.between(2.0, 40.0) as f32 * dice.pick(&[1.0, 1.0, 8.0])])
+                    }
                     3 => variety.share = dice.between(0.0, 4.0) as f32,
                     4 => variety.lod = vec![dice.between(1.0, 9.0) as f32],
                     _ => variety.avoid.clear(),
@@ -185,10 +192,9 @@ impl History {
     fn act(&mut self) {
         let dice = &mut self.dice;
         match dice.below(16) {
-            0..3 => self
-                .viewers
-                .iter_mut()
-                .for_each(|viewer| viewer[dice.pick(&[0, 2])] += dice.between(-6.0, 6.0)),
+            0..3 => {
+                self.viewers.iter_mut().for_each(|viewer| viewer[dice.below(3)] += dice.between(-6.0, 6.0))
+            }
             3 => self.viewers = (0..dice.pick(&[0, 1, 1, 1, 2, 3])).map(|_| dice.viewer()).collect(),
             4 => self
                 .runtime
@@ -200,6 +206,7 @@ impl History {
                     (dice.pick(&[1, 5, 64]), dice.pick(&[0, 5000, 1 << 30]));
                 budgets.tick_time = dice.pick(&[Duration::ZERO, Duration::MAX]);
                 budgets.memory = dice.pick(&[0, 9000, 1 << 30, 1 << 30]);
+                budgets.tile_memory = dice.pick(&[0, 5000, 1 << 30]);
                 self.runtime.set_budgets(budgets).unwrap();
             }
             6 => _ = self.runtime.world().terrain().loading.borrow_mut().pop_first(),
@@ -210,19 +217,42 @@ impl History {
         }
     }
 
-    /// Runs some of the tasks, out of order, and ticks.
-    fn frame(&mut self) {
+    /// Runs some of the tasks, out of order, and lists the viewers in another order.
+    fn between_frames(&mut self) {
+        self.viewers.reverse();
         let mut tasks = self.executor.take();
         for _ in 0..self.dice.below(tasks.len() + 1) {
             tasks.swap_remove(self.dice.below(tasks.len())).run();
         }
         *self.executor.0.lock().unwrap() = tasks;
+    }
+
+    /// A tick whose events are read only in part.
+    fn interrupted_frame(&mut self) {
+        self.between_frames();
+        let read = 1 + self.dice.below(4);
+        self.host.follow(self.runtime.tick(&self.viewers).map(|events| events.take(read)));
+    }
+
+    fn frame(&mut self) {
+        self.between_frames();
         self.host.follow(self.runtime.tick(&self.viewers));
         assert!(
             self.host.live.len() == self.runtime.batches().count()
                 && self.runtime.batches().all(|batch| self.host.live.contains_key(&batch.id()))
         );
-        assert!(self.host.bytes() <= self.runtime.budgets().memory);
+        let counters = self.runtime.counters();
+        assert_eq!(counters.live_bytes, self.host.bytes());
+        assert!(counters.live_bytes + counters.ahead_bytes <= self.runtime.budgets().memory);
+        assert!(
+            counters.tiles_loading > 0
+                || self.runtime.work().count() > 0
+                || counters.tile_bytes <= counters.tile_budget
+        );
+        let status = self.runtime.status();
+        if status.is_complete() && status.over_budget == 0 && self.dice.below(4) == 0 {
+            self.assert_nothing_is_missing();
+        }
     }
 
     fn flush_and_check(&mut self) {
@@ -237,25 +267,47 @@ impl History {
             self.runtime.status()
         );
 
-        let mut settings = unhurried(Threads::None);
-        settings.quality = self.runtime.quality();
-        if settings.quality == Quality::default() {
-            return self.host.assert_matches(self.runtime.world(), &self.viewers);
+        if self.runtime.quality() == Quality::default() {
+            if !self.is_preset {
+                return self.host.assert_matches(self.runtime.world(), &self.viewers);
+            }
+            self.host.assert_has_plants(self.runtime.world(), &self.viewers);
         }
-        // A bake knows no quality, so a new runtime with a far wider guard band stands in for it.
-        settings.guard_band = 10.0;
-        let (mut fresh, mut all) =
-            (Runtime::new(self.runtime.world().clone(), settings).unwrap(), Host::default());
-        all.follow(fresh.flush(&self.viewers));
+        let all = self.fresh_build();
         let (held, mut expected): (_, BTreeMap<_, _>) = (self.host.contents(), all.contents());
         assert!(
             held.iter().all(|(place, bytes)| expected.remove(place).as_ref() == Some(bytes)),
             "a batch is stale"
         );
-        assert!(
-            all.live.values().all(|batch| held.contains_key(&place(batch)) || !is_seen(batch, &self.viewers)),
-            "a batch is missing"
-        );
+        self.assert_has_all_that_is_seen(&all);
+    }
+
+    /// A bake knows no quality and no wide batches, so a new runtime with a far wider guard band stands in for it.
+    fn fresh_build(&self) -> Host {
+        let mut settings = unhurried(Threads::None);
+        settings.quality = self.runtime.quality();
+        settings.wide_batches = self.is_preset;
+        settings.guard_band = 10.0;
+        let mut all = Host::default();
+        all.follow(Runtime::new(self.runtime.world().clone(), settings).unwrap().flush(&self.viewers));
+        all
+    }
+
+    /// What a complete status promises. The batches of an earlier flora may still be there too.
+    fn assert_nothing_is_missing(&self) {
+        self.assert_has_all_that_is_seen(&self.fresh_build());
+    }
+
+    fn assert_has_all_that_is_seen(&self, all: &Host) {
+        for batch in all.live.values() {
+            let is_needed = if self.is_preset {
+                batch.instances().iter().any(|instance| is_plant_seen(batch, instance, &self.viewers))
+            } else {
+                is_seen(batch, &self.viewers)
+            };
+            let is_it = |held: &Batch| place(held) == place(batch) && bytes(held) == bytes(batch);
+            assert!(!is_needed || self.host.live.values().any(is_it), "{batch:?} is missing");
+        }
     }
 }
 
@@ -270,7 +322,13 @@ fn a_host_that_follows_the_events_holds_what_a_fresh_build_gives() {
                     // The last round has a single action, which nothing later can cover up.
                     for _ in 0..[8, 6, 1][round] {
                         history.act();
-                        (0..history.dice.below(3)).for_each(|_| history.frame());
+                        for _ in 0..history.dice.below(3) {
+                            if history.dice.below(3) == 0 {
+                                history.interrupted_frame()
+                            } else {
+                                history.frame()
+                            }
+                        }
                     }
                     history.flush_and_check();
                 }

@@ -140,11 +140,12 @@ pub struct Streamed {
     pub terrain: Terrain,
     pub loading: RefCell<BTreeSet<[i32; 2]>>,
     pub asked: Cell<usize>,
+    pub cancelled: RefCell<Vec<[i32; 2]>>,
 }
 
 impl Streamed {
     pub fn new(terrain: Terrain) -> Self {
-        Self { terrain, loading: RefCell::default(), asked: Cell::new(0) }
+        Self { terrain, loading: RefCell::default(), asked: Cell::new(0), cancelled: RefCell::default() }
     }
 }
 
@@ -160,6 +161,10 @@ impl TerrainSource for Streamed {
 
     fn extent(&self) -> Option<Rect> {
         TerrainSource::extent(&self.terrain)
+    }
+
+    fn cancel_tile(&self, tile: [i32; 2]) {
+        self.cancelled.borrow_mut().push(tile);
     }
 }
 

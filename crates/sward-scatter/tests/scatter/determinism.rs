@@ -155,3 +155,40 @@ fn golden_hashes() {
     });
     insta::assert_snapshot!(lines.join("\n"));
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_ids_in_only_one_of_two_sets_are_found(lists in prop::array::uniform2(prop::collection::vec((-20..20, -20..20), 0..60))) {
+        let ids = lists.map(|list| list.into_iter().map(|(x, z): (i32, i32)| u64::from(x as u32) | u64::from(z as u32) << 32));
+        let plain = ids.map(std::collections::BTreeSet::from_iter);
+        let [a, b] = plain.each_ref().map(|ids| {
+            let mut cells = CellSet::default();
+            ids.iter().for_each(|id| _ = cells.insert(*id));
+            cells
+        });
+        let mut found: Vec<u64> = a.symmetric_difference(&b).collect();
+        found.sort_unstable();
+        prop_assert_eq!(found, plain[0].symmetric_difference(&plain[1]).copied().collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_section_is_found_by_its_place_and_no_ground_has_more_than_the_greatest_count(
+        density in prop::sample::select(&[1e-6, 1e-4, 0.02, 3.9, 16.0, 900.0]),
+        spacing in prop::sample::select(&[0.25, 1.0, 50.0]),
+        min in prop::array::uniform2(-1_000_000..1_000_000),
+        side in 1..255,
+    ) {
+        let frame = Frame::new([3.0, 0.0, -8.0], [spacing; 2], [0.0, 100.0]).unwrap();
+        let placement = Placement::new(&PlacementSettings::with_density(density), 1, "tuft").unwrap();
+        let sections = placement.sections(&frame, min, min.map(|edge| edge + side));
+        let (count, greatest) = (sections.count(), placement.sections(&frame, [0; 2], [side; 2]).greatest_count());
+        prop_assert!((0..2).all(|k| count[k] <= greatest[k] && greatest[k] <= count[k] + 1));
+        prop_assert_eq!(sections.get([count[0], 0]), None);
+        for index in [[0, 0], count.map(|count| count / 2)] {
+            let [low, high] = sections.get(index).unwrap().area();
+            prop_assert_eq!([0, 1].map(|k| sections.index_at(k, low[k].midpoint(high[k]))), index);
+        }
+    }
+}
