@@ -79,10 +79,7 @@ impl<I: Fn(u32) -> ([f32; 3], u8), E: FnMut(Range<u32>, usize)> Walk<'_, I, E> {
             if overlap == Overlap::Inside && next_lod.is_none() && !is_thinned {
                 self.runs.push(node.instances(), lod);
             } else if !node.is_leaf() {
-                let children = &self.nodes[node.children()];
-                // Read in one go, they come from memory side by side.
-                std::hint::black_box(children.iter().fold(0, |all, child| all | child.instances[0]));
-                self.siblings(children);
+                self.siblings(&self.nodes[node.children()]);
             } else if distances.long_ranges {
                 // Only the finest LOD is dear enough to pick instances out for.
                 if lod == 0 && next_lod.is_some_and(|start| width(node) > start / self.scale) {

@@ -10,7 +10,7 @@
 //! let terrain = Terrain::flat(Layout::new(Default::default())?, Rect::new([0, 0], [252, 252]), 10.0)?;
 //! let meadow = GrassType::new("meadow").with_variety(Variety::new("tuft").with_density(4.0));
 //! let world = World::new(terrain, Flora::new(7).with_grass(meadow))?;
-//! let mut runtime = Runtime::new(world, RuntimeSettings::default())?;
+//! let mut runtime = Runtime::new(world, RuntimeSettings::open_world())?;
 //!
 //! // A loading screen calls `flush`. Each frame after it calls `tick`, which never waits.
 //! let mut plants = 0;

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 enum Benchmark {
     /// Time scatter and trees beside a plain port, in interleaved rounds.
     BenchScatter(scatter::Options),
-    /// Fly over a large terrain in real time, and time the ticks.
+    /// Fly over an open world and over a meadow in real time, and time the ticks.
     BenchStream(stream::Options),
 }
 

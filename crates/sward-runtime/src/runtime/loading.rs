@@ -34,11 +34,15 @@ impl Schedule {
         self.tiles.keep_to(self.budgets.tile_memory, |index| distance(index) < near(&self.layout));
     }
 
-    /// Drops the tiles that no variety reaches, whenever the viewers have gone some way.
-    pub(super) fn drop_far_tiles(&mut self) {
+    /// Drops one tile that no variety reaches, and says whether there was one. It looks for them whenever the viewers have
+    /// gone some way.
+    pub(super) fn drop_far_tile(&mut self) -> bool {
+        if self.tiles.drop_unwanted() {
+            return true;
+        }
         let has_viewers = self.viewers.points.iter().len() > 0;
         if has_viewers && self.next_tile_trim.is_some_and(|reading| self.viewers.odometer <= reading) {
-            return;
+            return false;
         }
         let [x, z] = self.layout.settings().spacing;
         let reach = |tracked: &Tracked| {
@@ -52,7 +56,8 @@ impl Schedule {
         let distance = |index| {
             self.viewers.points.distance_to(Region::of_quads(&self.layout, self.layout.tile_rect(index)))
         };
-        self.tiles.retain(|index| distance(index) < reach);
+        self.tiles.mark_unwanted(|index| distance(index) >= reach);
         self.next_tile_trim = Some(self.viewers.odometer.after(reach / 8.0));
+        self.tiles.drop_unwanted()
     }
 }

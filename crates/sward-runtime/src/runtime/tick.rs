@@ -141,7 +141,6 @@ impl Schedule {
 
     fn end_tick(&mut self, world: &World<impl TerrainSource>) {
         self.keep_to_memory();
-        self.drop_far_tiles();
         self.keep_to_tile_budget();
         self.tiles.cancel_abandoned(world.terrain());
         if let Some(reason) = self.tasks.gpu.loss.take() {
@@ -186,7 +185,7 @@ impl Schedule {
                 let has_started = self.dispatch(world, !round.is_flush());
                 has_maps | has_started | self.build_here(round)
             }
-            Step::Tidy => self.clear_retired() | self.sweep_chore(),
+            Step::Tidy => self.clear_retired() | self.sweep_chore() | self.drop_far_tile(),
         }
     }
 

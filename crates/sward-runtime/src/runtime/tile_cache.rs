@@ -33,6 +33,8 @@ pub(super) struct TileCache {
     tick: u64,
     /// Loads that have lost their last claim, which the source has not been told.
     abandoned: Vec<Index>,
+    /// Idle tiles that were out of reach at the last look.
+    unwanted: Vec<Index>,
     tiles: usize,
     bytes: usize,
     /// Whether the source has ever had to load a tile.
@@ -211,8 +213,8 @@ impl TileCache {
     pub(super) fn cancel_abandoned(&mut self, source: &impl TerrainSource) {
         self.abandoned.sort_unstable();
         self.abandoned.dedup();
-        let unwanted = self.abandoned.drain(..).filter(|index| !self.entries.contains_key(index));
-        unwanted.for_each(|index| source.cancel_tile(index));
+        let cancelled = self.abandoned.drain(..).filter(|index| !self.entries.contains_key(index));
+        cancelled.for_each(|index| source.cancel_tile(index));
     }
 
     pub(super) fn cancel_all(&self, source: &impl TerrainSource) {
@@ -238,10 +240,18 @@ impl TileCache {
         self.is_streamed = false;
     }
 
-    /// Drops the unclaimed tiles that fail a test.
-    pub(super) fn retain(&mut self, keep: impl Fn(Index) -> bool) {
-        let unwanted: Vec<Index> = self.idle.iter().copied().filter(|index| !keep(*index)).collect();
-        unwanted.into_iter().for_each(|index| self.drop_answer(index));
+    /// Notes the unclaimed tiles that pass a test. They are dropped one at a time, since freeing hundreds takes a while.
+    pub(super) fn mark_unwanted(&mut self, is_unwanted: impl Fn(Index) -> bool) {
+        self.unwanted.extend(self.idle.iter().filter(|index| is_unwanted(**index)));
+    }
+
+    /// Drops one of them, unless it has been claimed since. Says whether there was one.
+    pub(super) fn drop_unwanted(&mut self) -> bool {
+        let Some(index) = self.unwanted.pop() else { return false };
+        if self.idle.contains(&index) {
+            self.drop_answer(index);
+        }
+        true
     }
 
     /// Drops unclaimed tiles until the rest fit a budget. Near ones go last, since edits and the next step need them.

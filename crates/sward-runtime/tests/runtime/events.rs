@@ -1,6 +1,5 @@
 //! Events that are read late, in part, or never.
 
-use crate::host::*;
 use crate::streaming::started;
 use crate::worlds::*;
 use sward_runtime::*;

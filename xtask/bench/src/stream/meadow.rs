@@ -1,16 +1,16 @@
-//! `cargo xtask bench-stream`: a flight over a large terrain, in real time, as a game would run it.
+//! Laps over a dense meadow.
 
+use super::{FRAME, Figure, Options, follow, percentile};
 use crate::heap;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use std::time::{Duration, Instant};
 use sward_runtime::{
-    Batch, BatchId, Brush, Event, Flora, GrassType, Layout, Rect, Region, Runtime, RuntimeSettings, Sampler,
+    Batch, BatchId, Brush, Flora, GrassType, Layout, Rect, Region, Runtime, RuntimeSettings, Sampler,
     Terrain, TerrainSettings, Threads, Variety, World,
 };
 
-const FRAME: Duration = Duration::from_nanos(16_666_667);
 /// 30 m/s at 60 Hz.
 const METRES_PER_FRAME: f64 = 0.5;
 const CULL: f64 = 80.0;
@@ -18,57 +18,29 @@ const LUSH: usize = 0;
 /// Gives up on a wait after this many frames.
 const PATIENCE: u32 = 600;
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// Laps of the circle that is flown.
-    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(3..=1000))]
-    laps: u32,
-    /// Metres in a lap.
-    #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u32).range(50..=12_000))]
-    lap_metres: u32,
-    /// Print one JSON object in place of the table.
-    #[arg(long)]
-    json: bool,
-}
+pub const ABOUT: &str = "The meadow: 4033² samples, 25 plants per m², 30 m/s at 60 Hz, one worker thread";
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn measure(options: &Options) -> Result<Vec<Figure>> {
     let idle = idle_ticks()?;
     let mut game = Game::start(4033)?;
-    let flight = game.fly(options)?;
-    let (edit, teleport) = (game.dab()?, game.teleport()?);
-    let percentile =
-        |share: f64| flight.ticks[((flight.ticks.len() - 1) as f64 * share).ceil() as usize] * 1e3;
-    let growth = flight.peaks[flight.peaks.len() - 1] as f64 / flight.peaks[1] as f64;
-    let rows = [
-        ("tick_p50_ms", percentile(0.5), ""),
-        ("tick_p99_ms", percentile(0.99), "under 0.25"),
-        ("tick_max_ms", percentile(1.0), ""),
+    let mut flight = game.fly(options)?;
+    let edit = game.dab()?;
+    let teleport = game.teleport()?;
+    let last_peak = flight.peaks[flight.peaks.len() - 1] as f64;
+    Ok(vec![
+        ("tick_p50_ms", percentile(&mut flight.ticks, 0.5) * 1e3, ""),
+        ("tick_p99_ms", percentile(&mut flight.ticks, 0.99) * 1e3, "under 0.1"),
+        ("tick_max_ms", percentile(&mut flight.ticks, 1.0) * 1e3, ""),
         ("frames_missing_grass", flight.incomplete.into(), "0"),
         ("edit_latency_frames", edit.into(), "at most 3"),
         ("teleport_frames", teleport.into(), "at most 6"),
-        ("memory_growth", growth, "within 5% of 1"),
-        ("memory_mb", flight.peaks[flight.peaks.len() - 1] as f64 / 1e6, ""),
+        ("memory_growth", last_peak / flight.peaks[1] as f64, "within 5% of 1"),
+        ("memory_mb", last_peak / 1e6, ""),
         ("idle_tick_ratio", idle[1] / idle[0], "under 1.5"),
         ("idle_tick_ns", idle[1] * 1e9, ""),
         ("frames", flight.ticks.len() as f64, ""),
         ("live_plants", flight.plants as f64, ""),
-    ];
-    if options.json {
-        let number = |value: f64| if value.fract() == 0.0 { (value as u64).into() } else { value.into() };
-        let object: serde_json::Map<_, _> =
-            rows.iter().map(|&(key, value, _)| (key.to_owned(), number(value))).collect();
-        println!("{}", serde_json::Value::Object(object));
-    } else {
-        println!(
-            "{}\n4033² samples, 25 plants per m², 30 m/s at 60 Hz, one worker thread\n",
-            crate::machine::describe()
-        );
-        println!("{:22} {:>12}  target", "", "measured");
-        for (key, value, target) in rows {
-            println!("{key:22} {value:12.*}  {target}", if value.fract() == 0.0 { 0 } else { 3 });
-        }
-    }
-    Ok(())
+    ])
 }
 
 /// Rolling hills under a full mask, so that every batch has plants.
@@ -97,7 +69,7 @@ fn world(samples: usize) -> Result<World> {
 }
 
 struct Flight {
-    /// In seconds, ascending.
+    /// In seconds.
     ticks: Vec<f64>,
     incomplete: u32,
     /// For each lap, the most heap memory in use, beyond the terrain.
@@ -183,7 +155,6 @@ impl Game {
             }
             flight.peaks.push(peak);
         }
-        flight.ticks.sort_by(f64::total_cmp);
         flight.plants = self.runtime.counters().instances;
         Ok(flight)
     }
@@ -232,15 +203,6 @@ impl Game {
             Ok(most.max(self.frames_until(Self::is_complete)?))
         })
     }
-}
-
-fn follow(live: &mut BTreeMap<BatchId, Batch>, event: Event) -> Result<()> {
-    match event {
-        Event::Added(batch) | Event::Replaced(batch) => live.insert(batch.id(), batch),
-        Event::Removed(id) => live.remove(&id),
-        other => anyhow::bail!("{other:?}"),
-    };
-    Ok(())
 }
 
 /// The seconds of an idle tick on 1009² samples and on 8129², the least of interleaved rounds.
