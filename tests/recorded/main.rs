@@ -3,6 +3,7 @@
 mod plants;
 
 use plants::Plants;
+use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 use sward_files::Scene;
 use sward_runtime::{Adapters, BakeSettings, Gpu, Runtime, RuntimeSettings, Simd, World};
@@ -52,13 +53,40 @@ fn the_gpu_bakes_the_recorded_plants() {
 #[test]
 fn a_runtime_streams_the_recorded_plants() {
     for name in SCENES {
-        let world = world(name);
-        let viewer = world.terrain().layout().settings().origin;
-        let mut settings = RuntimeSettings::default();
-        settings.quality.cull_scale = 10.0;
-        let mut runtime = Runtime::new(world, settings).unwrap();
-        runtime.flush(&[viewer]).unwrap().for_each(drop);
-        assert_eq!(Plants::of(runtime.batches().cloned()).compare(&recording(name)), Ok(()), "{name}");
+        for mut settings in [RuntimeSettings::default(), RuntimeSettings::open_world()] {
+            let world = world(name);
+            let viewer = world.terrain().layout().settings().origin;
+            settings.quality.cull_scale = 10.0;
+            let mut runtime = Runtime::new(world, settings).unwrap();
+            runtime.flush(&[viewer]).unwrap().for_each(drop);
+            assert_eq!(Plants::of(runtime.batches().cloned()).compare(&recording(name)), Ok(()), "{name}");
+        }
+    }
+}
+
+/// The names under every `properties` of a JSON Schema.
+fn key_names(schema: &Json) -> Vec<String> {
+    match schema {
+        Json::Array(items) => items.iter().flat_map(key_names).collect(),
+        Json::Object(fields) => {
+            let own =
+                fields.get("properties").and_then(Json::as_object).into_iter().flat_map(|keys| keys.keys());
+            own.cloned().chain(fields.values().flat_map(key_names)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn every_key_is_in_a_recorded_scene() {
+    let read =
+        |name| std::fs::read_to_string(in_checkout(&format!("tests/recorded/scenes/{name}.toml"))).unwrap();
+    let text = SCENES.map(read).concat();
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let keys = key_names(&sward_files::scene_schema());
+    assert!(keys.len() > 60);
+    for key in keys {
+        assert!(words.contains(&key.as_str()), "no recorded scene has `{key}`");
     }
 }
 

@@ -27,7 +27,7 @@ Install your graphics card's driver, or Mesa's software one, which needs no card
   Arch:           pacman -S vulkan-swrast vulkan-icd-loader
 `sward bake --out map.png` draws the scene from above with no adapter.";
 
-/// Draw a picture of a scene, with no window.
+/// Draws a picture of a scene, with no window.
 #[derive(clap::Args)]
 pub struct Args {
     /// The scene file [default: the built-in scene]

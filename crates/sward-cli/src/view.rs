@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// Open a window to fly over a scene, paint it and tune its plants.
+/// Opens a window to fly over a scene, paint it and tune its plants.
 #[derive(clap::Args)]
 pub struct Args {
     /// The scene file [default: the built-in scene]

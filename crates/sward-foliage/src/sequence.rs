@@ -101,11 +101,11 @@ impl Sequence {
 
     fn child(&self, parent: &Cell, index: [i64; 2]) -> Cell {
         let side = parent.side / 2.0;
-        let heir = index_at(parent.point, side);
+        let with_point = index_at(parent.point, side);
         // The child across the diagonal comes first, since it is farthest from the parent's point. The other
         // two take turns from cell to cell, or the points would line up in rows.
         let x_first = scramble(parent.threshold.to_bits()) & 1 == 0;
-        let turn = match [0, 1].map(|axis| index[axis] != heir[axis]) {
+        let turn = match [0, 1].map(|axis| index[axis] != with_point[axis]) {
             [false, false] => return Cell { index, side, ..*parent },
             [true, true] => 1.0,
             [along_x, _] if along_x == x_first => 2.0,

@@ -1,8 +1,20 @@
-//! How far a mesh can reach from the plant's position, which turns a box of positions into a leaf's box.
+//! How far a plant can reach: its position from the ground, and its mesh from that position.
 
-use crate::{Bounds, Placement};
+use crate::{Bounds, Placement, PlacementSettings};
 
-/// The upright cylinder that holds the mesh at every yaw and scale.
+impl PlacementSettings {
+    /// No plant is scaled by more than this along any axis.
+    pub fn greatest_scale(&self) -> f32 {
+        self.scale.ranges().iter().fold(0.0, |most, range| range[1].max(most))
+    }
+
+    /// The least and the most metres by which a plant stands above ground that rises by at most `gradient` in a metre.
+    pub fn offsets_from_ground(&self, gradient: f32) -> [f32; 2] {
+        [self.y_offset[0] - self.footprint * gradient, self.y_offset[1]]
+    }
+}
+
+/// The upright cylinder that holds the mesh at every yaw and scale. It turns a box of positions into a leaf's box.
 pub(crate) struct Reach {
     radius: f32,
     bottom: f32,

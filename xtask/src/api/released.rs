@@ -32,7 +32,11 @@ impl Released {
         // A function that has become `const` still serves its callers.
         let offered: BTreeSet<_> =
             lines.flat_map(|line| [line.clone(), line.replacen("pub const fn ", "pub fn ", 1)]).collect();
-        let is_offered = |line: &str| offered.contains(line) || offered.contains(without_features(line));
+        let has = |line: &str| offered.contains(line) || offered.contains(without_features(line));
+        // A program can neither build nor match a tuple struct whose one field is private, so it may get named fields.
+        let is_offered = |line: &str| {
+            has(line) || line.contains("pub struct ") && line.strip_suffix("(_)").is_some_and(has)
+        };
         self.lines.iter().map(String::as_str).filter(|line| !is_offered(line)).collect()
     }
 }

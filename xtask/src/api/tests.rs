@@ -19,6 +19,8 @@ const PLANTS: &str = r#"
     pub struct Plant { pub size: Size, pub kind: Kind }
     #[derive(Clone, Debug)]
     pub enum Kind { Grass, Tree }
+    pub struct Seed(u8);
+    pub struct Pot(pub u8);
     pub trait Grow { fn grow(&self) -> Plant; }
     impl Plant { pub fn height(&self) -> f32 { 1.0 } }
 "#;
@@ -118,6 +120,7 @@ fn bless_refuses_whatever_would_break_a_released_program() {
         (PLANTS, "Clone, ", "", "impl core::clone::Clone for garden::Plant"),
         (PLANTS, "Kind }", "Kind, pub p: *const u8 }", "impl core::marker::Send for garden::Plant"),
         (PLANTS, "Kind }", "Kind, age: u8 }", "exactly garden::Plant {kind, size}"),
+        (PLANTS, "Pot(pub u8);", "Pot { pub size: u8 }", "pub struct garden::Pot(pub u8)"),
         (PLANTS, "Tree", "Tree, Moss", "exactly garden::Kind {Grass, Tree}"),
         (PLANTS, "Plant; }", "Plant; fn wilt(&self); }", "exactly garden::Grow {grow}"),
         (LIB, "pub fn sow", "#[cfg(feature = \"tools\")] pub fn sow", SOW),
@@ -132,6 +135,13 @@ fn bless_refuses_whatever_would_break_a_released_program() {
         project.assert_refuses_to_lose(lost);
         project.write(&path, &before);
     }
+}
+
+#[test]
+fn a_private_field_may_get_a_name() {
+    let project = Project::released();
+    project.edit("garden/src/plants.rs", "Seed(u8);", "Seed { age: u8 }");
+    project.bless().unwrap();
 }
 
 #[test]

@@ -9,6 +9,7 @@ pub fn noise(seed: u32, at: DVec2, size: f64) -> f64 {
     let (column, row) = (x as u32, z as u32);
     let (u, v) = (x - f64::from(column), z - f64::from(row));
     let corner = |right: u32, down: u32| {
+        // The first two multipliers are from xxHash and MurmurHash3, and the last two from Chris Wellons's hash prospector.
         let mut hash = (column + right).wrapping_mul(0x9e37_79b1)
             ^ (row + down + (seed << 16)).wrapping_mul(0x85eb_ca6b);
         hash = (hash ^ (hash >> 15)).wrapping_mul(0x2c1b_3c6d);

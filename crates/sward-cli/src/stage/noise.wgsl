@@ -1,5 +1,6 @@
 fn noise_corner(cell: vec2<i32>, period: i32) -> f32 {
     let wrapped = bitcast<vec2<u32>>(cell & vec2(period - 1));
+    // The first constants are from xxHash and MurmurHash3, and the last two from Chris Wellons's hash prospector.
     var hash = (wrapped.x * 0x9e3779b1u) ^ (wrapped.y * 0x85ebca6bu + 0x27d4eb2fu);
     hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
     hash = (hash ^ (hash >> 13u)) * 0x297a2d39u;

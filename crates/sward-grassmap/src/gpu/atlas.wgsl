@@ -95,6 +95,7 @@ fn noise(record: u32, local: vec2<u32>) -> u32 {
     return 65535u - ((min(2u * halved, 65535u) * words[record]) >> 16u);
 }
 
+// This and `scramble` mirror `noise.rs`, which credits their constants.
 fn octave(at: u32, local: vec2<u32>) -> i32 {
     let place = pair(at + 6u) + local * pair(at + 2u);
     let cell = pair(at + 4u) + (place >> vec2(FRACTION));

@@ -50,12 +50,12 @@ impl Readback {
 
     /// The grass maps, in the order of their rectangles, if the GPU has finished. This never waits. They
     /// are handed over once: later calls give an empty list. A device that has not answered within the
-    /// [timeout](crate::Drawer::with_timeout) counts as lost.
+    /// [timeout](super::Drawer::with_timeout) counts as lost.
     pub fn poll(&mut self) -> Result<Option<Vec<GrassMap>>, GpuError> {
         if self.advance(wgpu::PollType::Poll)? { self.unpack().map(Some) } else { Ok(None) }
     }
 
-    /// Waits for the grass maps. A device that has not answered within the [timeout](crate::Drawer::with_timeout)
+    /// Waits for the grass maps. A device that has not answered within the [timeout](super::Drawer::with_timeout)
     /// counts as lost.
     pub fn wait(mut self) -> Result<Vec<GrassMap>, GpuError> {
         self.finish()?;

@@ -12,6 +12,7 @@ pub struct Dice(Pcg32);
 
 impl Dice {
     pub fn new(seed: u64, item: usize) -> Self {
+        // The multiplier is 2⁶⁴ over the golden ratio, as in Fibonacci hashing.
         let mut generator = Pcg32::new(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15), item as u64);
         // Neighbouring streams start alike.
         generator.advance(8);

@@ -34,7 +34,7 @@ impl Inputs {
 
     /// Whether it is plain, whatever the ground, that there are no plants.
     pub(super) fn offers_nothing(&self) -> bool {
-        self.growth.source == Source::Placed && self.placed.is_empty()
+        !self.growth.source.is_grown() && self.placed.is_empty()
     }
 
     pub(super) fn obstacles<'a>(&'a self, circles: &'a [Circle]) -> Obstacles<'a> {

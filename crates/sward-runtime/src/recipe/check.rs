@@ -98,7 +98,7 @@ fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
     if entry.grass_type.is_none() {
         let rule = "must be left out of a hand-placed variety";
         require(avoid.is_empty(), "avoid", avoid, rule)?;
-        require(lattice.is_none(), "lattice", lattice, rule)?;
+        lattice.iter().try_for_each(|name| require(false, "lattice", name, rule))?;
     }
     Ok(())
 }

@@ -23,6 +23,25 @@ pub(crate) enum Source {
     Placed,
 }
 
+impl Source {
+    /// Whether rules make its plants, so that exclusions apply to them. If not, the foliage holds them.
+    pub(crate) fn is_grown(&self) -> bool {
+        match self {
+            Self::Lattice(_) => true,
+            Self::Placed => false,
+        }
+    }
+
+    /// Whether its settings alone tell what a section costs and reads, and that its plants stand on the ground. A plant
+    /// that is placed by hand may be one of any number, and be pinned at any height.
+    pub(crate) fn is_predictable(&self) -> bool {
+        match self {
+            Self::Lattice(_) => true,
+            Self::Placed => false,
+        }
+    }
+}
+
 /// Candidates on a lattice, which a mask and the placement's rules thin out.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Lattice {

@@ -26,8 +26,7 @@ pub(crate) struct Planting {
 impl Planting {
     /// The greatest span, a power of two, at which a square is still one cheap batch.
     pub(super) fn widest_span(&self, layout: &Layout, cull: Option<[f32; 2]>) -> u32 {
-        // How many plants were placed by hand on some ground is not known in advance.
-        if self.reads.own().lattice().is_none() {
+        if !self.reads.own().source.is_predictable() {
             return 1;
         }
         let settings = layout.settings();

@@ -62,5 +62,5 @@ impl Schedule {
 pub(super) fn is_worth_building_ahead(tracked: &Tracked, distance: f64, is_rushed: bool) -> bool {
     distance < if is_rushed { tracked.ranges.counted() } else { FARTHEST * tracked.ranges.built() }
         && tracked.grid.is_uncut()
-        && tracked.recipe.growth().lattice().is_some()
+        && tracked.recipe.growth().source.is_predictable()
 }

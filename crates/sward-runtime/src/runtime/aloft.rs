@@ -40,8 +40,9 @@ impl Schedule {
         let Some(tracked) = self.varieties.numbered(key.variety).filter(|_| self.count_height) else {
             return false;
         };
-        // A plant that is placed by hand may be pinned at any height. A batch that is live is kept up to date.
-        if tracked.recipe.growth().lattice().is_none() || self.state(key).is_none_or(|state| state.is_settled)
+        // A batch that is live is kept up to date.
+        if !tracked.recipe.growth().source.is_predictable()
+            || self.state(key).is_none_or(|state| state.is_settled)
         {
             return false;
         }
@@ -93,9 +94,8 @@ fn out_of_range_until(tracked: &Tracked, key: Key, heights: [f32; 2], viewers: &
 /// The heights between which a variety's plants stand, on ground between two stored heights.
 fn plant_heights(variety: &Variety, layout: &Layout, ground: [u16; 2]) -> [f32; 2] {
     let [low, high] = ground.map(|height| layout.height_to_metres(height) as f32);
+    // The ground is steepest if it crosses the whole range in one quad.
     let [x, z] = layout.settings().spacing.map(|spacing| (high - low) / spacing as f32);
-    // A footprint sinks a plant by its slope, which is at most the whole range across one quad.
-    let sunk = variety.placement.footprint * x.hypot(z);
-    let [least, most] = variety.placement.y_offset;
-    [low + least - sunk, high + most]
+    let [least, most] = variety.placement.offsets_from_ground(x.hypot(z));
+    [low + least, high + most]
 }

@@ -102,6 +102,17 @@ impl Schedule {
         true
     }
 
+    /// Shows a live batch anew if it has an old look. Returns false if that must wait for the next tick.
+    pub(super) fn restyle(&mut self, key: Key) -> bool {
+        let Some(tracked) = self.varieties.numbered(key.variety) else { return true };
+        let Some(batch) = self.live.get(key).filter(|batch| tracked.has_old_look(batch)) else { return true };
+        let has_room = self.deliveries.admit(Some(batch));
+        if has_room {
+            self.live.show(key, tracked.restyled(batch.clone()));
+        }
+        has_room
+    }
+
     /// Gives a slot its result, if there is a slot.
     pub(super) fn settle(&mut self, key: Key, outcome: Outcome) {
         let Some(tracked) =
@@ -125,5 +136,6 @@ impl Schedule {
                 self.change(key, Slot::fail);
             }
         }
+        self.hide_replaced_by(key);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::ahead::is_worth_building_ahead;
 use super::grid::{Cell, Cells, Key};
+use super::queue::{Head, Lane};
 use super::schedule::Schedule;
 use super::slot::{Slot, Stage, State};
 use super::tile_cache::tiles_under;
@@ -23,38 +24,44 @@ impl Schedule {
     /// Moves the nearest queued slot on, and says whether it could. With `spare_loader`, it asks for no far tile while
     /// many are loading.
     pub(super) fn dispatch(&mut self, world: &World<impl TerrainSource>, spare_loader: bool) -> bool {
-        let lead = self.next_queued();
-        self.is_backed_up = lead.is_some();
-        let Some(lead) = lead.filter(|_| self.tasks_in_flight() < self.budgets.tasks_in_flight) else {
-            return false;
-        };
-        let (region, tiles) = self.ground(world, lead);
-        let distance = self.viewers.points.distance_to(region);
-        if spare_loader && distance > self.near() && self.tiles.would_crowd_loader(tiles) {
-            self.is_backed_up = false;
+        let mut heads = [Lane::Free, Lane::Far].map(|lane| self.next_queued(lane));
+        if self.tasks_in_flight() >= self.budgets.tasks_in_flight {
             return false;
         }
-        self.queue.pop();
-        if self.park_unbuilt(lead) {
+        heads.sort_unstable();
+        for Head { key, lane, .. } in heads.into_iter().flatten() {
+            let (region, tiles) = self.ground(world, key);
+            let distance = self.viewers.points.distance_to(region);
+            if spare_loader
+                && lane == Lane::Far
+                && distance > self.near()
+                && self.tiles.would_crowd_loader(tiles, self.budgets.tiles_loading)
+            {
+                continue;
+            }
+            self.queue.pop(lane);
+            if self.park_unbuilt(key) {
+                return true;
+            }
+            if self.tiles.request(world.terrain(), tiles, key) {
+                self.start_job(world, key, region, distance);
+            } else {
+                self.change(key, |slot| slot.wait_for(tiles));
+            }
+            self.keep_to_tile_budget();
             return true;
         }
-        if self.tiles.request(world.terrain(), tiles, lead) {
-            self.start_job(world, lead, region, distance);
-        } else {
-            self.change(lead, |slot| slot.wait_for(tiles));
-        }
-        self.keep_to_tile_budget();
-        true
+        false
     }
 
-    /// The key at the head of the queue, once those whose slots have moved on are gone.
-    fn next_queued(&mut self) -> Option<Key> {
+    /// The head of a lane, once the keys whose slots have moved on are gone.
+    fn next_queued(&mut self, lane: Lane) -> Option<Head> {
         loop {
-            let key = self.queue.peek()?;
-            if self.state(key).is_some_and(|state| state.stage == Stage::Queued) {
-                return Some(key);
+            let head = self.queue.peek(lane)?;
+            if self.state(head.key).is_some_and(|state| state.stage == Stage::Queued) {
+                return Some(head);
             }
-            self.queue.pop();
+            self.queue.pop(lane);
         }
     }
 
@@ -63,7 +70,7 @@ impl Schedule {
         let tracked = self.varieties.numbered(key.variety).expect("the key is a tracked variety's");
         let region = tracked.region(key.cell);
         // Most slots come here once only to wait, so they are spared the making of an order.
-        let quads = if tracked.grid.is_uncut() && tracked.recipe.growth().lattice().is_some() {
+        let quads = if tracked.grid.is_uncut() && tracked.recipe.growth().source.is_predictable() {
             let square = tracked.grid.quads_of_squares(Cells::only(key.cell));
             tracked.recipe.planting.reads.quads(&self.layout, region, square)
         } else {

@@ -7,18 +7,23 @@ use super::slots::SlotPage;
 use super::tile_cache::tiles_under;
 use super::tracked::Tracked;
 use crate::recipe::{SLACK, quads_of};
-use crate::world::{Mark, Patch};
+use crate::world::{Journal, Mark, Patch};
 use crate::{Rect, Region};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct Sweeps {
-    /// Those that bring slots up to date. The status is not complete while there are any.
-    edits: VecDeque<Sweep<Edit>>,
+    /// Those of one mark of the journal. Each list gets on by itself, so a slider that is held starves no brush.
+    marks: VecDeque<Sweep<Edit>>,
+    /// Those of varieties whose plants may all have changed.
+    plantings: VecDeque<Sweep<()>>,
+    /// Those of varieties that have a new look.
+    looks: VecDeque<Sweep<()>>,
     chores: VecDeque<Sweep<Chore>>,
 }
 
+#[derive(PartialEq)]
 struct Sweep<T> {
     variety: u32,
     cells: Cells,
@@ -27,16 +32,23 @@ struct Sweep<T> {
     action: T,
 }
 
-#[derive(Clone)]
-pub(super) enum Edit {
-    /// All plants may have changed.
-    Everywhere,
+enum Edit {
     /// The sections that have some of these quads may have changed.
     Quads(Rect),
     /// The sections within so many metres of a patch may have changed.
     Near(Arc<Patch>, f64),
-    /// The variety has a new look.
-    Look,
+}
+
+impl Edit {
+    fn touches(&self, tracked: &Tracked, cell: Cell) -> bool {
+        match self {
+            Self::Quads(quads) => tracked
+                .grid
+                .section(cell)
+                .is_some_and(|section| quads_of(&section).intersection(*quads).is_some()),
+            Self::Near(patch, reach) => patch.touches(tracked.region(cell).grown(*reach)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,35 +64,35 @@ impl<T> Sweep<T> {
 }
 
 impl Sweeps {
+    /// How many have still to bring slots up to date. The status is not complete while there are any.
     pub(super) fn edits_left(&self) -> usize {
-        self.edits.len()
+        self.marks.len() + self.plantings.len() + self.looks.len()
     }
 
-    /// Sweeps all of a variety's slots.
-    pub(super) fn add_edit(&mut self, variety: u32, edit: Edit) {
-        // One that has not begun will do the same.
-        let is_twin = |sweep: &Sweep<Edit>| {
-            sweep.variety == variety
-                && sweep.next == SlotPage::of(Cells::ALL.first)
-                && std::mem::discriminant(&sweep.action) == std::mem::discriminant(&edit)
-        };
-        if !self.edits.iter().any(is_twin) {
-            self.edits.push_back(Sweep::new(variety, Cells::ALL, edit));
-        }
+    pub(super) fn add_planting(&mut self, variety: u32) {
+        add_once(&mut self.plantings, variety, ());
+    }
+
+    pub(super) fn add_look(&mut self, variety: u32) {
+        add_once(&mut self.looks, variety, ());
     }
 
     pub(super) fn add_chore(&mut self, variety: u32, chore: Chore) {
-        let new = Sweep::new(variety, Cells::ALL, chore);
-        let is_twin = |old: &Sweep<Chore>| (old.variety, old.next, old.action) == (variety, new.next, chore);
-        if !self.chores.iter().any(is_twin) {
-            self.chores.push_back(new);
-        }
+        add_once(&mut self.chores, variety, chore);
+    }
+}
+
+/// Adds a sweep of all of a variety's slots, unless one that has not begun will do the same.
+fn add_once<T: PartialEq>(list: &mut VecDeque<Sweep<T>>, variety: u32, action: T) {
+    let sweep = Sweep::new(variety, Cells::ALL, action);
+    if !list.contains(&sweep) {
+        list.push_back(sweep);
     }
 }
 
 impl Schedule {
     /// Plans the sweeps that a mark of the journal needs.
-    pub(super) fn follow_mark(&mut self, mark: Mark) {
+    fn follow_mark(&mut self, mark: Mark) {
         match mark {
             Mark::Terrain(change) => {
                 self.tiles.forget(tiles_under(&self.layout, change.quads()));
@@ -94,7 +106,7 @@ impl Schedule {
                     let around = Region::of_quads(&self.layout, quads.grown(2));
                     let cells = cells_with_slots(tracked, quads.grown(2), around);
                     self.sweeps
-                        .edits
+                        .marks
                         .extend(cells.map(|cells| Sweep::new(tracked.number, cells, Edit::Quads(quads))));
                 }
             }
@@ -108,21 +120,63 @@ impl Schedule {
                     let around = patch.region.grown(reach + SLACK);
                     let cells = cells_with_slots(tracked, around.quads(&self.layout).grown(1), around);
                     let sweep = |cells| Sweep::new(tracked.number, cells, Edit::Near(patch.clone(), reach));
-                    self.sweeps.edits.extend(cells.map(sweep));
+                    self.sweeps.marks.extend(cells.map(sweep));
                 }
             }
         }
     }
 
-    /// Takes the oldest edit one page further, and says whether there was one.
-    pub(super) fn sweep_edit(&mut self) -> bool {
-        let Some(mut sweep) = self.sweeps.edits.pop_front() else { return false };
+    /// Takes the oldest mark one page further, and says whether there was one.
+    pub(super) fn sweep_mark(&mut self, journal: &mut Journal) -> bool {
+        if self.sweeps.marks.is_empty() {
+            let Some(mark) = journal.take_oldest() else { return false };
+            self.follow_mark(mark);
+        }
+        let Some(mut sweep) = self.sweeps.marks.pop_front() else { return true };
         let Some(slots) = self.next_slots(&mut sweep) else { return true };
         for (cell, state) in slots {
-            self.apply_edit(&sweep.action, sweep.variety, cell, state);
+            if self
+                .varieties
+                .numbered(sweep.variety)
+                .is_some_and(|tracked| sweep.action.touches(tracked, cell))
+            {
+                self.outdate(Key { variety: sweep.variety, cell }, state);
+            }
         }
-        self.sweeps.edits.push_front(sweep);
+        self.sweeps.marks.push_front(sweep);
         true
+    }
+
+    /// Takes the oldest new planting one page further, and says whether there was one.
+    pub(super) fn sweep_planting(&mut self) -> bool {
+        let Some(mut sweep) = self.sweeps.plantings.pop_front() else { return false };
+        let Some(slots) = self.next_slots(&mut sweep) else { return true };
+        for (cell, state) in slots {
+            self.outdate(Key { variety: sweep.variety, cell }, state);
+        }
+        self.sweeps.plantings.push_front(sweep);
+        true
+    }
+
+    /// Takes the oldest new look one page further, and says whether it could. It stays on a page until the tick's budget of
+    /// bytes has had room for all of its batches.
+    pub(super) fn sweep_look(&mut self) -> bool {
+        let Some(mut sweep) = self.sweeps.looks.pop_front() else { return false };
+        let page = sweep.next;
+        let Some(slots) = self.next_slots(&mut sweep) else { return true };
+        let is_done = slots.into_iter().all(|(cell, state)| {
+            let key = Key { variety: sweep.variety, cell };
+            // It may be seen from farther now.
+            if let Stage::Aloft(_) = state.stage {
+                self.change(key, Slot::requeue);
+            }
+            self.restyle(key)
+        });
+        if !is_done {
+            sweep.next = page;
+        }
+        self.sweeps.looks.push_front(sweep);
+        is_done
     }
 
     /// Takes the oldest chore one page further, and says whether there was one.
@@ -156,30 +210,10 @@ impl Schedule {
         Some(slots.filter(|(cell, _)| sweep.cells.contains(*cell)).collect())
     }
 
-    fn apply_edit(&mut self, edit: &Edit, variety: u32, cell: Cell, state: State) {
-        let Some(tracked) = self.varieties.numbered(variety) else { return };
-        let key = tracked.key(cell);
-        let is_touched = match edit {
-            Edit::Everywhere => true,
-            Edit::Quads(quads) => tracked
-                .grid
-                .section(cell)
-                .is_some_and(|section| quads_of(&section).intersection(*quads).is_some()),
-            Edit::Near(patch, reach) => patch.touches(tracked.region(cell).grown(*reach)),
-            Edit::Look => {
-                if let Some(batch) = self.live.get(key).filter(|batch| tracked.has_old_look(batch)) {
-                    self.live.show(key, tracked.restyled(batch.clone()));
-                }
-                // It may be seen from farther now.
-                if let Stage::Aloft(_) = state.stage {
-                    self.change(key, Slot::requeue);
-                }
-                false
-            }
-        };
-        if is_touched && state.is_wanted {
+    fn outdate(&mut self, key: Key, state: State) {
+        if state.is_wanted {
             self.change(key, Slot::mark_dirty);
-        } else if is_touched {
+        } else {
             self.remove(key);
         }
     }

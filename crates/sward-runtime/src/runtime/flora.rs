@@ -1,6 +1,5 @@
 //! Brings the tracked varieties in line with a world's flora and the quality setting.
 
-use super::edits::Edit;
 use super::schedule::Schedule;
 use super::tracked::{Tracked, Varieties};
 use crate::recipe::Recipe;
@@ -13,7 +12,7 @@ impl Schedule {
         self.tiles.forget_source();
         self.layout = world.layout().clone();
         self.follow_flora(world);
-        self.varieties.iter().for_each(|tracked| self.sweeps.add_edit(tracked.number, Edit::Everywhere));
+        self.varieties.iter().for_each(|tracked| self.sweeps.add_planting(tracked.number));
     }
 
     pub(super) fn follow_flora(&mut self, world: &World<impl TerrainSource>) {
@@ -53,10 +52,10 @@ impl Schedule {
     /// Gives a variety a recipe that cuts its ground as the last did.
     fn with_recipe(&mut self, mut tracked: Tracked, recipe: Arc<Recipe>) -> Tracked {
         if recipe.planting != tracked.recipe.planting {
-            self.sweeps.add_edit(tracked.number, Edit::Everywhere);
+            self.sweeps.add_planting(tracked.number);
             tracked.recipe = recipe;
         } else if recipe != tracked.recipe {
-            self.sweeps.add_edit(tracked.number, Edit::Look);
+            self.sweeps.add_look(tracked.number);
             // A batch is known to have the right plants by the address of its planting.
             let planting = tracked.recipe.planting.clone();
             tracked.recipe = Arc::new(Recipe { planting, ..Arc::unwrap_or_clone(recipe) });

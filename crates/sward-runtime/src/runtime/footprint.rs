@@ -4,7 +4,6 @@
 
 use super::grid::{Cells, Grid};
 use super::ranges::Ranges;
-use super::viewers::Points;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -58,34 +57,34 @@ pub(super) struct Row {
     pub(super) kept: Runs,
 }
 
-/// The rows within range, each with its distance from the nearest viewer. It leaves out the cells beyond `domain`.
-pub(super) fn footprint(
-    viewers: &Points,
+/// The rows within range, each with its distance from the nearest viewer.
+pub(super) type Footprint = HashMap<i64, (Row, f64)>;
+
+/// Adds the cells around one viewer, as far as they lie in `domain`.
+pub(super) fn add_viewer(
+    rows: &mut Footprint,
+    [x, _, z]: [f64; 3],
     grid: &Grid,
     ranges: &Ranges,
     domain: Cells,
-) -> HashMap<i64, (Row, f64)> {
-    let mut rows: HashMap<i64, (Row, f64)> = HashMap::default();
-    for [x, _, z] in viewers.iter() {
-        let indices = |axis: usize, middle: f64, reach: f64| {
-            let first = grid.index_at(axis, middle - reach).max(domain.first[axis]);
-            first..grid.index_at(axis, middle + reach).min(domain.last[axis]) + 1
+) {
+    let indices = |axis: usize, middle: f64, reach: f64| {
+        let first = grid.index_at(axis, middle - reach).max(domain.first[axis]);
+        first..grid.index_at(axis, middle + reach).min(domain.last[axis]) + 1
+    };
+    for index in indices(1, z, ranges.kept()) {
+        let Some(gap) = grid.row_band(index).map(|band| band.gap(1, z)) else { continue };
+        let columns = |radius: f64| {
+            let run = (gap <= radius).then(|| indices(0, x, (radius * radius - gap * gap).sqrt()));
+            run.filter(|run| !run.is_empty())
         };
-        for index in indices(1, z, ranges.kept()) {
-            let Some(gap) = grid.row_band(index).map(|band| band.gap(1, z)) else { continue };
-            let columns = |radius: f64| {
-                let run = (gap <= radius).then(|| indices(0, x, (radius * radius - gap * gap).sqrt()));
-                run.filter(|run| !run.is_empty())
-            };
-            let Some(kept) = columns(ranges.kept()) else { continue };
-            let (row, distance) = rows.entry(index).or_insert_with(|| (Row::default(), gap));
-            *distance = distance.min(gap);
-            row.kept.insert(kept);
-            columns(ranges.built()).into_iter().for_each(|run| row.built.insert(run));
-            columns(ranges.counted()).into_iter().for_each(|run| row.counted.insert(run));
-        }
+        let Some(kept) = columns(ranges.kept()) else { continue };
+        let (row, distance) = rows.entry(index).or_insert_with(|| (Row::default(), gap));
+        *distance = distance.min(gap);
+        row.kept.insert(kept);
+        columns(ranges.built()).into_iter().for_each(|run| row.built.insert(run));
+        columns(ranges.counted()).into_iter().for_each(|run| row.counted.insert(run));
     }
-    rows
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Takes in the tiles that have loaded, and lets go of those that are no longer needed.
 
 use super::schedule::{Schedule, near};
-use super::slot::Stage;
+use super::slot::Slot;
 use super::tracked::Tracked;
 use crate::{Region, TerrainSource};
 
@@ -11,17 +11,14 @@ impl Schedule {
     /// A full cache takes in no more until what it has is built from. When nothing can be built, the slots are waiting for
     /// further tiles, so it takes those whatever the budget.
     pub(super) fn ask_for_tile(&mut self, source: &impl TerrainSource) -> bool {
-        if self.is_backed_up && self.tiles.is_full(self.budgets.tile_memory) {
+        if self.tiles.is_full(self.budgets.tile_memory)
+            && self.varieties.iter().any(|tracked| tracked.slots.tally().woken > 0)
+        {
             return false;
         }
         let Some(waiters) = self.tiles.ask_again(source) else { return false };
-        self.is_backed_up |= !waiters.is_empty();
         for key in waiters {
-            self.change(key, |slot| {
-                if slot.state().stage == Stage::Waiting {
-                    slot.requeue();
-                }
-            });
+            self.change(key, Slot::wake);
         }
         self.keep_to_tile_budget();
         true

@@ -111,9 +111,13 @@ impl Schedule {
             // Its variety has been retired.
             return ranking.parked.pop_first().is_some();
         };
+        let bytes = state.state().bytes;
+        if self.rank_anew(key, rank) {
+            return true;
+        }
         let tallies = self.varieties.iter().map(|tracked| tracked.slots.tally());
         let taken: usize = tallies.map(|tally| tally.shown_bytes + tally.promised_bytes).sum();
-        if taken + state.state().bytes <= self.budgets.memory {
+        if taken + bytes <= self.budgets.memory {
             self.change(key, Slot::requeue);
             return true;
         }
@@ -145,12 +149,25 @@ impl Schedule {
             // The budget has run out before the ranking was ready.
             while self.sweep_chore() {}
         }
-        let shown = &mut self.begin_ranking().shown;
-        let Some(&(rank, key)) = shown.last().filter(|(rank, _)| f32::from_bits(*rank) > beyond) else {
-            return false;
-        };
-        shown.remove(&(rank, key));
-        self.change(key, |slot| slot.park(slot.state().bytes));
-        true
+        while let Some(&(rank, key)) = self.begin_ranking().shown.last()
+            && f32::from_bits(rank) > beyond
+        {
+            if !self.rank_anew(key, rank) {
+                self.begin_ranking().shown.pop_last();
+                self.change(key, |slot| slot.park(slot.state().bytes));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Corrects a slot's rank if the viewers have moved since it was given, and says whether they had. After a teleport,
+    /// what was farthest may be at their feet.
+    fn rank_anew(&mut self, key: Key, rank: u32) -> bool {
+        let is_stale = self.state(key).is_some() && self.farness(key).to_bits() != rank;
+        if is_stale {
+            self.change(key, |_| ());
+        }
+        is_stale
     }
 }

@@ -24,10 +24,27 @@ struct Ring {
     good_until: Odometer,
 }
 
+/// A slot that has to wait for the host's loader holds up only those in its own lane.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lane {
+    /// For slots that are near, or whose tiles have been asked for.
+    Free,
+    /// For the rest, which ask for no tile while the loader has enough to do.
+    Far,
+}
+
+/// The first key of a lane. Of two, the lesser is the nearer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Head {
+    distance_bits: u32,
+    pub(super) key: Key,
+    pub(super) lane: Lane,
+}
+
 /// It may hold keys whose slots are no longer queued, and may hold a key twice.
 #[derive(Default)]
 pub(super) struct Queue {
-    rings: BTreeMap<u32, Ring>,
+    lanes: [BTreeMap<u32, Ring>; 2],
     /// Entries that must be filed again, the nearer rings first.
     stale: VecDeque<Vec<Entry>>,
     /// Counts the times that it has run empty.
@@ -39,25 +56,25 @@ impl Queue {
         self.period
     }
 
-    pub(super) fn push(&mut self, key: Key, metres: f32, odometer: Odometer) {
+    pub(super) fn push(&mut self, key: Key, lane: Lane, metres: f32, odometer: Odometer) {
         let of_ring = metres.max(FIRST_RING);
-        let ring = self.rings.entry(of_ring.to_bits() >> DROPPED_BITS).or_insert_with(|| Ring {
-            entries: BinaryHeap::new(),
-            good_until: odometer.after(f64::from(of_ring) * TOLERANCE),
+        let ring = self.lanes[lane as usize].entry(of_ring.to_bits() >> DROPPED_BITS).or_insert_with(|| {
+            Ring { entries: BinaryHeap::new(), good_until: odometer.after(f64::from(of_ring) * TOLERANCE) }
         });
         ring.entries.push(Reverse((metres.to_bits(), key)));
     }
 
-    pub(super) fn peek(&mut self) -> Option<Key> {
-        if self.rings.is_empty() && self.stale.is_empty() {
+    pub(super) fn peek(&mut self, lane: Lane) -> Option<Head> {
+        if self.lanes.iter().all(BTreeMap::is_empty) && self.stale.is_empty() {
             self.period = self.period.wrapping_add(1);
         }
-        self.rings.values().next()?.entries.peek().map(|Reverse((_, key))| *key)
+        let Reverse((distance_bits, key)) = *self.lanes[lane as usize].values().next()?.entries.peek()?;
+        Some(Head { distance_bits, key, lane })
     }
 
     /// Removes the key that [`Queue::peek`] gives.
-    pub(super) fn pop(&mut self) {
-        let Some(mut nearest) = self.rings.first_entry() else { return };
+    pub(super) fn pop(&mut self, lane: Lane) {
+        let Some(mut nearest) = self.lanes[lane as usize].first_entry() else { return };
         nearest.get_mut().entries.pop();
         if nearest.get().entries.is_empty() {
             nearest.remove();
@@ -66,8 +83,11 @@ impl Queue {
 
     /// Must be called whenever the viewers may have moved.
     pub(super) fn watch(&mut self, odometer: Odometer) {
-        for (place, (_, ring)) in self.rings.extract_if(.., |_, ring| odometer > ring.good_until).enumerate()
-        {
+        let outdated = self
+            .lanes
+            .iter_mut()
+            .flat_map(|rings| rings.extract_if(.., |_, ring| odometer > ring.good_until));
+        for (place, (_, ring)) in outdated.enumerate() {
             self.stale.insert(place, ring.entries.into_vec());
         }
     }

@@ -84,7 +84,8 @@ pub struct Work {
 
 impl<S: TerrainSource> Runtime<S> {
     /// How much near the viewers is still missing. It is never complete too early: ground that no tick has surveyed yet
-    /// counts as missing, by an estimate if need be, and each edit that no tick has looked at counts as one outdated batch.
+    /// counts as missing, by an estimate if need be. Each edit that no tick has looked at counts as one outdated batch, and
+    /// so does each variety that still has batches from before a new seed or density.
     pub fn status(&self) -> Status {
         let schedule = &self.schedule;
         let is_new_world = !self.world.journal.is_read_by(&self.token);
@@ -92,7 +93,10 @@ impl<S: TerrainSource> Runtime<S> {
         let mut status = Status {
             wanted: unchecked,
             missing: unchecked,
-            outdated: self.world.journal.len() + usize::from(is_new_world) + schedule.sweeps.edits_left(),
+            outdated: self.world.journal.len()
+                + usize::from(is_new_world)
+                + schedule.sweeps.edits_left()
+                + schedule.retired.in_sight(),
             ..Status::default()
         };
         for tracked in schedule.varieties.iter() {

@@ -9,14 +9,18 @@ use super::slot::State;
 use super::slots::SlotPage;
 use super::tracked::Tracked;
 use crate::Region;
+use crate::recipe::SLACK;
 use std::collections::VecDeque;
+
+/// One new batch may cover any number of old cells. Those beyond this are left to the walk.
+const MOST_CELLS_AT_ONCE: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Retired {
-    /// The one at the front is being walked.
-    varieties: VecDeque<Walk>,
-    /// How many of them are still to be walked in this tick.
-    to_walk: usize,
+    /// The varieties that are being walked, a page of each in turn.
+    walking: VecDeque<Walk>,
+    /// Those whose walk has ended in this tick.
+    resting: Vec<Walk>,
     /// Their batches, farthest last, once the memory budget has needed that.
     by_distance: Vec<Key>,
 }
@@ -25,46 +29,93 @@ struct Walk {
     tracked: Tracked,
     /// The last page of its batches that has been seen.
     seen: Option<LivePage>,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    /// Batches that will take the place of its own may still be missing in sight.
+    Waiting,
+    /// None was missing when this walk began.
+    Finishing,
+    /// What it has left waits only for the guard band.
+    Finished,
 }
 
 impl Retired {
     pub(super) fn add(&mut self, tracked: Tracked) {
-        self.varieties.push_back(Walk { tracked, seen: None });
+        self.walking.push_back(Walk { tracked, seen: None, progress: Progress::Waiting });
         self.by_distance.clear();
     }
 
     /// Lets each variety be walked once more.
     pub(super) fn begin_tick(&mut self) {
-        self.to_walk = self.varieties.len();
+        self.walking.extend(self.resting.drain(..));
+    }
+
+    /// How many varieties may still have batches in sight.
+    pub(super) fn in_sight(&self) -> usize {
+        self.walks().filter(|walk| walk.progress != Progress::Finished).count()
+    }
+
+    /// Whether nothing but time is needed to clear some variety from sight.
+    pub(super) fn is_finishing(&self) -> bool {
+        self.walks().any(|walk| walk.progress == Progress::Finishing)
+    }
+
+    fn walks(&self) -> impl Iterator<Item = &Walk> {
+        self.walking.iter().chain(&self.resting)
     }
 }
 
 impl Schedule {
     /// Clears one page of a retired variety as far as it can, and says whether there was one to look at.
     pub(super) fn clear_retired(&mut self) -> bool {
-        if self.retired.to_walk == 0 {
-            return false;
+        let Some(mut walk) = self.retired.walking.pop_front() else { return false };
+        let has_slots = self.drop_slots(&mut walk.tracked);
+        let name = &walk.tracked.recipe.growth().name;
+        let successor = self.varieties.iter().find(|tracked| tracked.recipe.growth().name == *name);
+        let is_whole =
+            |next: &Tracked| next.survey.is_current(&next.ranges) && next.slots.tally().missing == 0;
+        if walk.progress == Progress::Waiting && successor.is_none_or(is_whole) {
+            walk.progress = Progress::Finishing;
+            walk.seen = None;
         }
-        let Some(mut walk) = self.retired.varieties.pop_front() else { return false };
+
         let number = walk.tracked.number;
-        if !self.drop_slots(&mut walk.tracked) {
-            walk.seen = self.live.next_page(number, walk.seen);
-            let Some(page) = walk.seen else {
-                self.retired.to_walk -= 1;
-                self.retired.varieties.extend(self.live.next_page(number, None).map(|_| walk));
-                return true;
-            };
-            let name = &walk.tracked.recipe.growth().name;
-            let successor = self.varieties.iter().find(|tracked| tracked.recipe.growth().name == *name);
-            let replaced = self
-                .live
-                .in_page(page)
-                .filter(|(_, batch)| !successor.is_some_and(|next| awaits(next, batch.region())));
-            let replaced: Vec<Key> = replaced.map(|(key, _)| key).collect();
-            replaced.into_iter().for_each(|key| self.live.hide(key));
+        walk.seen = self.live.next_page(number, walk.seen);
+        let batches = walk.seen.into_iter().flat_map(|page| self.live.in_page(page));
+        let replaced =
+            batches.filter(|(_, batch)| !successor.is_some_and(|next| awaits(next, batch.region())));
+        let replaced: Vec<Key> = replaced.map(|(key, _)| key).collect();
+        replaced.into_iter().for_each(|key| self.live.hide(key));
+
+        if walk.seen.is_none() && walk.progress == Progress::Finishing {
+            walk.progress = Progress::Finished;
         }
-        self.retired.varieties.push_front(walk);
+        if has_slots || walk.seen.is_some() {
+            self.retired.walking.push_back(walk);
+        } else if self.live.next_page(number, None).is_some() {
+            self.retired.resting.push(walk);
+        }
         true
+    }
+
+    /// Removes the retired batches that were waiting only for this slot's result. A walk would find them too, but later,
+    /// and under a held slider the generations would pile up meanwhile.
+    pub(super) fn hide_replaced_by(&mut self, key: Key) {
+        let Some(successor) = self.varieties.numbered(key.variety) else { return };
+        let name = &successor.recipe.growth().name;
+        for Walk { tracked, .. } in
+            self.retired.walks().filter(|walk| walk.tracked.recipe.growth().name == *name)
+        {
+            let cells = tracked.grid.cells_under(successor.region(key.cell).grown(SLACK));
+            for old in cells.iter().take(MOST_CELLS_AT_ONCE).map(|cell| tracked.key(cell)) {
+                if self.live.get(old).is_some_and(|batch| !awaits(successor, batch.region())) {
+                    self.live.hide(old);
+                }
+            }
+        }
     }
 
     /// Drops a page of a retired variety's slots, though not their batches. Says whether it had any.
@@ -83,7 +134,7 @@ impl Schedule {
     pub(super) fn hide_farthest_retired(&mut self) -> bool {
         if self.retired.by_distance.is_empty() {
             let live = &self.live;
-            let pages = self.retired.varieties.iter().flat_map(|walk| {
+            let pages = self.retired.walks().flat_map(|walk| {
                 let number = walk.tracked.number;
                 std::iter::successors(live.next_page(number, None), move |page| {
                     live.next_page(number, Some(*page))
@@ -102,6 +153,6 @@ impl Schedule {
 
 /// Whether a variety may still have a batch to come on some ground.
 fn awaits(tracked: &Tracked, region: Region) -> bool {
-    !tracked.survey.is_done_once()
-        || tracked.slots.under(tracked.grid.cells_under(region)).any(|(_, state)| state.is_awaited())
+    let cells = tracked.grid.cells_under(region);
+    !tracked.survey.has_reached(cells) || tracked.slots.under(cells).any(|(_, state)| state.is_awaited())
 }

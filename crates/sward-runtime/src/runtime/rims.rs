@@ -41,7 +41,7 @@ impl Schedule {
         let tracked = &mut self.varieties[index];
         let number = tracked.number;
         if tracked.survey.should_begin(&tracked.ranges) {
-            tracked.survey.begin(&self.viewers, &tracked.grid, &tracked.ranges, tracked.domain);
+            tracked.survey.begin(&self.viewers, &tracked.ranges);
             if tracked.next_chores.is_none_or(|reading| self.viewers.odometer > reading) {
                 tracked.next_chores = Some(self.viewers.odometer.after(tracked.ranges.unit * CHORE_STEP));
                 if self.tiles.is_streamed() || tracked.slots.tally().ahead_bytes > 0 {
@@ -52,7 +52,8 @@ impl Schedule {
                 }
             }
         }
-        if let Some(change) = self.varieties[index].survey.next_row() {
+        tracked.survey.plan_further(&tracked.grid, &tracked.ranges, tracked.domain);
+        if let Some(change) = tracked.survey.next_row() {
             self.apply_row(index, change);
         }
         true

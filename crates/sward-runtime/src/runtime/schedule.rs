@@ -6,7 +6,7 @@ use super::edits::Sweeps;
 use super::grid::Key;
 use super::live::Live;
 use super::memory::Ranking;
-use super::queue::Queue;
+use super::queue::{Lane, Queue};
 use super::retired::Retired;
 use super::slot::{Slot, Stage, State};
 use super::tile_cache::TileCache;
@@ -41,8 +41,8 @@ pub(super) struct Schedule {
     pub(super) next_survey: usize,
     pub(super) sweeps: Sweeps,
     pub(super) queue: Queue,
-    /// Whether the last dispatch left slots in the queue that it could have started.
-    pub(super) is_backed_up: bool,
+    /// How many ticks in a row have left work for the next.
+    pub(super) ticks_behind: u32,
     /// Whether this is a tick, and [far behind](Schedule::is_far_behind).
     pub(super) is_rushed: bool,
     pub(super) tiles: TileCache,
@@ -81,7 +81,7 @@ impl Schedule {
             next_survey: 0,
             sweeps: Sweeps::default(),
             queue: Queue::default(),
-            is_backed_up: false,
+            ticks_behind: 0,
             is_rushed: false,
             tiles: TileCache::default(),
             next_tile_trim: None,
@@ -172,6 +172,7 @@ impl Schedule {
         };
         let region = tracked.region(key.cell);
         let mut metres = self.viewers.points.distance_to(region);
+        let lane = if metres > self.near() && slot.state().claim.is_empty() { Lane::Far } else { Lane::Free };
         if metres > self.near() {
             // Far ground goes by its tile's distance, so all that needs a tile is built while that is at hand.
             let middle = [0, 1].map(|k| region.min[k].midpoint(region.max[k]));
@@ -183,7 +184,7 @@ impl Schedule {
             metres += self.farthest_kept();
         }
         metres += f64::from(slot.turns(self.queue.period())) * TURN.min(tracked.ranges.unit / 4.0);
-        self.queue.push(key, metres as f32, self.viewers.odometer);
+        self.queue.push(key, lane, metres as f32, self.viewers.odometer);
     }
 
     /// Files a few slots again that the viewers have moved against, and says whether there were any.

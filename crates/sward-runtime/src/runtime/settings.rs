@@ -119,8 +119,8 @@ impl std::fmt::Debug for Threads {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// After this long, a tick leaves the rest for the next. While nothing in sight is missing, it stops after a quarter
-    /// of this. Default 1 ms.
+    /// After this long, a tick leaves the rest for the next. While nothing in sight is missing, it stops after at most a
+    /// quarter of this. Default 1 ms.
     pub tick_time: Duration,
     /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
     pub tasks_in_flight: usize,
@@ -132,6 +132,9 @@ pub struct Budgets {
     /// The bytes of tiles that are kept in case they are needed again. Tiles that a waiting batch needs, and those in a
     /// task's hands, are kept even past it, so any budget builds everything. Default 128 MiB.
     pub tile_memory: usize,
+    /// While so many tiles are loading, a tick asks for no further far ones, which would stand in the way of nearer tiles
+    /// that are wanted later. Raise it for a loader that is slow to answer but takes many at once. At least 1; default 96.
+    pub tiles_loading: usize,
 }
 
 impl Default for Budgets {
@@ -142,14 +145,16 @@ impl Default for Budgets {
             bytes_per_tick: 16 << 20,
             memory: 1 << 30,
             tile_memory: 128 << 20,
+            tiles_loading: 96,
         }
     }
 }
 
 impl Budgets {
     pub(super) fn checked(self) -> Result<Self, Error> {
-        require(self.tasks_in_flight > 0, "tasks_in_flight", self.tasks_in_flight, "must be at least 1")
-            .map(|()| self)
+        require(self.tasks_in_flight > 0, "tasks_in_flight", self.tasks_in_flight, "must be at least 1")?;
+        require(self.tiles_loading > 0, "tiles_loading", self.tiles_loading, "must be at least 1")?;
+        Ok(self)
     }
 }
 

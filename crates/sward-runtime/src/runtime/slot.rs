@@ -45,6 +45,8 @@ pub(super) struct State {
     pub(super) bytes: usize,
     /// The tiles, by their indices, that are kept for it until its job has its snapshot.
     pub(super) claim: Rect,
+    /// A tile that it waited for has come, and it has not had its turn since.
+    pub(super) is_woken: bool,
     /// Where it stands in the memory budget's ranking, if it is there.
     pub(super) rank: u32,
 }
@@ -60,6 +62,7 @@ impl Default for State {
             is_shown: false,
             bytes: 0,
             claim: Rect::EMPTY,
+            is_woken: false,
             rank: 0,
         }
     }
@@ -115,14 +118,22 @@ impl Slot {
         }
     }
 
-    /// What it was waiting for, be that a tile, memory or a viewer, may have come.
+    /// A tile that it once waited for has come.
+    pub(super) fn wake(&mut self) {
+        if self.state.stage == Stage::Waiting {
+            self.requeue();
+            self.state.is_woken = true;
+        }
+    }
+
+    /// What it was waiting for, such as memory or a viewer, may have come.
     pub(super) fn requeue(&mut self) {
         self.held = None;
         self.state.stage = Stage::Queued;
     }
 
     pub(super) fn wait_for(&mut self, tiles: Rect) {
-        self.state.stage = Stage::Waiting;
+        self.leave_queue(Stage::Waiting);
         self.state.claim = tiles;
     }
 
@@ -185,5 +196,6 @@ impl Slot {
         self.held = None;
         self.state.stage = stage;
         self.state.claim = Rect::EMPTY;
+        self.state.is_woken = false;
     }
 }

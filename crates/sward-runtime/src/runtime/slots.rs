@@ -27,6 +27,7 @@ pub(super) struct Tally {
     pub(super) waiting_for_tiles: usize,
     pub(super) over_budget: usize,
     pub(super) failed: usize,
+    pub(super) woken: usize,
     pub(super) shown_bytes: usize,
     /// What the slots that are coming back from being parked are known to need.
     pub(super) promised_bytes: usize,
@@ -45,6 +46,7 @@ impl Tally {
             add(&mut self.over_budget, (state.stage == Stage::Parked).into());
             add(&mut self.failed, state.has_failed.into());
         }
+        add(&mut self.woken, state.is_woken.into());
         if state.is_shown {
             add(&mut self.shown_bytes, state.bytes);
         } else if state.is_awaited() {

@@ -1,9 +1,10 @@
 //! Decides which of a variety's cells are near enough to the viewers to have slots.
 //!
 //! A pass begins when the viewers have shifted by a part of the guard band, so a viewer that wobbles changes nothing. It
-//! works from where they stood at its start, a row at a time and nearest first. So it ends however they move meanwhile.
+//! works from where they stood at its start, so it ends however they move meanwhile. It plans a viewer at a time, and then
+//! changes a row at a time, nearest first.
 
-use super::footprint::{Row, Runs, footprint};
+use super::footprint::{Footprint, Row, Runs, add_viewer};
 use super::grid::{Cells, Grid};
 use super::ranges::Ranges;
 use super::viewers::{Odometer, Points, Viewers};
@@ -20,6 +21,8 @@ pub(super) struct Survey {
     next_look: Odometer,
     /// How far they had shifted before that, since the start of the last pass that has ended.
     lag: f64,
+    /// What the pass has found so far, until it has a plan.
+    draft: Option<Draft>,
     /// The rows that the pass has still to change, nearest last.
     plan: Vec<Planned>,
     /// The cells that those rows add to the status.
@@ -32,6 +35,13 @@ pub(super) struct Survey {
     is_begun: bool,
     /// Whether one has ended.
     is_done: bool,
+}
+
+#[derive(Default)]
+struct Draft {
+    rows: Footprint,
+    /// How many of the viewers it holds.
+    viewers: usize,
 }
 
 struct Planned {
@@ -65,9 +75,13 @@ impl Survey {
         }
     }
 
-    /// Whether every cell that was in range at some time since the last change of ranges has had a slot.
-    pub(super) fn is_done_once(&self) -> bool {
+    /// Whether the rows of some cells have been surveyed since the last change of ranges.
+    pub(super) fn has_reached(&self, cells: Cells) -> bool {
+        let rows = cells.first[1]..=cells.last[1];
         self.is_done
+            || self.is_begun
+                && self.draft.is_none()
+                && !self.plan.iter().any(|planned| rows.contains(&planned.index))
     }
 
     /// Whether the slots count every cell that is in sight.
@@ -77,30 +91,45 @@ impl Survey {
 
     pub(super) fn should_begin(&self, ranges: &Ranges) -> bool {
         let has_jumped = self.drift > ranges.guard && !self.is_restart;
-        !self.is_begun || has_jumped || self.plan.is_empty() && self.drift > ranges.step()
+        !self.is_begun || has_jumped || !self.is_under_way() && self.drift > ranges.step()
     }
 
     /// How many cells the present pass has changed, or `None` if there is nothing to do.
     pub(super) fn work_done(&self, ranges: &Ranges) -> Option<usize> {
-        if self.should_begin(ranges) { Some(0) } else { (!self.plan.is_empty()).then_some(self.work) }
+        if self.should_begin(ranges) { Some(0) } else { self.is_under_way().then_some(self.work) }
     }
 
-    /// Plans a pass. `domain` is where the variety can have plants, if anywhere.
-    pub(super) fn begin(&mut self, viewers: &Viewers, grid: &Grid, ranges: &Ranges, domain: Option<Cells>) {
-        self.is_restart = !self.plan.is_empty();
+    pub(super) fn begin(&mut self, viewers: &Viewers, ranges: &Ranges) {
+        self.is_restart = self.is_under_way();
         self.viewers.clone_from(&viewers.points);
         self.lag += std::mem::take(&mut self.drift);
         self.next_look = viewers.odometer.after(ranges.step());
         self.work = 0;
         self.is_begun = true;
+        self.plan.clear();
+        self.draft = Some(Draft::default());
+    }
 
-        let mut rows =
-            domain.map(|domain| footprint(&self.viewers, grid, ranges, domain)).unwrap_or_default();
+    /// Plans for one more viewer, if the pass has no plan yet. `domain` is where the variety can have plants, if anywhere.
+    pub(super) fn plan_further(&mut self, grid: &Grid, ranges: &Ranges, domain: Option<Cells>) {
+        let Some(mut draft) = self.draft.take() else { return };
+        if let (Some(viewer), Some(domain)) = (self.viewers.get(draft.viewers), domain) {
+            add_viewer(&mut draft.rows, viewer, grid, ranges, domain);
+        }
+        draft.viewers += 1;
+        if draft.viewers < self.viewers.iter().len() {
+            self.work += draft.rows.len();
+            self.draft = Some(draft);
+        } else {
+            self.make_plan(draft.rows);
+        }
+    }
+
+    fn make_plan(&mut self, mut rows: Footprint) {
         for index in self.rows.keys() {
             rows.entry(*index).or_insert_with(|| (Row::default(), f64::INFINITY));
         }
         let none = Row::default();
-        self.plan.clear();
         for (index, (row, distance)) in rows {
             let old = self.rows.get(&index).unwrap_or(&none);
             if row != *old {
@@ -143,8 +172,17 @@ impl Survey {
         if self.is_current(ranges) {
             return 0;
         }
-        let new_share = if self.is_begun { (self.drift / ranges.unit).min(1.0) } else { 1.0 };
+        let unplanned = match self.draft {
+            None if self.is_begun => self.drift,
+            Some(_) if self.is_done => self.lag + self.drift,
+            _ => f64::INFINITY,
+        };
+        let new_share = (unplanned / ranges.unit).min(1.0);
         ((in_sight() * new_share) as usize).max(self.uncounted).max(1)
+    }
+
+    fn is_under_way(&self) -> bool {
+        self.draft.is_some() || !self.plan.is_empty()
     }
 
     fn notice_end(&mut self) {

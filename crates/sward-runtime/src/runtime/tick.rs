@@ -15,30 +15,35 @@ enum Step {
     Tiles,
     /// Hands finished batches over.
     Deliver,
+    /// Removes the batches that a new seed or density has replaced.
+    Retire,
     /// Adds and removes slots at the rims of the varieties' ranges.
     Survey,
     /// Puts slots in the queue whose turn may have come, or in their right places there.
     Requeue,
     /// Starts jobs.
     Dispatch,
-    /// Drops what has been replaced or left behind.
+    /// Drops what has been left behind.
     Tidy,
 }
 
 /// Each with the share that it may take of the time that is left when its turn comes. What they leave goes to another round.
-const STEPS: [(Step, f32); 7] = [
+const STEPS: [(Step, f32); 8] = [
     (Step::Edits, 0.25),
     (Step::Tiles, 0.2),
     (Step::Deliver, 0.35),
+    (Step::Retire, 0.3),
     (Step::Survey, 0.4),
     (Step::Requeue, 0.2),
     (Step::Dispatch, 0.9),
     (Step::Tidy, 1.0),
 ];
 
-/// While nothing in sight is missing, a tick takes only this share of its time. Work on the guard band comes in bursts,
+/// While nothing in sight is missing, a tick takes at most this share of its time. Work on the guard band comes in bursts,
 /// and this spreads them over the frames between.
 const UNHURRIED_SHARE: f32 = 0.25;
+/// It starts from this share, and adds as much again for each tick in a row that has left work undone.
+const LEAST_SHARE: f32 = 1.0 / 32.0;
 
 /// One pass through the steps.
 struct Round {
@@ -67,18 +72,22 @@ impl Schedule {
         self.retired.begin_tick();
         self.is_rushed = self.is_far_behind();
         let budget = self.budgets.tick_time.as_secs_f32();
-        let portion = if self.is_rushed { budget } else { budget * UNHURRIED_SHARE };
-        let mut round = Round { start, end: portion, is_first: true };
-        while !self.finishes_in(&round, world) {
+        let unhurried = (LEAST_SHARE * (self.ticks_behind as f32 + 1.0)).min(UNHURRIED_SHARE);
+        let share = if self.is_rushed { 1.0 } else { unhurried };
+        let mut round = Round { start, end: budget * share, is_first: true };
+        self.ticks_behind = loop {
+            if self.finishes_in(&round, world) {
+                break 0;
+            }
             round.is_first = false;
             let now = round.now();
             if now >= round.end {
                 if now >= budget || !self.has_work_in_sight(world) {
-                    break;
+                    break self.ticks_behind.saturating_add(1);
                 }
-                round.end = budget.min(now + portion / 2.0);
+                round.end = budget.min(now + budget * UNHURRIED_SHARE / 2.0);
             }
-        }
+        };
         self.end_tick(world);
     }
 
@@ -151,6 +160,7 @@ impl Schedule {
     /// Whether something in sight is missing or outdated, and more time could bring it sooner.
     fn has_work_in_sight(&self, world: &World<impl TerrainSource>) -> bool {
         world.journal.len() + self.sweeps.edits_left() > 0
+            || self.retired.is_finishing()
             || self.varieties.iter().any(|tracked| {
                 let tally = tracked.slots.tally();
                 tally.missing + tally.outdated > tally.waiting_for_tiles
@@ -167,14 +177,11 @@ impl Schedule {
         is_first: bool,
     ) -> bool {
         match step {
-            Step::Edits => {
-                let mark = (self.sweeps.edits_left() == 0).then(|| world.journal.take_oldest()).flatten();
-                let has_mark = mark.map(|mark| self.follow_mark(mark)).is_some();
-                self.sweep_edit() || has_mark
-            }
+            Step::Edits => self.sweep_mark(&mut world.journal) | self.sweep_planting(),
             Step::Survey => self.survey_row(is_first),
             Step::Tiles => self.ask_for_tile(world.terrain()),
-            Step::Deliver => self.deliver() | self.deliver_held(),
+            Step::Deliver => self.deliver() | self.deliver_held() | self.sweep_look(),
+            Step::Retire => self.clear_retired(),
             Step::Requeue => self.refile() | self.check_aloft() | self.unpark(),
             Step::Dispatch => {
                 // A look at the GPU costs more than a job's start, so it is taken once.
@@ -185,7 +192,7 @@ impl Schedule {
                 let has_started = self.dispatch(world, !round.is_flush());
                 has_maps | has_started | self.build_here(round)
             }
-            Step::Tidy => self.clear_retired() | self.sweep_chore() | self.drop_far_tile(),
+            Step::Tidy => self.sweep_chore() | self.drop_far_tile(),
         }
     }
 

@@ -11,9 +11,8 @@ use hashlink::{LinkedHashMap, LinkedHashSet};
 
 type Index = [i32; 2];
 
-/// So many loads keep a host's loader busy. More would only stand in the way of nearer tiles that are wanted later.
-const MOST_RECENT_LOADS: usize = 96;
-/// A load that has taken this many ticks may never end, so it no longer holds others back.
+/// A load that has taken this many ticks may never end, so it no longer holds others back. If no load at all has ended for
+/// this long, the source is not working through a list, and none holds others back.
 const PATIENCE: u64 = 60;
 /// What it costs to remember that a tile is empty.
 const ENTRY_BYTES: usize = 128;
@@ -31,6 +30,8 @@ pub(super) struct TileCache {
     /// How many of `loading` are still to be asked for in this tick.
     to_ask: usize,
     tick: u64,
+    /// The last tick in which a load ended, or none was under way.
+    last_progress: u64,
     /// Loads that have lost their last claim, which the source has not been told.
     abandoned: Vec<Index>,
     /// Idle tiles that were out of reach at the last look.
@@ -110,8 +111,9 @@ impl TileCache {
     }
 
     /// Whether asking for these tiles would add a load to a loader that has enough to do.
-    pub(super) fn would_crowd_loader(&self, tiles: Rect) -> bool {
-        self.recent_loads >= MOST_RECENT_LOADS
+    pub(super) fn would_crowd_loader(&self, tiles: Rect, most_loads: usize) -> bool {
+        self.recent_loads >= most_loads
+            && self.tick - self.last_progress < PATIENCE
             && each(tiles).any(|index| self.answer(index).is_none() && !self.loading.contains_key(&index))
     }
 
@@ -192,6 +194,9 @@ impl TileCache {
     pub(super) fn begin_tick(&mut self) {
         self.tick += 1;
         self.to_ask = self.loading.len();
+        if self.loading.is_empty() {
+            self.last_progress = self.tick;
+        }
     }
 
     /// Asks again for one tile that was loading. Returns `None` if all have had their turn in this tick, and else the
@@ -201,6 +206,7 @@ impl TileCache {
         let (index, began) = self.loading.pop_front()?;
         self.recent_loads -= usize::from(began.is_some());
         if self.ask(source, index) {
+            self.last_progress = self.tick;
             return self.entries.get_mut(&index).map(|entry| std::mem::take(&mut entry.waiters));
         }
         let began = began.filter(|began| self.tick - began < PATIENCE);

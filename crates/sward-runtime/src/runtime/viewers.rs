@@ -18,6 +18,10 @@ impl Points {
         self.0.iter().copied()
     }
 
+    pub(super) fn get(&self, index: usize) -> Option<[f64; 3]> {
+        self.0.get(index).copied()
+    }
+
     /// The distance on the map from a region to the nearest point. It is infinite if there is none.
     pub(super) fn distance_to(&self, region: Region) -> f64 {
         self.distance_to_box(region, [f64::NEG_INFINITY, f64::INFINITY])

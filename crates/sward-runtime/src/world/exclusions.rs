@@ -1,7 +1,7 @@
 //! A world's exclusions, by handle and by place.
 
 use super::{Patch, Varieties};
-use crate::recipe::{Growth, Recipe, Source};
+use crate::recipe::{Growth, Recipe};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -58,7 +58,7 @@ impl<S: TerrainSource> World<S> {
             for recipe in &chosen {
                 let rule = "must name grown varieties, since exclusions leave hand-placed plants alone";
                 let Growth { source, name, .. } = &**recipe.growth();
-                crate::error::require(*source != Source::Placed, "varieties", name, rule)?;
+                crate::error::require(source.is_grown(), "varieties", name, rule)?;
             }
             Varieties::Named(chosen.iter().map(|recipe| recipe.growth().name.clone()).collect())
         };

@@ -3,7 +3,7 @@
 //! Edits of one kind and size that lie close together merge into one mark. So the journal grows with the ground that has
 //! been edited, and not with the number of edits.
 
-use crate::recipe::{Growth, Source};
+use crate::recipe::Growth;
 use crate::{Change, Exclusion, Layout, Region};
 use hashlink::LinkedHashMap;
 use std::sync::{Arc, Weak};
@@ -63,7 +63,7 @@ impl Varieties {
 
     pub(crate) fn include(&self, growth: &Growth) -> bool {
         match self {
-            Self::Grown => growth.source != Source::Placed,
+            Self::Grown => growth.source.is_grown(),
             Self::Named(names) => names.contains(&growth.name),
         }
     }

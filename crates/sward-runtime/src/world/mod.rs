@@ -149,7 +149,7 @@ impl<S: TerrainSource> World<S> {
     pub fn set_foliage(&mut self, mut foliage: Foliage) {
         foliage.take_changes();
         self.foliage = foliage;
-        let placed = self.growths().filter(|growth| growth.source == Source::Placed);
+        let placed = self.growths().filter(|growth| !growth.source.is_grown());
         let names = placed.map(|growth| growth.name.clone()).collect();
         self.journal.mark_plants(Varieties::Named(names), Patch::whole(Region::ALL));
     }
@@ -229,8 +229,8 @@ impl<S: TerrainSource> World<S> {
     /// The components under a region that can have any plants, along the rows.
     pub(crate) fn components_in(&self, region: Region, asker: &'static str) -> Result<Vec<[i32; 2]>, Error> {
         // All grown varieties have the same components.
-        let grown = self.growths().find(|growth| growth.source != Source::Placed);
-        let placed = self.growths().filter(|growth| growth.source == Source::Placed);
+        let grown = self.growths().find(|growth| growth.source.is_grown());
+        let placed = self.growths().filter(|growth| !growth.source.is_grown());
         let mut components = Vec::new();
         for growth in grown.into_iter().chain(placed) {
             components.extend(self.components_of(growth, region, asker)?);

@@ -66,9 +66,7 @@ impl<S: TerrainSource> World<S> {
     /// The farthest that any of a variety's meshes reaches from its position.
     fn reach(&self, recipe: &Recipe) -> f64 {
         let scale = match recipe.growth().source {
-            Source::Lattice(_) => {
-                recipe.variety.placement.scale.ranges().iter().fold(0.0, |most, range| range[1].max(most))
-            }
+            Source::Lattice(_) => recipe.variety.placement.greatest_scale(),
             Source::Placed => self.foliage.max_scale(&recipe.growth().name),
         };
         let [min, max] = recipe.variety.bounds.map(Vec3::from);

@@ -3,6 +3,7 @@
 use crate::host::*;
 use crate::streaming::started;
 use crate::worlds::*;
+use std::collections::BTreeSet;
 use std::time::Duration;
 use sward_runtime::*;
 
@@ -130,4 +131,103 @@ fn a_large_survey_is_spread_over_ticks_and_begins_at_the_viewer() {
     assert!(host.live.len() == 1 && host.live.values().all(|batch| distance(batch.region(), &VIEWER) == 0.0));
     host.follow(runtime.flush(&VIEWER));
     assert_eq!(host.live.len(), 1600);
+}
+
+#[test]
+fn a_new_look_keeps_to_the_budget_of_bytes() {
+    let (mut runtime, mut host, _) = with_budgets(lawn(), |budgets| budgets.bytes_per_tick = 70_000);
+    host.follow(runtime.flush(&VIEWER));
+    runtime.set_quality(Quality::new(1.0, 0.99)).unwrap();
+    let mut replaced = 0;
+    while !runtime.status().is_complete() {
+        let mut bytes = 0;
+        for event in host.follow(runtime.tick(&VIEWER)) {
+            let Event::Replaced(batch) = event else { panic!("{event:?}") };
+            bytes += size_of_val(batch.instances());
+            replaced += 1;
+        }
+        assert!(bytes <= 70_000, "{bytes}");
+    }
+    assert_eq!(replaced, host.live.len());
+}
+
+#[test]
+fn a_held_quality_slider_does_not_starve_an_edit() {
+    let (mut runtime, mut host, executor) =
+        with_budgets(lawn(), |budgets| budgets.tick_time = Duration::ZERO);
+    host.follow(runtime.flush(&VIEWER));
+    let before = runtime.counters().instances;
+    for frame in 0..20 {
+        runtime.set_quality(Quality::new(1.0, 1.0 - frame as f32 / 1000.0)).unwrap();
+        if frame == 5 {
+            runtime.world_mut().add_exclusion(circle([108.0, 108.0], 5.0), &[]).unwrap();
+        }
+        host.follow(runtime.tick(&VIEWER));
+        executor.run_all();
+    }
+    assert!(runtime.counters().instances < before);
+}
+
+#[test]
+fn the_status_is_not_complete_while_a_variety_that_is_gone_can_be_seen() {
+    let (mut runtime, mut host, _) = with_budgets(lawn(), |budgets| budgets.tick_time = Duration::ZERO);
+    host.follow(runtime.flush(&VIEWER));
+    runtime.world_mut().set_flora(Flora::new(7)).unwrap();
+    while !runtime.status().is_complete() {
+        host.follow(runtime.tick(&VIEWER));
+    }
+    assert!(host.live.is_empty());
+}
+
+#[test]
+fn a_short_memory_budget_does_not_drop_what_a_jump_has_brought_near() {
+    let world = World::new(
+        hills(Rect::new([0, 0], [420, 420]), 7),
+        meadow(Variety::new("tuft").with_cull(150.0, 150.0)),
+    );
+    let (mut runtime, mut host, _) =
+        with_budgets(world.unwrap(), |budgets| budgets.tick_time = Duration::ZERO);
+    host.follow(runtime.flush(&[[160.0, 20.0, 210.0]]));
+    let mut budgets = runtime.budgets();
+    budgets.memory = host.bytes() / 2;
+    runtime.set_budgets(budgets).unwrap();
+    host.follow(runtime.flush(&[[160.0, 20.0, 210.0]]));
+
+    let viewer = [[270.0, 20.0, 210.0]];
+    let near =
+        |host: &Host| host.live.values().filter(|batch| distance(batch.region(), &viewer) < 30.0).count();
+    let before = near(&host);
+    budgets.memory /= 2;
+    runtime.set_budgets(budgets).unwrap();
+    host.follow(runtime.tick(&viewer));
+    assert!(before > 20 && near(&host) >= before, "{before} became {}", near(&host));
+}
+
+#[test]
+fn an_old_seeds_batch_goes_in_the_tick_that_completes_its_ground_however_short_the_time() {
+    let world = World::new(
+        hills(Rect::new([0, 0], [420, 420]), 7),
+        meadow(Variety::new("tuft").with_cull(90.0, 90.0)),
+    );
+    let (mut runtime, mut host, executor) =
+        with_budgets(world.unwrap(), |budgets| budgets.tick_time = Duration::ZERO);
+    host.follow(runtime.flush(&VIEWER));
+    let old: Vec<Batch> = host.live.values().cloned().collect();
+    let mut flora = runtime.world().flora().clone();
+    flora.seed += 1;
+    runtime.world_mut().set_flora(flora).unwrap();
+    let mut new = BTreeSet::new();
+    while !runtime.status().is_complete() {
+        for event in host.follow(runtime.tick(&VIEWER)) {
+            if let Event::Added(batch) = event {
+                new.insert(batch.id().component());
+            }
+        }
+        executor.run_all();
+        for batch in old.iter().filter(|batch| host.live.contains_key(&batch.id())) {
+            let [x, z] = batch.id().component();
+            let is_covered = (-1..=1).all(|dx| (-1..=1).all(|dz| new.contains(&[x + dx, z + dz])));
+            assert!(!is_covered, "{batch:?} has stayed");
+        }
+    }
 }

@@ -293,7 +293,7 @@ impl History {
         all
     }
 
-    /// What a complete status promises. The batches of an earlier flora may still be there too.
+    /// What a complete status promises. Batches of an earlier flora may still be there too, where they reach the guard band.
     fn assert_nothing_is_missing(&self) {
         self.assert_has_all_that_is_seen(&self.fresh_build());
     }
@@ -338,6 +338,33 @@ fn a_host_that_follows_the_events_holds_what_a_fresh_build_gives() {
         })
         .sum();
     assert!(compared > 10 * HISTORIES as usize, "the histories end with too little to compare");
+}
+
+#[test]
+fn ticks_alone_finish_and_come_to_rest_under_any_budgets() {
+    (0..300).into_par_iter().for_each(|seed| {
+        let mut history = History::new(seed);
+        let mut budgets = history.runtime.budgets();
+        budgets.memory = history.dice.pick(&[2000, 9000, 40_000, 1 << 30]);
+        budgets.tile_memory = history.dice.pick(&[0, 5000, 1 << 30]);
+        history.runtime.set_budgets(budgets).unwrap();
+        for _ in 0..8 {
+            history.act();
+            history.interrupted_frame();
+        }
+        history.runtime.world().terrain().loading.borrow_mut().clear();
+        let mut quiet_ticks = 0;
+        let has_rested = (0..5000).any(|_| {
+            let builds = history.runtime.counters().builds;
+            history.executor.run_all();
+            let is_quiet = history.host.follow(history.runtime.tick(&history.viewers)).is_empty()
+                && history.runtime.counters().builds == builds
+                && history.runtime.status().is_complete();
+            quiet_ticks = if is_quiet { quiet_ticks + 1 } else { 0 };
+            quiet_ticks == 30
+        });
+        assert!(has_rested, "history {seed}: {:?}", history.runtime.status());
+    });
 }
 
 /// Each place that had plants before the edit and has some after it has some in every frame between.

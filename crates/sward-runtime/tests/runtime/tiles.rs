@@ -5,6 +5,7 @@ use crate::streaming::started;
 use crate::worlds::*;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 use sward_runtime::*;
 
 /// Flat and without end. A tile comes when it is asked for the second time, and is then forgotten.
@@ -134,6 +135,16 @@ fn a_tick_asks_for_the_nearest_tiles_and_not_for_thousands() {
 }
 
 #[test]
+fn a_host_can_have_more_tiles_loading_at_once() {
+    let (mut runtime, mut host) = forest(usize::MAX);
+    let mut budgets = runtime.budgets();
+    budgets.tiles_loading = 1000;
+    runtime.set_budgets(budgets).unwrap();
+    host.follow(runtime.tick(&[[0.0; 3]]));
+    assert_eq!(runtime.counters().tiles_loading, 1000);
+}
+
+#[test]
 fn tiles_that_never_come_do_not_hold_the_others_back() {
     let source = Streamed::new(hills(Rect::new([0, 0], [280, 280]), 7));
     source.loading.borrow_mut().extend(source.terrain.tiles().map(Tile::index).filter(|&[x, _]| x < 15));
@@ -143,6 +154,101 @@ fn tiles_that_never_come_do_not_hold_the_others_back() {
         Runtime::new(World::new(source, meadow(tuft)).unwrap(), unhurried(Threads::None)).unwrap();
     (0..300).for_each(|_| runtime.tick(&[[0.0; 3]]).unwrap().for_each(drop));
     assert_eq!(runtime.counters().batches, 10 * 40);
+}
+
+/// Flat and without end, but only the tiles around the origin ever load.
+struct Island(Endless);
+
+impl TerrainSource for Island {
+    fn layout(&self) -> &Layout {
+        self.0.layout()
+    }
+
+    fn tile(&self, tile: [i32; 2]) -> TileState {
+        if tile.iter().all(|index| index.abs() <= 3) { self.0.tile(tile) } else { TileState::Pending }
+    }
+}
+
+const ON_THE_ISLAND: [[f64; 3]; 1] = [[60.0, 2.0, 60.0]];
+
+fn island() -> (Runtime<Island>, Manual) {
+    let wood = GrassType::new("wood")
+        .with_variety(Variety::new("tuft").with_density(0.1).with_cull(80.0, 100.0))
+        .with_variety(Variety::new("oak").with_density(0.002).with_cull(4000.0, 4000.0));
+    let source = Island(Endless(Layout::new(TerrainSettings::default()).unwrap()));
+    let executor = Manual::default();
+    (
+        Runtime::new(World::new(source, Flora::new(1).with_grass(wood)).unwrap(), executor.settings())
+            .unwrap(),
+        executor,
+    )
+}
+
+#[test]
+fn a_held_brush_shows_while_far_ground_waits_for_the_loader() {
+    let (mut runtime, executor) = island();
+    let brush = runtime.world_mut().add_exclusion(circle([60.0, 60.0], 2.0), &["tuft"]).unwrap();
+    for frame in 0..55 {
+        runtime.world_mut().set_exclusion(brush, circle([60.0 + f64::from(frame % 10), 60.0], 2.0));
+        let has_shown =
+            runtime.tick(&ON_THE_ISLAND).unwrap().any(|event| matches!(event, Event::Replaced(_)));
+        assert!(has_shown || frame < 10, "frame {frame}");
+        runtime.tick(&ON_THE_ISLAND).unwrap().for_each(drop);
+        executor.run_all();
+    }
+}
+
+#[test]
+fn a_source_that_has_stopped_loading_is_soon_asked_for_all_that_is_missing() {
+    let (mut runtime, executor) = island();
+    for _ in 0..70 {
+        runtime.tick(&ON_THE_ISLAND).unwrap().for_each(drop);
+        executor.run_all();
+    }
+    let status = runtime.status();
+    assert!(status.missing > 3000 && status.missing == status.waiting_for_tiles, "{status:?}");
+}
+
+/// With no room for tiles, and slots that hold on to some while they wait for the one under the viewer.
+fn short_of_one_tile(viewer: &[[f64; 3]], tick_time: Duration) -> (Runtime<Streamed>, Manual) {
+    let mut flora = meadow(Variety::new("tuft").with_cull(90.0, 100.0).avoiding("oak", 1.0));
+    flora.grass[0].varieties.push(Variety::new("oak").with_density(0.01).with_cull(90.0, 100.0));
+    let source = Streamed::new(lawn().terrain().clone());
+    source.loading.borrow_mut().insert([1, 1]);
+    let (mut runtime, _, executor) = started(World::new(source, flora).unwrap(), viewer);
+    let mut budgets = runtime.budgets();
+    (budgets.tile_memory, budgets.tasks_in_flight, budgets.tick_time) = (0, 4, tick_time);
+    runtime.set_budgets(budgets).unwrap();
+    (runtime, executor)
+}
+
+#[test]
+fn a_full_cache_takes_in_a_tile_while_other_ground_is_rebuilt_without_pause() {
+    let viewer = [[100.0, 20.0, 100.0]];
+    let (mut runtime, executor) = short_of_one_tile(&viewer, Duration::MAX);
+    let mover = runtime.world_mut().add_exclusion(circle([170.0, 170.0], 40.0), &[]).unwrap();
+    for frame in 0..12 {
+        if frame == 10 {
+            runtime.world().terrain().loading.borrow_mut().clear();
+        }
+        runtime.world_mut().set_exclusion(mover, circle([170.0 + f64::from(frame), 170.0], 40.0));
+        runtime.tick(&viewer).unwrap().for_each(drop);
+        executor.run_all();
+    }
+    assert_eq!(runtime.counters().tiles_loading, 0);
+}
+
+#[test]
+fn a_flush_takes_in_the_tiles_that_have_come_wherever_the_last_tick_stopped() {
+    let viewer = [[100.0, 20.0, 100.0]];
+    for ticks in 1..12 {
+        let (mut runtime, _executor) = short_of_one_tile(&viewer, Duration::ZERO);
+        runtime.world_mut().add_exclusion(circle([170.0, 170.0], 1.0), &["tuft"]).unwrap();
+        (0..ticks).for_each(|_| runtime.tick(&viewer).unwrap().for_each(drop));
+        runtime.world().terrain().loading.borrow_mut().clear();
+        runtime.flush(&viewer).unwrap().for_each(drop);
+        assert!(runtime.status().is_complete(), "after {ticks} ticks: {:?}", runtime.status());
+    }
 }
 
 #[test]

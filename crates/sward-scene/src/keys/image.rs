@@ -72,19 +72,27 @@ pub fn layer_image() -> Form<ImageKeys> {
 }
 
 pub fn holes_image() -> Form<ImageKeys> {
-    path_or(table(weights().and(key_table! {
+    path_or(table(holes()))
+}
+
+pub fn holes() -> KeyTable<ImageKeys> {
+    weights().and(key_table! {
         ImageKeys = ImageKeys::default();
         /// What one pixel stands for. With "sample", every quad that touches a marked sample is a hole.
         "per" => per_quad: word(&[("sample", false), ("quad", true)]);
-    })))
+    })
 }
 
 pub fn heightmap_image() -> Form<ImageKeys> {
-    path_or(table(any_image().and(key_table! {
+    path_or(table(heightmap()))
+}
+
+pub fn heightmap() -> KeyTable<ImageKeys> {
+    any_image().and(key_table! {
         ImageKeys = ImageKeys::default();
         /// A sample value that marks a hole.
         "no_data" => no_data: float().optional();
-    })))
+    })
 }
 
 /// A path alone stands for a table with nothing but `file`.

@@ -59,7 +59,7 @@ pub fn takes_paths(keys: &[&str]) -> bool {
 
 /// Where a key that is known elsewhere belongs. In TOML a key falls to the last header above it.
 fn home_of(key: &str) -> Option<&'static str> {
-    let any_image = image::any_image();
+    let [any_image, heightmap, holes] = [image::any_image(), image::heightmap(), image::holes()];
     let homes = [
         (GRASS.outline(), "under [[grass]], before its varieties"),
         (TOP.outline(), "at the top of the scene, before any table"),
@@ -67,6 +67,9 @@ fn home_of(key: &str) -> Option<&'static str> {
         (VARIETY.outline(), "under [[grass.variety]]"),
         (EXCLUDE.outline(), "under [[exclude]]"),
         (any_image.outline(), "beside a `file`, as in { file = \"…\", … }"),
+        (heightmap.outline(), "beside the heightmap's `file`"),
+        (LAYER.outline(), "beside the `file` of a layer or of the holes"),
+        (holes.outline(), "beside the `file` of the holes"),
     ];
     homes.into_iter().find(|(outline, _)| outline.find(key).is_some()).map(|(_, home)| home)
 }

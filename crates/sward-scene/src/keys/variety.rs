@@ -42,7 +42,7 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         /// The rising distances at which each next level of detail starts.
         "lod" => variety.lod: list(float().within(0.0, 1e7));
         /// [[x, y, z], [x, y, z]]: the box to cull by. By default it is the box around the meshes.
-        "bounds" => bounds: array("[[x, y, z], [x, y, z]]", array("two corners of [x, y, z]", float())).optional();
+        "bounds" => bounds: corners().optional();
         /// The metres that are added around the bounds, to leave room for wind.
         "bounds_padding" => variety.bounds_padding: float().within(0.0, 1e4);
         /// How places are chosen: "halton" is more even than "grid", and "poisson" keeps a least distance.
@@ -94,6 +94,15 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         "user" => variety.user: any();
     }
 });
+
+fn corners() -> Form<[[f32; 3]; 2]> {
+    array("[[x, y, z], [x, y, z]]", array("two corners of [x, y, z]", float())).checked(
+        |[low, high], node| {
+            let rises = low.iter().zip(high).all(|(low, high)| low <= high);
+            if rises { Ok(()) } else { Err(node.expected("the low corner first, and then the high one")) }
+        },
+    )
+}
 
 /// How messages name a [`pair_or_one`] that is a range.
 const RANGE: &str = "a number or [least, most]";

@@ -104,3 +104,14 @@ fn end_number(value: &mut Value, last: bool) -> Option<&mut Value> {
         _ => None,
     }
 }
+
+/// A setting with no key would be dropped by a save.
+#[test]
+fn every_setting_of_a_variety_has_a_key() {
+    let keys = keys();
+    let variety = serde_json::to_value(sward_runtime::Variety::new("tuft")).unwrap();
+    let settings = [&variety, &variety["placement"]].map(|fields| fields.as_object().unwrap().keys());
+    for setting in settings.into_iter().flatten().filter(|name| *name != "placement") {
+        assert!(keys.contains_key(&format!("grass.variety.{setting}")), "`{setting}` has no key");
+    }
+}
