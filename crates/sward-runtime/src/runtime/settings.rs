@@ -119,8 +119,8 @@ impl std::fmt::Debug for Threads {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// After this long, a tick leaves the rest for the next. While nothing in sight is missing, it stops after at most a
-    /// quarter of this. Default 1 ms.
+    /// After this long, a tick leaves the rest for the next. Work that nothing in sight is waiting for gets at most
+    /// a quarter of this. Default 1 ms.
     pub tick_time: Duration,
     /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
     pub tasks_in_flight: usize,

@@ -27,6 +27,8 @@ pub(super) struct Tally {
     pub(super) waiting_for_tiles: usize,
     pub(super) over_budget: usize,
     pub(super) failed: usize,
+    /// Those of the missing and the outdated that are in the queue.
+    pub(super) queued: usize,
     pub(super) woken: usize,
     pub(super) shown_bytes: usize,
     /// What the slots that are coming back from being parked are known to need.
@@ -44,6 +46,7 @@ impl Tally {
             add(&mut self.outdated, (state.is_settled && state.stage != Stage::Idle).into());
             add(&mut self.waiting_for_tiles, (state.stage == Stage::Waiting).into());
             add(&mut self.over_budget, (state.stage == Stage::Parked).into());
+            add(&mut self.queued, (state.stage == Stage::Queued).into());
             add(&mut self.failed, state.has_failed.into());
         }
         add(&mut self.woken, state.is_woken.into());

@@ -2,6 +2,7 @@
 
 use super::Event;
 use super::schedule::Schedule;
+use super::slots::Tally;
 use crate::tasks::Runner;
 use crate::{TerrainSource, World};
 use std::time::Instant;
@@ -27,7 +28,7 @@ enum Step {
     Tidy,
 }
 
-/// Each with the share that it may take of the time that is left when its turn comes. What they leave goes to another round.
+/// Each with the share that it may take of the time that is left when its turn comes. What they leave goes to another pass.
 const STEPS: [(Step, f32); 8] = [
     (Step::Edits, 0.25),
     (Step::Tiles, 0.2),
@@ -39,20 +40,22 @@ const STEPS: [(Step, f32); 8] = [
     (Step::Tidy, 1.0),
 ];
 
-/// While nothing in sight is missing, a tick takes at most this share of its time. Work on the guard band comes in bursts,
+/// What nothing in sight is waiting for takes at most this share of a tick's time. Work on the guard band comes in bursts,
 /// and this spreads them over the frames between.
 const UNHURRIED_SHARE: f32 = 0.25;
 /// It starts from this share, and adds as much again for each tick in a row that has left work undone.
 const LEAST_SHARE: f32 = 1.0 / 32.0;
 
-/// One pass through the steps.
+/// Passes through the steps, until some time.
 struct Round {
     /// When the tick began. Times count from there, in seconds.
     start: Instant,
     /// Infinite in a flush.
     end: f32,
-    /// In a tick's first round, each step does one piece whatever the time, so that all get on.
+    /// In a tick's first pass, each step does one piece whatever the time, so that all get on.
     is_first: bool,
+    /// Whether a step stops once nothing in sight is waiting for it.
+    is_urgent_only: bool,
 }
 
 impl Round {
@@ -72,49 +75,63 @@ impl Schedule {
         self.retired.begin_tick();
         self.is_rushed = self.is_far_behind();
         let budget = self.budgets.tick_time.as_secs_f32();
-        let unhurried = (LEAST_SHARE * (self.ticks_behind as f32 + 1.0)).min(UNHURRIED_SHARE);
-        let share = if self.is_rushed { 1.0 } else { unhurried };
-        let mut round = Round { start, end: budget * share, is_first: true };
-        self.ticks_behind = loop {
-            if self.finishes_in(&round, world) {
-                break 0;
-            }
-            round.is_first = false;
-            let now = round.now();
-            if now >= round.end {
-                if now >= budget || !self.has_work_in_sight(world) {
-                    break self.ticks_behind.saturating_add(1);
-                }
-                round.end = budget.min(now + budget * UNHURRIED_SHARE / 2.0);
-            }
-        };
+        let mut round = Round { start, end: budget, is_first: true, is_urgent_only: true };
+        self.finishes_in(&mut round, world);
+
+        let portion = budget * (LEAST_SHARE * (self.ticks_behind as f32 + 1.0)).min(UNHURRIED_SHARE);
+        round.end = portion.max(round.now() + portion / 2.0).min(budget);
+        round.is_urgent_only = false;
+        let is_finished = self.finishes_in(&mut round, world);
+        self.ticks_behind = if is_finished { 0 } else { self.ticks_behind.saturating_add(1) };
         self.end_tick(world);
     }
 
-    /// Runs the steps, and says whether each had all the time that it needed.
-    fn finishes_in(&mut self, round: &Round, world: &mut World<impl TerrainSource>) -> bool {
-        let mut all_finished = true;
-        for (step, share) in STEPS {
-            if round.is_first && !self.advance(step, world, round, true) {
-                continue;
+    /// Runs the steps again and again, and says whether they ran out of work before they ran out of time.
+    fn finishes_in(&mut self, round: &mut Round, world: &mut World<impl TerrainSource>) -> bool {
+        loop {
+            let mut all_finished = true;
+            for (step, share) in STEPS {
+                all_finished &= self.finishes_step(step, share, round, world);
             }
-            let mut now = round.now();
-            let end = now + (round.end - now) * share;
-            while now < end && self.advance(step, world, round, false) {
-                now = round.now();
+            // The next pass may take in edits, and one submission must come from one state of the world.
+            self.tasks.submit_to_gpu();
+            round.is_first = false;
+            if all_finished || round.now() >= round.end {
+                return all_finished;
             }
-            all_finished &= now < end;
         }
-        // The next round may take in edits, and one submission must come from one state of the world.
-        self.tasks.submit_to_gpu();
-        all_finished
+    }
+
+    fn finishes_step(
+        &mut self,
+        step: Step,
+        share: f32,
+        round: &Round,
+        world: &mut World<impl TerrainSource>,
+    ) -> bool {
+        if round.is_first && !self.advance(step, world, round, true) {
+            return true;
+        }
+        let mut now = round.now();
+        let end = now + (round.end - now) * share;
+        while !round.is_urgent_only || self.is_urgent(step, world) {
+            if now >= end {
+                return false;
+            }
+            if !self.advance(step, world, round, false) {
+                break;
+            }
+            now = round.now();
+        }
+        true
     }
 
     /// Does all that can be done without waiting for a tile.
     pub(super) fn flush(&mut self, world: &mut World<impl TerrainSource>) {
         self.begin_tick(world, usize::MAX);
         self.is_rushed = false;
-        let round = Round { start: Instant::now(), end: f32::INFINITY, is_first: false };
+        let round =
+            Round { start: Instant::now(), end: f32::INFINITY, is_first: false, is_urgent_only: false };
         loop {
             let mut has_advanced = false;
             for (step, _) in STEPS {
@@ -157,15 +174,26 @@ impl Schedule {
         }
     }
 
-    /// Whether something in sight is missing or outdated, and more time could bring it sooner.
-    fn has_work_in_sight(&self, world: &World<impl TerrainSource>) -> bool {
-        world.journal.len() + self.sweeps.edits_left() > 0
-            || self.retired.is_finishing()
-            || self.varieties.iter().any(|tracked| {
-                let tally = tracked.slots.tally();
-                tally.missing + tally.outdated > tally.waiting_for_tiles
-                    || !tracked.survey.is_current(&tracked.ranges)
-            })
+    /// Whether a step has work that something in sight is waiting for.
+    fn is_urgent(&self, step: Step, world: &World<impl TerrainSource>) -> bool {
+        let any = |test: fn(&Tally) -> bool| self.varieties.iter().any(|tracked| test(tracked.slots.tally()));
+        // A flush asks for every tile at once, and the host has to hold those that have come until they are taken.
+        let has_many_loads = self.tiles.loading() > self.budgets.tiles_loading.saturating_mul(2);
+        match step {
+            Step::Edits => world.journal.len() + self.sweeps.edits_left() > 0,
+            Step::Tiles => has_many_loads || any(|tally| tally.waiting_for_tiles > 0),
+            Step::Deliver => {
+                has_many_loads
+                    || self.sweeps.edits_left() > 0
+                    || any(|tally| tally.missing + tally.outdated > tally.waiting_for_tiles + tally.queued)
+                    || self.tasks_in_flight() >= self.budgets.tasks_in_flight
+            }
+            Step::Retire => self.retired.is_finishing(),
+            Step::Survey => self.varieties.iter().any(|tracked| !tracked.survey.is_current(&tracked.ranges)),
+            Step::Requeue => self.aloft.is_due(&self.viewers) || any(|tally| tally.queued > 0),
+            Step::Dispatch => any(|tally| tally.queued > 0) || has_many_loads && any(|tally| tally.woken > 0),
+            Step::Tidy => false,
+        }
     }
 
     /// Does one piece of a step's work, and says whether there was one.
