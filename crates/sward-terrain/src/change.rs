@@ -90,32 +90,3 @@ impl Change {
         }
     }
 }
-
-/// The changes that a terrain has had since recording began. It is empty and idle at other times.
-#[derive(Debug, Default)]
-pub(crate) struct ChangeLog(Option<Vec<Change>>);
-
-impl ChangeLog {
-    pub(crate) fn start(&mut self) {
-        self.0 = Some(Vec::new());
-    }
-
-    /// Notes a change, and hands it on.
-    pub(crate) fn note(&mut self, change: Change) -> Change {
-        if let Some(changes) = self.0.as_mut().filter(|_| !change.is_empty()) {
-            changes.push(change);
-        }
-        change
-    }
-
-    pub(crate) fn finish(&mut self) -> Option<Vec<Change>> {
-        self.0.take()
-    }
-}
-
-/// A snapshot of a terrain records nothing.
-impl Clone for ChangeLog {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}

@@ -33,6 +33,7 @@ mod error;
 mod layout;
 mod raycast;
 mod read;
+mod recording;
 mod rect;
 mod restore;
 mod source;

@@ -12,15 +12,17 @@ impl Terrain {
         }
         let mut log = std::mem::take(&mut self.log);
         let mut change = Change::default();
-        for tile in self.tiles() {
-            change.merge(log.note(difference(Some(tile), snapshot.get_tile(tile.index()))));
-        }
-        for tile in snapshot.tiles().filter(|tile| self.get_tile(tile.index()).is_none()) {
-            change.merge(log.note(difference(None, Some(tile))));
-        }
+        self.differences(snapshot).for_each(|difference| change.merge(log.note(difference)));
         *self = snapshot.clone();
         self.log = log;
         Ok(change)
+    }
+
+    /// What differs from a terrain of the same layout, a tile at a time.
+    pub(crate) fn differences(&self, other: &Self) -> impl Iterator<Item = Change> {
+        let ours = self.tiles().map(|tile| difference(Some(tile), other.get_tile(tile.index())));
+        let added = other.tiles().filter(|tile| self.get_tile(tile.index()).is_none());
+        ours.chain(added.map(|tile| difference(None, Some(tile)))).filter(|change| !change.is_empty())
     }
 
     /// Checks that neighbouring tiles hold equal copies of the samples that they share. Edits keep this

@@ -29,19 +29,18 @@ pub trait TerrainSource {
     }
 
     /// Says that a tile which was [`TileState::Pending`] is no longer wanted, so its load can be stopped. It may be
-    /// asked for again later.
+    /// asked for again later. A source that is dropped is not told of the loads that it still has.
     fn cancel_tile(&self, tile: [i32; 2]) {
         let _ = tile;
     }
 
-    /// Starts to keep a list of all changes, for [`TerrainSource::recorded_changes`]. A world calls this before each
-    /// edit. A source that keeps such a list never has to rely on an edit to report what it did.
-    fn record_changes(&mut self) {}
-
-    /// Ends the list that [`TerrainSource::record_changes`] began, and returns it. `None`, which is the default, says
-    /// that this source keeps no list.
-    fn recorded_changes(&mut self) -> Option<Vec<Change>> {
-        None
+    /// Runs an edit, and gives its result with a list of all that it changed. A world makes every edit through this, so
+    /// with a source that keeps such a list it never has to rely on the edit's own report. The default gives no list.
+    fn record_changes<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> (T, Option<Vec<Change>>)
+    where
+        Self: Sized,
+    {
+        (edit(self), None)
     }
 }
 
@@ -58,12 +57,8 @@ impl TerrainSource for Terrain {
         Some(Terrain::extent(self).unwrap_or(Rect::EMPTY))
     }
 
-    fn record_changes(&mut self) {
-        self.log.start();
-    }
-
-    fn recorded_changes(&mut self) -> Option<Vec<Change>> {
-        // The list is gone only if another terrain was put in this one's place.
-        Some(self.log.finish().unwrap_or_else(|| vec![Change::everything(Rect::ALL)]))
+    fn record_changes<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> (T, Option<Vec<Change>>) {
+        let (outcome, changes) = self.record(edit);
+        (outcome, Some(changes))
     }
 }

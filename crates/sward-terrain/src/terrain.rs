@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::change::ChangeLog;
 use crate::error::{check_count, check_length, require};
+use crate::recording::ChangeLog;
 use crate::restore::difference;
 use crate::{Change, Layout, Rect, TerrainError, Tile};
 
@@ -64,7 +64,7 @@ impl Terrain {
             let part = layout.tile_rect(index).intersection(rect)?;
             Some((key(index), Tile::from_texture(&layout, part, heights(part))))
         });
-        Self { tiles: Arc::new(tiles.collect()), extent: rect, ..Self::empty(layout) }
+        Self { tiles: Arc::new(tiles.collect()), extent: rect, layout, log: ChangeLog::default() }
     }
 
     /// Adds a tile, or replaces the one in its square, and reports what differs.

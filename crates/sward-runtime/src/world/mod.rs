@@ -71,9 +71,7 @@ impl<S: TerrainSource> World<S> {
     ///
     /// The terrain's layout must stay as it is. For another layout, make another world.
     pub fn edit_terrain<E>(&mut self, edit: impl FnOnce(&mut S) -> Result<Change, E>) -> Result<Change, E> {
-        self.terrain.record_changes();
-        let outcome = edit(&mut self.terrain);
-        let recorded = self.terrain.recorded_changes();
+        let (outcome, recorded) = self.terrain.record_changes(edit);
         match (recorded, &outcome) {
             (None, Ok(change)) => self.invalidate(change),
             (None, Err(_)) => self.invalidate(&Change::everything(Rect::ALL)),
@@ -91,9 +89,8 @@ impl<S: TerrainSource> World<S> {
     /// whatever it returns, so a second edit cannot hide the first, and a failure rebuilds only what had changed.
     pub fn change_terrain<T>(&mut self, edit: impl FnOnce(&mut S, &mut Vec<Change>) -> T) -> T {
         let mut changes = Vec::new();
-        self.terrain.record_changes();
-        let outcome = edit(&mut self.terrain, &mut changes);
-        changes.extend(self.terrain.recorded_changes().into_iter().flatten());
+        let (outcome, recorded) = self.terrain.record_changes(|source| edit(source, &mut changes));
+        changes.extend(recorded.into_iter().flatten());
         changes.iter().for_each(|change| self.invalidate(change));
         outcome
     }

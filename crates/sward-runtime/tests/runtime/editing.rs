@@ -40,14 +40,33 @@ fn a_refused_brush_rebuilds_nothing() {
 }
 
 #[test]
-fn a_terrain_that_is_swapped_inside_an_edit_is_rebuilt() {
-    let swap = |terrain: &mut Terrain| {
-        let mut other = terrain.clone();
-        other.sculpt(&dab(77.0), 3.0)?;
-        *terrain = other;
-        Ok::<_, TerrainError>(Change::default())
+fn a_terrain_that_is_assigned_inside_an_edit_is_rebuilt_where_it_differs() {
+    let commit = |terrain: &mut Terrain| {
+        terrain.sculpt(&dab(140.0), 3.0)?;
+        let mut copy = terrain.clone();
+        let change = copy.sculpt(&dab(77.0), 3.0);
+        *terrain = copy;
+        change
     };
-    assert!(builds_after(lawn(), |world| _ = world.edit_terrain(swap).unwrap()) > 0);
+    assert_eq!(builds_after(lawn(), |world| _ = world.edit_terrain(commit).unwrap()), 2);
+
+    let roll_back = |terrain: &mut Terrain| {
+        let saved = terrain.clone();
+        terrain.sculpt(&Brush::new([115.0, 104.0], 0.0), 3.0).inspect_err(|_| *terrain = saved)
+    };
+    assert_eq!(builds_after(lawn(), |world| _ = world.edit_terrain(roll_back).unwrap_err()), 0);
+}
+
+#[test]
+fn a_terrain_that_is_swapped_out_and_back_in_is_rebuilt_both_times() {
+    let (mut runtime, mut host, _) = started(lawn(), &VIEWER);
+    let mut spare = runtime.world().terrain().clone();
+    for x in [77.0, 140.0] {
+        spare.sculpt(&dab(x), 3.0).unwrap();
+        runtime.world_mut().change_terrain(|terrain, _| std::mem::swap(terrain, &mut spare));
+        host.follow(runtime.flush(&VIEWER));
+        host.assert_matches(runtime.world(), &VIEWER);
+    }
 }
 
 #[test]
