@@ -43,6 +43,8 @@ pub fn measure(seconds: u32) -> Result<Vec<Figure>> {
         missing += probes.iter().filter(|plant| !game.holds(plant)).count();
     }
     let counters = game.runtime.counters();
+    let batch_memory = counters.live_bytes + counters.ahead_bytes + counters.pooled_bytes;
+    let other_memory = heap::in_use().saturating_sub(batch_memory + counters.tile_bytes);
     let loads = game.runtime.world().terrain().loads.get() - loads_before;
     let [near, full] = game.teleport()?;
     Ok(vec![
@@ -57,6 +59,9 @@ pub fn measure(seconds: u32) -> Result<Vec<Figure>> {
         ("open_teleport_full_frames", full.into(), ""),
         ("open_tile_loads_per_s", loads as f64 / f64::from(seconds), ""),
         ("open_memory_mb", memory as f64 / 1e6, "at most 450"),
+        ("open_batch_memory_mb", batch_memory as f64 / 1e6, ""),
+        ("open_tile_memory_mb", counters.tile_bytes as f64 / 1e6, ""),
+        ("open_other_memory_mb", other_memory as f64 / 1e6, ""),
         ("open_live_batches", counters.batches as f64, ""),
         ("open_live_plants", counters.instances as f64, ""),
     ])
