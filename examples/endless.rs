@@ -18,7 +18,7 @@ impl TerrainSource for Dunes {
         &self.layout
     }
 
-    /// Never waits. The runtime asks again on each tick, and keeps the tile for as long as it is near.
+    /// Never waits. The runtime asks again on each tick that has the time, and keeps the tile while its budget has room.
     fn tile(&self, index: [i32; 2]) -> TileState {
         let mut loading = self.loading.borrow_mut();
         let receiver = loading.entry(index).or_insert_with(|| {

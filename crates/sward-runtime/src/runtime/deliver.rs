@@ -20,12 +20,15 @@ pub(super) struct Deliveries {
     allowance: usize,
     /// Whether it has handed any over.
     has_begun: bool,
+    /// Counts the ticks.
+    turn: usize,
 }
 
 impl Deliveries {
     pub(super) fn begin_tick(&mut self, bytes: usize) {
         self.allowance = bytes;
         self.has_begun = false;
+        self.turn = self.turn.wrapping_add(1);
     }
 
     pub(super) fn add_held(&mut self, key: Key) {
@@ -58,6 +61,15 @@ impl Schedule {
         self.deliveries.outcomes = built.outcomes.into();
     }
 
+    /// Hands over a little of each kind, and says whether it could. The budget of bytes may leave room for only one kind,
+    /// so they take turns to go first.
+    pub(super) fn deliver_some(&mut self) -> bool {
+        let mut kinds = [Self::deliver, Self::deliver_held, Self::sweep_look];
+        let first = self.deliveries.turn % kinds.len();
+        kinds.rotate_left(first);
+        kinds.into_iter().fold(false, |has_delivered, deliver| deliver(self) | has_delivered)
+    }
+
     /// Gives one slot its result, and says whether it could.
     pub(super) fn deliver(&mut self) -> bool {
         if self.deliveries.outcomes.is_empty() {
@@ -88,7 +100,7 @@ impl Schedule {
     }
 
     /// Shows one batch that was built ahead, and says whether it could.
-    pub(super) fn deliver_held(&mut self) -> bool {
+    fn deliver_held(&mut self) -> bool {
         let Some(&key) = self.deliveries.held.front() else { return false };
         let slot = self.varieties.numbered(key.variety).and_then(|tracked| tracked.slots.get(key.cell));
         let batch = slot.filter(|slot| slot.state().is_wanted).and_then(Slot::held).cloned();

@@ -45,7 +45,11 @@ impl Schedule {
             });
         }
         self.varieties = Varieties::new(after);
-        before.into_iter().for_each(|gone| self.retired.add(gone));
+        if !before.is_empty() {
+            // Under a held slider nearer keys keep coming, so the far ones would never reach the head and be dropped.
+            self.queue.retain(|key| self.varieties.numbered(key.variety).is_some());
+        }
+        self.retired.add(before, &self.live);
         self.next_tile_trim = None;
     }
 

@@ -17,6 +17,7 @@ mod live;
 mod loading;
 mod memory;
 mod outbox;
+mod pace;
 mod pages;
 mod queue;
 mod ranges;

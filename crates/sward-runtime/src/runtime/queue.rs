@@ -81,6 +81,17 @@ impl Queue {
         }
     }
 
+    /// Drops the keys that fail a test.
+    pub(super) fn retain(&mut self, keep: impl Fn(Key) -> bool) {
+        let keep = |Reverse((_, key)): &Entry| keep(*key);
+        for rings in &mut self.lanes {
+            rings.values_mut().for_each(|ring| ring.entries.retain(keep));
+            rings.retain(|_, ring| !ring.entries.is_empty());
+        }
+        self.stale.iter_mut().for_each(|entries| entries.retain(keep));
+        self.stale.retain(|entries| !entries.is_empty());
+    }
+
     /// Must be called whenever the viewers may have moved.
     pub(super) fn watch(&mut self, odometer: Odometer) {
         let outdated = self

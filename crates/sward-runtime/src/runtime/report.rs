@@ -85,7 +85,8 @@ pub struct Work {
 impl<S: TerrainSource> Runtime<S> {
     /// How much near the viewers is still missing. It is never complete too early: ground that no tick has surveyed yet
     /// counts as missing, by an estimate if need be. Each edit that no tick has looked at counts as one outdated batch, and
-    /// so does each variety that still has batches from before a new seed or density.
+    /// so does each variety whose batches from before a new seed or density are still being replaced. Old batches that
+    /// reach into the guard band stay a little longer, until that has been built too.
     pub fn status(&self) -> Status {
         let schedule = &self.schedule;
         let is_new_world = !self.world.journal.is_read_by(&self.token);

@@ -2,21 +2,27 @@
 //!
 //! Each stays live until the sections that now cover its ground have been built, so the plants never blink.
 
-use super::grid::{Cells, Key};
-use super::live::LivePage;
+use super::grid::Key;
+use super::live::{Live, LivePage};
 use super::schedule::Schedule;
 use super::slot::State;
-use super::slots::SlotPage;
+use super::slots::Slots;
+use super::survey::Survey;
 use super::tracked::Tracked;
-use crate::Region;
 use crate::recipe::SLACK;
+use crate::{Batch, Region};
 use std::collections::VecDeque;
 
 /// One new batch may cover any number of old cells. Those beyond this are left to the walk.
 const MOST_CELLS_AT_ONCE: usize = 64;
+/// The most old batches that stay on top of each other. A slider may be held while there is time to build only the nearest
+/// batch of each generation, and then none of them ever has all of its ground replaced.
+const DEEPEST_PILE: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Retired {
+    /// The slots that are still to be dropped, by their variety's number.
+    slots: VecDeque<(u32, Slots)>,
     /// The varieties that are being walked, a page of each in turn.
     walking: VecDeque<Walk>,
     /// Those whose walk has ended in this tick.
@@ -43,8 +49,14 @@ enum Progress {
 }
 
 impl Retired {
-    pub(super) fn add(&mut self, tracked: Tracked) {
-        self.walking.push_back(Walk { tracked, seen: None, progress: Progress::Waiting });
+    pub(super) fn add(&mut self, varieties: Vec<Tracked>, live: &Live) {
+        for mut tracked in varieties {
+            self.slots.push_back((tracked.number, std::mem::take(&mut tracked.slots)));
+            tracked.survey = Survey::default();
+            self.walking.push_back(Walk { tracked, seen: None, progress: Progress::Waiting });
+        }
+        // Under a held slider most generations have no batch, and they come faster than they could be walked.
+        self.walking.retain(|walk| live.next_page(walk.tracked.number, None).is_some());
         self.by_distance.clear();
     }
 
@@ -58,9 +70,9 @@ impl Retired {
         self.walks().filter(|walk| walk.progress != Progress::Finished).count()
     }
 
-    /// Whether nothing but time is needed to clear some variety from sight.
-    pub(super) fn is_finishing(&self) -> bool {
-        self.walks().any(|walk| walk.progress == Progress::Finishing)
+    /// Whether slots still hold on to tasks and tiles, or nothing but time is needed to clear some variety from sight.
+    pub(super) fn is_urgent(&self) -> bool {
+        !self.slots.is_empty() || self.walks().any(|walk| walk.progress == Progress::Finishing)
     }
 
     fn walks(&self) -> impl Iterator<Item = &Walk> {
@@ -69,10 +81,9 @@ impl Retired {
 }
 
 impl Schedule {
-    /// Clears one page of a retired variety as far as it can, and says whether there was one to look at.
+    /// Clears one page of a retired variety's batches as far as it can, and says whether there was one to look at.
     pub(super) fn clear_retired(&mut self) -> bool {
         let Some(mut walk) = self.retired.walking.pop_front() else { return false };
-        let has_slots = self.drop_slots(&mut walk.tracked);
         let name = &walk.tracked.recipe.growth().name;
         let successor = self.varieties.iter().find(|tracked| tracked.recipe.growth().name == *name);
         let is_whole =
@@ -93,7 +104,7 @@ impl Schedule {
         if walk.seen.is_none() && walk.progress == Progress::Finishing {
             walk.progress = Progress::Finished;
         }
-        if has_slots || walk.seen.is_some() {
+        if walk.seen.is_some() {
             self.retired.walking.push_back(walk);
         } else if self.live.next_page(number, None).is_some() {
             self.retired.resting.push(walk);
@@ -106,27 +117,36 @@ impl Schedule {
     pub(super) fn hide_replaced_by(&mut self, key: Key) {
         let Some(successor) = self.varieties.numbered(key.variety) else { return };
         let name = &successor.recipe.growth().name;
+        let region = successor.region(key.cell);
+        let middle = [0, 1].map(|k| region.min[k].midpoint(region.max[k]));
+        let mut pile = Vec::new();
         for Walk { tracked, .. } in
             self.retired.walks().filter(|walk| walk.tracked.recipe.growth().name == *name)
         {
-            let cells = tracked.grid.cells_under(successor.region(key.cell).grown(SLACK));
+            let cells = tracked.grid.cells_under(region.grown(SLACK));
             for old in cells.iter().take(MOST_CELLS_AT_ONCE).map(|cell| tracked.key(cell)) {
-                if self.live.get(old).is_some_and(|batch| !awaits(successor, batch.region())) {
+                let Some(ground) = self.live.get(old).map(Batch::region) else { continue };
+                if !awaits(successor, ground) {
                     self.live.hide(old);
+                } else if ground.contains(middle) {
+                    pile.push(old);
                 }
             }
         }
+        // The oldest stays, since it may be the last of a generation that covered all the ground.
+        pile.sort_unstable();
+        let surplus = pile.len().saturating_sub(DEEPEST_PILE);
+        pile.into_iter().skip(1).take(surplus).for_each(|old| self.live.hide(old));
     }
 
-    /// Drops a page of a retired variety's slots, though not their batches. Says whether it had any.
-    fn drop_slots(&mut self, tracked: &mut Tracked) -> bool {
-        let Some(page) = tracked.slots.first_page(Cells::ALL, SlotPage::of(Cells::ALL.first)) else {
-            return false;
-        };
-        for cell in page.cells().iter() {
-            let [before, _] = tracked.slots.change(cell, |slot| *slot = None);
-            self.let_go(tracked.key(cell), &before, &State::default());
+    /// Drops a page of a retired variety's slots, though not their batches. Says whether there was a variety to look at.
+    pub(super) fn drop_retired_slots(&mut self) -> bool {
+        let Some((variety, mut slots)) = self.retired.slots.pop_front() else { return false };
+        let Some(page) = slots.take_page() else { return true };
+        for (cell, before) in page {
+            self.let_go(Key { variety, cell }, &before, &State::default());
         }
+        self.retired.slots.push_front((variety, slots));
         true
     }
 

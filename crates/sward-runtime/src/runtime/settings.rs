@@ -133,7 +133,8 @@ pub struct Budgets {
     /// task's hands, are kept even past it, so any budget builds everything. Default 128 MiB.
     pub tile_memory: usize,
     /// While so many tiles are loading, a tick asks for no further far ones, which would stand in the way of nearer tiles
-    /// that are wanted later. Raise it for a loader that is slow to answer but takes many at once. At least 1; default 96.
+    /// that are wanted later. A loader is given more for as long as that does not make its loads take longer. At least 1;
+    /// default 96.
     pub tiles_loading: usize,
 }
 

@@ -91,6 +91,14 @@ impl Slots {
         [before, after]
     }
 
+    /// Takes a page away whole, and gives the states that its slots had. The totals do not follow, so it is only for slots
+    /// that are all to go.
+    pub(super) fn take_page(&mut self) -> Option<impl Iterator<Item = (Cell, State)> + use<>> {
+        let id = self.order.pop_first()?;
+        let page = self.pages.remove(&id)?;
+        Some(id.cells().iter().zip(*page).filter_map(|(cell, slot)| Some((cell, slot?.state()))))
+    }
+
     /// The first page, from `from` on, that holds some of the cells.
     pub(super) fn first_page(&self, cells: Cells, from: SlotPage) -> Option<SlotPage> {
         from.first_under(&self.order, cells)

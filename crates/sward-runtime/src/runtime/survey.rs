@@ -90,8 +90,11 @@ impl Survey {
     }
 
     pub(super) fn should_begin(&self, ranges: &Ranges) -> bool {
-        let has_jumped = self.drift > ranges.guard && !self.is_restart;
-        !self.is_begun || has_jumped || !self.is_under_way() && self.drift > ranges.step()
+        if self.is_under_way() {
+            !self.is_restart && (!self.is_begun || self.drift > ranges.guard)
+        } else {
+            !self.is_begun || self.drift > ranges.step()
+        }
     }
 
     /// How many cells the present pass has changed, or `None` if there is nothing to do.
@@ -187,7 +190,7 @@ impl Survey {
 
     fn notice_end(&mut self) {
         if self.plan.is_empty() {
-            self.is_done = true;
+            self.is_done = self.is_begun;
             self.lag = 0.0;
         }
     }

@@ -181,14 +181,15 @@ impl Schedule {
         let has_many_loads = self.tiles.loading() > self.budgets.tiles_loading.saturating_mul(2);
         match step {
             Step::Edits => world.journal.len() + self.sweeps.edits_left() > 0,
-            Step::Tiles => has_many_loads || any(|tally| tally.waiting_for_tiles > 0),
+            // A source may take a tile that it is not asked for to be no longer wanted.
+            Step::Tiles => true,
             Step::Deliver => {
                 has_many_loads
                     || self.sweeps.edits_left() > 0
                     || any(|tally| tally.missing + tally.outdated > tally.waiting_for_tiles + tally.queued)
                     || self.tasks_in_flight() >= self.budgets.tasks_in_flight
             }
-            Step::Retire => self.retired.is_finishing(),
+            Step::Retire => self.retired.is_urgent(),
             Step::Survey => self.varieties.iter().any(|tracked| !tracked.survey.is_current(&tracked.ranges)),
             Step::Requeue => self.aloft.is_due(&self.viewers) || any(|tally| tally.queued > 0),
             Step::Dispatch => any(|tally| tally.queued > 0) || has_many_loads && any(|tally| tally.woken > 0),
@@ -208,8 +209,10 @@ impl Schedule {
             Step::Edits => self.sweep_mark(&mut world.journal) | self.sweep_planting(),
             Step::Survey => self.survey_row(is_first),
             Step::Tiles => self.ask_for_tile(world.terrain()),
-            Step::Deliver => self.deliver() | self.deliver_held() | self.sweep_look(),
-            Step::Retire => self.clear_retired(),
+            Step::Deliver => self.deliver_some(),
+            Step::Retire if is_first => self.drop_retired_slots() | self.clear_retired(),
+            // Slots must go as fast as surveys make them, and a page of batches takes many times as long.
+            Step::Retire => self.drop_retired_slots() || self.clear_retired(),
             Step::Requeue => self.refile() | self.check_aloft() | self.unpark(),
             Step::Dispatch => {
                 // A look at the GPU costs more than a job's start, so it is taken once.

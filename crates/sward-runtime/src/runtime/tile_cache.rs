@@ -4,16 +4,15 @@
 //! nothing claims is kept only while the budget has room for it.
 
 use super::grid::Key;
+use super::pace::{Load, Pace};
 use crate::build::add_tile;
 use crate::{Error, Layout, Rect, Terrain, TerrainSource, Tile, TileState};
 use foldhash::HashMap;
 use hashlink::{LinkedHashMap, LinkedHashSet};
+use std::collections::BTreeSet;
 
 type Index = [i32; 2];
 
-/// A load that has taken this many ticks may never end, so it no longer holds others back. If no load at all has ended for
-/// this long, the source is not working through a list, and none holds others back.
-const PATIENCE: u64 = 60;
 /// What it costs to remember that a tile is empty.
 const ENTRY_BYTES: usize = 128;
 /// The most tiles that one eviction passes over for being near a viewer.
@@ -24,16 +23,13 @@ pub(super) struct TileCache {
     entries: HashMap<Index, Entry>,
     /// The tiles that have been answered and are not claimed, the one that was used longest ago first.
     idle: LinkedHashSet<Index>,
-    /// In the order in which they are asked for again. A recent load has the tick at which it began.
-    loading: LinkedHashMap<Index, Option<u64>>,
-    recent_loads: usize,
+    /// In the order in which they are asked for again.
+    loading: LinkedHashMap<Index, Load>,
+    pace: Pace,
     /// How many of `loading` are still to be asked for in this tick.
     to_ask: usize,
-    tick: u64,
-    /// The last tick in which a load ended, or none was under way.
-    last_progress: u64,
     /// Loads that have lost their last claim, which the source has not been told.
-    abandoned: Vec<Index>,
+    abandoned: BTreeSet<Index>,
     /// Idle tiles that were out of reach at the last look.
     unwanted: Vec<Index>,
     tiles: usize,
@@ -112,8 +108,7 @@ impl TileCache {
 
     /// Whether asking for these tiles would add a load to a loader that has enough to do.
     pub(super) fn would_crowd_loader(&self, tiles: Rect, most_loads: usize) -> bool {
-        self.recent_loads >= most_loads
-            && self.tick - self.last_progress < PATIENCE
+        self.pace.is_busy(most_loads)
             && each(tiles).any(|index| self.answer(index).is_none() && !self.loading.contains_key(&index))
     }
 
@@ -127,8 +122,7 @@ impl TileCache {
             } else if self.loading.contains_key(&index) {
                 missing = Some(index);
             } else if !self.ask(source, index) {
-                self.loading.insert(index, Some(self.tick));
-                self.recent_loads += 1;
+                self.loading.insert(index, self.pace.begin_load());
                 self.is_streamed = true;
                 missing = Some(index);
             }
@@ -183,44 +177,36 @@ impl TileCache {
                 continue;
             }
             self.entries.remove(&index);
-            if let Some(began) = self.loading.remove(&index) {
-                self.recent_loads -= usize::from(began.is_some());
-                self.abandoned.push(index);
+            if let Some(load) = self.loading.remove(&index) {
+                self.pace.cancel(load);
+                self.abandoned.insert(index);
             }
         }
     }
 
     /// Lets each tile that is loading be asked for once more.
     pub(super) fn begin_tick(&mut self) {
-        self.tick += 1;
         self.to_ask = self.loading.len();
-        if self.loading.is_empty() {
-            self.last_progress = self.tick;
-        }
+        self.pace.begin_tick(self.loading.len());
     }
 
     /// Asks again for one tile that was loading. Returns `None` if all have had their turn in this tick, and else the
     /// slots to wake.
     pub(super) fn ask_again(&mut self, source: &impl TerrainSource) -> Option<Vec<Key>> {
         self.to_ask = self.to_ask.checked_sub(1)?;
-        let (index, began) = self.loading.pop_front()?;
-        self.recent_loads -= usize::from(began.is_some());
+        let (index, mut load) = self.loading.pop_front()?;
         if self.ask(source, index) {
-            self.last_progress = self.tick;
+            self.pace.finish(load);
             return self.entries.get_mut(&index).map(|entry| std::mem::take(&mut entry.waiters));
         }
-        let began = began.filter(|began| self.tick - began < PATIENCE);
-        self.recent_loads += usize::from(began.is_some());
-        self.loading.insert(index, began);
+        self.pace.wait_for(&mut load);
+        self.loading.insert(index, load);
         Some(Vec::new())
     }
 
     /// Tells the source of the loads that nothing needs any more.
     pub(super) fn cancel_abandoned(&mut self, source: &impl TerrainSource) {
-        self.abandoned.sort_unstable();
-        self.abandoned.dedup();
-        let cancelled = self.abandoned.drain(..).filter(|index| !self.entries.contains_key(index));
-        cancelled.for_each(|index| source.cancel_tile(index));
+        std::mem::take(&mut self.abandoned).into_iter().for_each(|index| source.cancel_tile(index));
     }
 
     pub(super) fn cancel_all(&self, source: &impl TerrainSource) {
@@ -242,7 +228,7 @@ impl TileCache {
     pub(super) fn forget_source(&mut self) {
         self.forget(Rect::ALL.grown(1));
         self.loading.clear();
-        self.recent_loads = 0;
+        self.pace = Pace::default();
         self.is_streamed = false;
     }
 
@@ -281,6 +267,7 @@ impl TileCache {
 
     /// Says whether the source had an answer.
     fn ask(&mut self, source: &impl TerrainSource, index: Index) -> bool {
+        self.abandoned.remove(&index);
         let tile = match source.tile(index) {
             TileState::Pending => return false,
             TileState::Ready(tile) => Some(tile),
@@ -306,5 +293,41 @@ impl TileCache {
             self.entries.remove(&index);
             self.idle.remove(&index);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::cell::Cell;
+
+    /// Its one load ends when it is asked for again.
+    struct Source(Layout, Cell<bool>);
+
+    impl TerrainSource for Source {
+        fn layout(&self) -> &Layout {
+            &self.0
+        }
+
+        fn tile(&self, _: Index) -> TileState {
+            if self.1.replace(true) { TileState::Empty } else { TileState::Pending }
+        }
+
+        fn cancel_tile(&self, tile: Index) {
+            panic!("{tile:?} was not loading");
+        }
+    }
+
+    #[test]
+    fn a_load_that_is_abandoned_and_then_ends_within_one_tick_is_not_cancelled() {
+        let source = Source(Layout::new(Default::default()).unwrap(), Cell::new(false));
+        let (tile, slot) = (Rect::new([0, 0], [1, 1]), Key { variety: 1, cell: [0, 0] });
+        let mut cache = TileCache::default();
+        assert!(!cache.request(&source, tile, slot));
+        cache.claim(tile);
+        cache.release(tile);
+        assert!(cache.request(&source, tile, slot));
+        cache.keep_to(0, |_| false);
+        cache.cancel_abandoned(&source);
     }
 }

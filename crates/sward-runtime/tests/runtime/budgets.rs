@@ -231,3 +231,55 @@ fn an_old_seeds_batch_goes_in_the_tick_that_completes_its_ground_however_short_t
         }
     }
 }
+
+#[test]
+fn a_held_brush_does_not_starve_a_new_look_of_bytes() {
+    let (mut runtime, mut host, executor) = with_budgets(lawn(), |budgets| budgets.bytes_per_tick = 0);
+    host.follow(runtime.flush(&VIEWER));
+    let brush = runtime.world_mut().add_exclusion(circle([95.0, 95.0], 5.0), &[]).unwrap();
+    for frame in 0..4 * host.live.len() as u32 {
+        if frame == 3 {
+            let mut flora = runtime.world().flora().clone();
+            flora.variety_mut("tuft").unwrap().user = "autumn".into();
+            runtime.world_mut().set_flora(flora).unwrap();
+        }
+        runtime.world_mut().set_exclusion(brush, circle([95.0 + f64::from(frame % 2), 95.0], 5.0));
+        host.follow(runtime.tick(&VIEWER));
+        executor.run_all();
+    }
+    assert!(host.live.values().all(|batch| batch.variety().user == "autumn"));
+}
+
+#[test]
+fn a_held_seed_slider_does_not_pile_up_old_generations() {
+    let mut flora = lawn().flora().clone();
+    flora.grass[0].varieties.extend((0..9).map(|n| Variety::new(format!("herb {n}")).with_density(0.1)));
+    let world = World::new(lawn().terrain().clone(), flora.clone()).unwrap();
+    let (mut runtime, mut host, executor) = with_budgets(world, |budgets| budgets.tick_time = Duration::ZERO);
+    host.follow(runtime.flush(&VIEWER));
+    for _ in 0..200 {
+        flora.seed += 1;
+        runtime.world_mut().set_flora(flora.clone()).unwrap();
+        host.follow(runtime.tick(&VIEWER));
+        executor.run_all();
+    }
+    assert!(runtime.status().outdated <= 20, "{:?}", runtime.status());
+    host.follow(runtime.flush(&VIEWER));
+    host.assert_matches(runtime.world(), &VIEWER);
+}
+
+#[test]
+fn a_held_seed_slider_does_not_pile_up_batches_under_the_viewer() {
+    let mut settings = RuntimeSettings::with_threads(Threads::None);
+    settings.budgets.tick_time = Duration::ZERO;
+    let (mut runtime, mut host) = (Runtime::new(lawn(), settings).unwrap(), Host::default());
+    host.follow(runtime.flush(&VIEWER));
+    let mut flora = runtime.world().flora().clone();
+    for _ in 0..100 {
+        flora.seed += 1;
+        runtime.world_mut().set_flora(flora.clone()).unwrap();
+        host.follow(runtime.tick(&VIEWER));
+        let under = host.live.values().filter(|batch| distance(batch.region(), &VIEWER) == 0.0).count();
+        assert!((1..=5).contains(&under), "{under}");
+    }
+}

@@ -10,6 +10,7 @@ mod faults;
 mod floras;
 mod gameplay;
 mod host;
+mod loaders;
 mod model;
 mod open_world;
 mod queries;

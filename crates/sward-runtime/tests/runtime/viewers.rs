@@ -42,6 +42,21 @@ fn a_survey_finishes_while_another_viewer_jumps_about() {
 }
 
 #[test]
+fn a_survey_finishes_while_the_cull_distance_changes_on_every_tick() {
+    let (mut runtime, mut host) = hurried(field());
+    host.follow(runtime.flush(&[[60.0, 20.0, 60.0]]));
+    let viewer = [[220.0, 20.0, 220.0]];
+    for frame in 0..1000 {
+        runtime.set_quality(Quality::new(1.0, 1.0 + (frame % 2) as f32 / 20.0)).unwrap();
+        host.follow(runtime.tick(&viewer));
+    }
+    assert!(host.live.values().all(|batch| distance(batch.region(), &viewer) < 100.0));
+    let held = host.contents();
+    let all = bake(&field());
+    assert!(all.iter().filter(|batch| is_seen(batch, &viewer)).all(|batch| held.contains_key(&place(batch))));
+}
+
+#[test]
 fn the_status_counts_what_has_not_been_surveyed() {
     let viewer = [[140.0, 20.0, 140.0]];
     let in_sight = bake(&field()).iter().filter(|batch| is_seen(batch, &viewer)).count();
