@@ -68,12 +68,18 @@ pub fn scatter(component: &Component, density: f64, plants: &mut Vec<Mat4>) {
                 let yaw = Quat::from_rotation_y(unit(random) * std::f32::consts::TAU);
                 plants.push(Mat4::from_scale_rotation_translation(
                     Vec3::splat(mix(SCALE[0], SCALE[1], unit(random))),
-                    Quat::from_rotation_arc(Vec3::Y, normal) * yaw,
+                    tilt_to(normal) * yaw,
                     Vec3::new(x, bilinear(heights), z),
                 ));
             }
         }
     }
+}
+
+/// The shortest turn from up to a normal. `Quat::from_rotation_arc` is inlined only with link-time optimisation, and the
+/// call would slow the baseline and so flatter sward.
+fn tilt_to(normal: Vec3) -> Quat {
+    Quat::from_vec4(Vec3::Y.cross(normal).extend(1.0 + normal.y)).normalize()
 }
 
 fn mix(from: f32, to: f32, share: f32) -> f32 {
