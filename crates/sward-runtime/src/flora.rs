@@ -1,6 +1,6 @@
 //! What a user says should grow.
 
-use crate::{Bounds, FloraError, Layout, MaskSettings, PlacementSettings};
+use crate::{Bounds, Collider, FloraError, Layout, MaskSettings, PlacementSettings};
 use serde::{Deserialize, Serialize};
 
 /// Everything that grows in a world.
@@ -115,6 +115,12 @@ pub struct Variety {
     pub avoid: Vec<Avoid>,
     /// Ignores the [quality setting](crate::Quality), for plants that matter to gameplay. Default false.
     pub essential: bool,
+    /// The solid part of its plants. Default none.
+    pub collider: Option<Collider>,
+    /// The share of the remaining sight that each metre inside a plant's bounds blocks, from 0 to 1. Default 0.
+    pub cover: f32,
+    /// Multiplies the mesh's colour in pictures and exports, as linear red, green and blue. Default none.
+    pub color: Option<[f32; 3]>,
     /// Handed to the host untouched.
     pub user: serde_json::Value,
 }
@@ -139,6 +145,9 @@ impl Variety {
             cull: Some([60.0, 80.0]),
             avoid: Vec::new(),
             essential: false,
+            collider: None,
+            cover: 0.0,
+            color: None,
             user: serde_json::Value::Null,
         }
     }
@@ -166,6 +175,12 @@ impl Variety {
     #[must_use]
     pub fn with_cull(self, start: f32, end: f32) -> Self {
         Self { cull: Some([start, end]), ..self }
+    }
+
+    /// Sets the solid part of its plants.
+    #[must_use]
+    pub fn with_collider(self, collider: Collider) -> Self {
+        Self { collider: Some(collider), ..self }
     }
 
     /// Keeps so many metres clear of another variety's plants.

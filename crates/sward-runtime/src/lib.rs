@@ -28,6 +28,7 @@
 mod bake;
 mod batch;
 mod build;
+mod collider;
 mod error;
 mod flora;
 mod recipe;
@@ -38,6 +39,7 @@ mod world;
 
 pub use bake::{Bake, BakeSettings, BakeStats};
 pub use batch::{Batch, BatchId};
+pub use collider::Collider;
 pub use error::{Error, FloraError};
 pub use flora::{Avoid, Flora, GrassType, Variety};
 pub use region::Region;

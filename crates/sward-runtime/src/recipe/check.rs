@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::{Growth, IdSpace, Lattice, Planting, Recipe, Source, avoid};
 use crate::error::require;
-use crate::{Error, Flora, FloraError, Layout, PlacementSettings, Sampler, Variety};
+use crate::{Collider, Error, Flora, FloraError, Layout, PlacementSettings, Sampler, Variety};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use sward_grassmap::Mask;
@@ -91,6 +91,12 @@ fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
             let bounded = !endless || entry.grass_type.is_none();
             require(bounded, "cull", "never", "must be a distance on an endless terrain")?;
         }
+    }
+    let Variety { collider, cover, color, .. } = entry.variety;
+    collider.iter().try_for_each(Collider::check)?;
+    require((0.0..=1.0).contains(cover), "cover", cover, "must be from 0 to 1")?;
+    for channel in color.iter().flatten() {
+        require((0.0..=1e3).contains(channel), "color", channel, "must be from 0 to 1,000 in each channel")?;
     }
     for radius in avoid.iter().map(|avoid| avoid.radius) {
         require((0.0..=1e3).contains(&radius), "avoid", radius, "must have a radius from 0 to 1,000")?;

@@ -2,6 +2,7 @@
 //!
 //! A test holds `docs/scene.md` against the rows.
 
+mod collider;
 mod exclude;
 mod grass;
 mod image;

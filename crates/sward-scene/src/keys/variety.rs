@@ -6,6 +6,7 @@ use sward_mesh::Builtin;
 use sward_runtime::scatter::{Limits, Sampler, Scale};
 use sward_runtime::{Avoid, Bounds, Variety};
 
+use super::collider::collider;
 use crate::document::Node;
 use crate::error::Result;
 use crate::table::forms::{
@@ -16,7 +17,6 @@ use crate::table::{Form, KeyTable, Kind, key_table};
 const SAMPLERS: &[(&str, Sampler)] =
     &[("grid", Sampler::Grid), ("halton", Sampler::Halton), ("poisson", Sampler::Poisson)];
 
-#[derive(Default)]
 pub struct VarietyKeys {
     /// Its own `bounds` are not read from a key, since they depend on the meshes.
     pub variety: Variety,
@@ -24,6 +24,13 @@ pub struct VarietyKeys {
     pub meshes: Vec<MeshName>,
     /// `None` for the box around the meshes.
     pub bounds: Option<Bounds>,
+    pub vertex_colors: bool,
+}
+
+impl Default for VarietyKeys {
+    fn default() -> Self {
+        Self { variety: Variety::default(), meshes: Vec::new(), bounds: None, vertex_colors: true }
+    }
 }
 
 pub enum MeshName {
@@ -39,6 +46,10 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         /// A glTF file or a built-in plant, or a list with one for each level of detail. The default is
         /// "builtin:tuft".
         "mesh" => meshes: meshes();
+        /// False leaves out the vertex colours of a mesh file, which often hold wind weights.
+        "vertex_colors" => vertex_colors: boolean();
+        /// [r, g, b], linear: multiplies the mesh's colour in pictures and exports.
+        "color" => variety.color: array("[r, g, b]", float().within(0.0, 1e3)).optional();
         /// The rising distances at which each next level of detail starts.
         "lod" => variety.lod: list(float().within(0.0, 1e7));
         /// [[x, y, z], [x, y, z]]: the box to cull by. By default it is the box around the meshes.
@@ -90,6 +101,10 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         "avoid" => variety.avoid: list(avoid());
         /// Ignores the runtime's quality setting, for plants that matter to gameplay.
         "essential" => variety.essential: boolean();
+        /// The solid part of a plant, in the mesh's own space: a cylinder, a sphere or a box.
+        "collider" => variety.collider: collider().optional();
+        /// The share of the remaining sight that each metre inside a plant's bounds blocks.
+        "cover" => variety.cover: share();
         /// Any value, which is handed to the host as JSON.
         "user" => variety.user: any();
     }

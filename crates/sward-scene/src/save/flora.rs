@@ -54,7 +54,7 @@ fn grass_keys(grass: &GrassType) -> GrassKeys {
 fn variety_keys(variety: &Variety, meshes: &Meshes) -> VarietyKeys {
     let around_meshes = Mesh::bounds_around(meshes_of(meshes, variety));
     let bounds = (variety.bounds != around_meshes).then_some(variety.bounds);
-    VarietyKeys { variety: variety.clone(), meshes: Vec::new(), bounds }
+    VarietyKeys { variety: variety.clone(), bounds, ..VarietyKeys::default() }
 }
 
 /// Arranges the list of tables at `key` as `new` is, and calls `update` for each member that is not the same.

@@ -10,12 +10,13 @@ use crate::support::*;
 const IMAGES: &[&str] = &["terrain.heightmap.", "terrain.holes.", "layers.*."];
 
 /// Each heading that has a table of keys, and the paths that those keys stand under.
-const SECTIONS: [(&str, &[&str]); 8] = [
+const SECTIONS: [(&str, &[&str]); 9] = [
     ("Top level", &[""]),
     ("`[terrain]`", &["terrain."]),
     ("`[layers]`", &["layers.*."]),
     ("`[[grass]]`", &["grass."]),
     ("`[[grass.variety]]`", &["grass.variety.", "foliage_variety."]),
+    ("Colliders", &["grass.variety.collider.", "foliage_variety.collider."]),
     ("`[[exclude]]`", &["exclude."]),
     ("Images", IMAGES),
     ("Tile sets", IMAGES),
