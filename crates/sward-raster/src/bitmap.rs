@@ -1,15 +1,13 @@
 //! TGA, BMP and JPEG. Row 0 is the top row as an image editor shows it, however the file stores it.
 
-use std::path::Path;
-
 use image::error::UnsupportedErrorKind;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
-use crate::{Decoder, Depth, Header, RasterError, Result, Run, Samples, Sink, buffered};
+use crate::{Decoder, Depth, Header, Input, RasterError, Result, Run, Samples, Sink};
 
 /// `name` is `TGA`, `BMP` or `JPEG`.
-pub(crate) fn open(path: &Path, len: u64, name: &'static str) -> Result<Decoder> {
+pub(crate) fn open(input: &Input, name: &'static str) -> Result<Decoder> {
     let (format, samples_per_byte) = match name {
         "TGA" => (ImageFormat::Tga, 64),
         "BMP" => (ImageFormat::Bmp, 256),
@@ -27,7 +25,7 @@ pub(crate) fn open(path: &Path, len: u64, name: &'static str) -> Result<Decoder>
         }
         other => RasterError::damaged(name, other),
     };
-    let mut reader = ImageReader::with_format(buffered(path)?, format);
+    let mut reader = ImageReader::with_format(input.reader()?, format);
     reader.no_limits();
     let mut decoder = reader.into_decoder().map_err(explain)?;
     let orientation = decoder.orientation().map_err(explain)?;
@@ -44,10 +42,10 @@ pub(crate) fn open(path: &Path, len: u64, name: &'static str) -> Result<Decoder>
     }
     let channels = usize::from(decoder.color_type().channel_count());
     let mut header = Header::new(name, size, Depth::Unsigned(8), channels)?;
-    header.check_against(len, samples_per_byte)?;
+    header.check_against(input.len, samples_per_byte)?;
     header.buffer_bytes = size[0] * size[1] * channels;
     // The JPEG decoder fills what is missing with grey and reports success.
-    if format == ImageFormat::Jpeg && !jpeg_is_whole(&std::fs::read(path)?) {
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(&input.start(input.len)?) {
         return Err(RasterError::cut_off());
     }
 

@@ -3,9 +3,6 @@
 //! A decoder gives a [`Header`] and then hands out [`Run`]s of samples as the file stores them. Readers turn each
 //! run into its final form at once, so a large image is never held in its source depth.
 
-use std::fs::File;
-use std::path::Path;
-
 use crate::{Header, RasterError, Result, Samples};
 
 /// Part of one row: `channels` interleaved channels, starting with `first_channel`.
@@ -29,10 +26,6 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(Run<'_>);
 pub(crate) struct Decoder {
     pub header: Header,
     pub decode: Box<dyn FnOnce(Sink<'_>) -> Result<()>>,
-}
-
-pub(crate) fn buffered(path: &Path) -> Result<std::io::BufReader<File>> {
-    Ok(std::io::BufReader::with_capacity(1 << 16, File::open(path)?))
 }
 
 /// Zeroed memory, or an error where the machine has too little.

@@ -1,10 +1,8 @@
 //! Tells whether a headerless file is clearly smoother in another byte order, depth or width.
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
 
-use crate::{Depth, Header, Result, hgt};
+use crate::{Depth, Header, Input, Result, hgt};
 
 /// A large file is judged by this many stretches, each of which holds two of the longest rows.
 const WINDOWS: u64 = 4;
@@ -34,10 +32,10 @@ struct Reading<'a> {
 }
 
 /// Adds its doubts to `header`.
-pub(crate) fn raise(path: &Path, header: &mut Header, big_endian: bool, guessed: Guessed) -> Result<()> {
+pub(crate) fn raise(input: &Input, header: &mut Header, big_endian: bool, guessed: Guessed) -> Result<()> {
     let [width, height] = header.size;
     let len = (width * height) as u64 * u64::from(header.depth.bits() / 8);
-    let windows = windows(path, len)?;
+    let windows = windows(input, len)?;
     let own = Reading { windows: &windows, depth: header.depth, big_endian };
     let swapped = Reading { big_endian: !big_endian, ..own };
     let wrong_order = if own.depth.is_float() {
@@ -81,9 +79,9 @@ pub(crate) fn raise(path: &Path, header: &mut Header, big_endian: bool, guessed:
     Ok(())
 }
 
-fn windows(path: &Path, len: u64) -> Result<Vec<Vec<u8>>> {
+fn windows(input: &Input, len: u64) -> Result<Vec<Vec<u8>>> {
     let (count, each) = if len <= WINDOWS * WINDOW_BYTES { (1, len) } else { (WINDOWS, WINDOW_BYTES) };
-    let mut file = File::open(path)?;
+    let mut file = input.reader()?;
     let read = |index| {
         let mut window = vec![0; each as usize];
         file.seek(SeekFrom::Start((len - each) * (index + 1) / (count + 1) / 4 * 4))?;

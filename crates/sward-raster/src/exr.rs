@@ -1,13 +1,11 @@
 //! OpenEXR, a block at a time. The image is the display window; what the data leaves of it is no data.
 
-use std::path::Path;
-
 use exr::block::reader::ChunksReader;
 use exr::math::Vec2;
 use exr::meta::attribute::SampleType;
 use exr::prelude::f16;
 
-use crate::{Decoder, Depth, Header, RasterError, Result, Run, Samples, Sink, buffered};
+use crate::{Decoder, Depth, Header, Input, RasterError, Result, Run, Samples, Sink};
 
 /// One part of a file, which has its own channels and data window.
 struct Part {
@@ -18,8 +16,8 @@ struct Part {
     covers_image: bool,
 }
 
-pub(crate) fn open(path: &Path, len: u64) -> Result<Decoder> {
-    let reader = exr::block::read(buffered(path)?, false)?;
+pub(crate) fn open(input: &Input) -> Result<Decoder> {
+    let reader = exr::block::read(input.reader()?, false)?;
     let first = reader.headers().first().ok_or_else(|| RasterError::damaged("EXR", "it has no image"))?;
     let window = first.shared_attributes.display_window;
     let size = [window.size.0, window.size.1];
@@ -30,7 +28,7 @@ pub(crate) fn open(path: &Path, len: u64) -> Result<Decoder> {
             return Err(RasterError("sward cannot read an EXR with deep or subsampled channels".into()));
         }
         let data = part.data_window();
-        Header::new("EXR", [data.size.0, data.size.1], header.depth, 0)?.check_against(len, 1 << 16)?;
+        Header::new("EXR", [data.size.0, data.size.1], header.depth, 0)?.check_against(input.len, 1 << 16)?;
         let offset = [
             i64::from(data.position.0) - i64::from(window.position.0),
             i64::from(data.position.1) - i64::from(window.position.1),

@@ -1,12 +1,11 @@
 //! Files that are nothing but samples: RAW in its three depths, and SRTM's `.hgt`.
 
 use std::io::Read;
-use std::path::Path;
 
 use crate::doubts::{self, Guessed};
-use crate::{Decoder, Depth, Header, Hints, RasterError, Result, Run, Samples, Sink, buffered, hgt};
+use crate::{Decoder, Depth, Header, Hints, Input, RasterError, Result, Run, Samples, Sink, hgt};
 
-pub(crate) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) -> Result<Decoder> {
+pub(crate) fn open_raw(input: &Input, extension: &str, hints: &Hints) -> Result<Decoder> {
     let named = match extension {
         "r8" => Some(8),
         "r16" => Some(16),
@@ -20,24 +19,24 @@ pub(crate) fn open_raw(path: &Path, len: u64, extension: &str, hints: &Hints) ->
             "a .{extension} file has {named} bits a sample, but `bits` is {bits}"
         )));
     }
-    let (size, bits) = shape(len, hints.size, named.or(hints.bits))?;
+    let (size, bits) = shape(input.len, hints.size, named.or(hints.bits))?;
     let depth = if bits == 32 { Depth::Float(32) } else { Depth::Unsigned(bits) };
     let guessed =
         Guessed { size: hints.size.is_none(), depth: hints.size.is_none() && named.or(hints.bits).is_none() };
-    decoder(path, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false), guessed)
+    decoder(input, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false), guessed)
 }
 
-pub(crate) fn open_hgt(path: &Path, len: u64, hints: &Hints) -> Result<Decoder> {
+pub(crate) fn open_hgt(input: &Input, hints: &Hints) -> Result<Decoder> {
     if let Some(bits) = hints.bits.filter(|&bits| bits != 16) {
         return Err(RasterError(format!("a .hgt file has 16 bits a sample, but `bits` is {bits}")));
     }
     // One-second tiles north of 50° have half as many columns.
-    let size = hints.size.or((len == 1801 * 3601 * 2).then_some([1801, 3601]));
-    let (size, _) = shape(len, size, Some(16))?;
+    let size = hints.size.or((input.len == 1801 * 3601 * 2).then_some([1801, 3601]));
+    let (size, _) = shape(input.len, size, Some(16))?;
     let mut header = Header::new("SRTM", size, Depth::Signed(16), 1)?;
     header.metres = Some([1.0, 0.0]);
-    header.spacing = hgt::spacing(path, size);
-    decoder(path, header, hints.big_endian.unwrap_or(true), Guessed { size: false, depth: false })
+    header.spacing = hgt::spacing(&input.path, size);
+    decoder(input, header, hints.big_endian.unwrap_or(true), Guessed { size: false, depth: false })
 }
 
 /// The one size and depth that fit `len` bytes.
@@ -72,11 +71,11 @@ fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize
     }
 }
 
-fn decoder(path: &Path, mut header: Header, big_endian: bool, guessed: Guessed) -> Result<Decoder> {
+fn decoder(input: &Input, mut header: Header, big_endian: bool, guessed: Guessed) -> Result<Decoder> {
     let (depth, [width, height]) = (header.depth, header.size);
     let row_bytes = width * usize::from(depth.bits() / 8);
-    doubts::raise(path, &mut header, big_endian, guessed)?;
-    let mut file = buffered(path)?;
+    doubts::raise(input, &mut header, big_endian, guessed)?;
+    let mut file = input.reader()?;
     let decode = move |sink: Sink<'_>| {
         let mut row = vec![0; row_bytes];
         let (mut words, mut floats) = (Vec::new(), Vec::new());

@@ -43,6 +43,7 @@ mod raster;
 mod resample;
 mod samples;
 mod sniff;
+mod source;
 mod spacing;
 #[cfg(feature = "tiff")]
 mod tiff;
@@ -57,11 +58,12 @@ pub use painted::painted_channels;
 pub use plane::{Flip, Plane};
 pub use raster::Raster;
 pub use resample::Resampled;
+pub use source::{Disk, Input, Source};
 pub use spacing::Spacing;
 pub use tile_set::is_tile_pattern;
 pub use weights::{WeightRequest, Weights, read_weights};
 
-use decoder::{Decoder, Run, Sink, buffered, zeroed};
+use decoder::{Decoder, Run, Sink, zeroed};
 use error::Result;
 use header::Choice;
 use samples::{Samples, is_marker};

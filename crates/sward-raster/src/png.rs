@@ -1,16 +1,14 @@
 //! PNG, row by row. Gamma and colour profiles are never applied.
 
-use std::path::Path;
-
 use png::{BitDepth, ColorType, DecodingError, Transformations};
 
-use crate::{Decoder, Depth, Header, RasterError, Result, Run, Samples, Sink, buffered, zeroed};
+use crate::{Decoder, Depth, Header, Input, RasterError, Result, Run, Samples, Sink, zeroed};
 
 /// Deflate shrinks by at most 1032 to 1, and a byte holds up to eight samples.
 const SAMPLES_PER_BYTE: u64 = 1032 * 8;
 
-pub(crate) fn open(path: &Path, len: u64) -> Result<Decoder> {
-    let mut decoder = png::Decoder::new(buffered(path)?);
+pub(crate) fn open(input: &Input) -> Result<Decoder> {
+    let mut decoder = png::Decoder::new(input.reader()?);
     // Palettes become colours, low depths fill 8 bits, and a tRNS chunk becomes an alpha channel.
     decoder.set_transformations(Transformations::EXPAND);
     decoder.set_ignore_text_chunk(true);
@@ -26,7 +24,7 @@ pub(crate) fn open(path: &Path, len: u64) -> Result<Decoder> {
     let row_bytes = size[0] * channels * (depth as usize / 8);
     let interlaced = reader.info().interlaced;
     let mut header = Header::new("PNG", size, Depth::Unsigned(bits), channels)?;
-    header.check_against(len, SAMPLES_PER_BYTE)?;
+    header.check_against(input.len, SAMPLES_PER_BYTE)?;
     header.buffer_bytes = if interlaced { row_bytes * size[1] } else { 0 };
 
     let decode = move |sink: Sink<'_>| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::piece::Piece;
-use crate::{Header, Hints, RasterError, Result, Samples, tile_set};
+use crate::{Disk, Header, Hints, RasterError, Result, Samples, Source, tile_set};
 
 /// An image or a tile set whose header is known and within the limits. Its samples are not yet read.
 #[derive(Debug)]
@@ -16,8 +16,13 @@ pub struct Raster {
 impl Raster {
     /// Opens a file, or the tile set that a name with `{x}` or `{y}` stands for.
     pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+        Self::open_from(&Disk, path, hints)
+    }
+
+    /// Opens a file or a tile set that `source` gives.
+    pub fn open_from(source: &dyn Source, path: &Path, hints: &Hints) -> Result<Self> {
         if tile_set::is_tile_pattern(path) {
-            let (header, pieces) = tile_set::open(path, hints)?;
+            let (header, pieces) = tile_set::open(source, path, hints)?;
             return Ok(Self { header, hints: hints.clone(), pieces });
         }
         if hints.shared_edges.is_some() || hints.bottom_up.is_some() {
@@ -25,7 +30,7 @@ impl Raster {
                 "`shared_edges` and `tile_order` are for tile sets, whose names have {x} and {y}".into(),
             ));
         }
-        let piece = Piece::open(path, hints)?;
+        let piece = Piece::open(source, path, hints)?;
         Ok(Self { header: piece.header.clone(), hints: hints.clone(), pieces: vec![piece] })
     }
 
@@ -36,7 +41,7 @@ impl Raster {
 
     /// Its file, or each file of a tile set.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.pieces.iter().map(|piece| piece.path.as_path())
+        self.pieces.iter().map(|piece| piece.input.path.as_path())
     }
 
     /// Decodes the raster once and gives `visit` the channel, position and samples of each run of the
@@ -62,7 +67,9 @@ impl Raster {
                 }
             });
             match decoded {
-                Err(error) if self.pieces.len() > 1 => return Err(tile_set::in_tile(&piece.path, error)),
+                Err(error) if self.pieces.len() > 1 => {
+                    return Err(tile_set::in_tile(&piece.input.path, error));
+                }
                 other => other?,
             }
         }

@@ -1,8 +1,6 @@
 //! Picks a decoder by a file's content, and by its extension only where the content has no signature.
 
-use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
 
 #[cfg(feature = "bitmap")]
 use crate::bitmap::open as open_bitmap;
@@ -10,40 +8,33 @@ use crate::bitmap::open as open_bitmap;
 use crate::exr::open as open_exr;
 #[cfg(feature = "tiff")]
 use crate::tiff::open as open_tiff;
-use crate::{Decoder, Header, Hints, RasterError, Result, headerless, png};
+use crate::{Decoder, Header, Hints, Input, RasterError, Result, headerless, png};
 
 const FORMATS: &str = "PNG, TIFF, EXR, TGA, BMP, JPEG, .hgt, .raw, .r8, .r16 and .r32";
 
-pub(crate) fn open(path: &Path, hints: &Hints) -> Result<Decoder> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(RasterError("it is not a file".into()));
-    }
-    let len = metadata.len();
-    if len == 0 {
+pub(crate) fn open(input: &Input, hints: &Hints) -> Result<Decoder> {
+    if input.len == 0 {
         return Err(RasterError("the file is empty".into()));
     }
-    let mut file = File::open(path)?;
-    let mut start = Vec::new();
-    file.by_ref().take(64).read_to_end(&mut start)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let start = input.start(64)?;
+    let extension = input.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let named_headerless = matches!(extension.as_str(), "raw" | "r8" | "r16" | "r32" | "hgt");
 
     let opened = match start.as_slice() {
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => return agrees(png::open(path, len)?, hints),
-        [0x76, 0x2f, 0x31, 0x01, 2, ..] => return agrees(open_exr(path, len)?, hints),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(open_tiff(path, len)),
-        [0xff, 0xd8, 0xff, ..] => Some(open_bitmap(path, len, "JPEG")),
-        [b'B', b'M', ..] => Some(open_bitmap(path, len, "BMP")),
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => return agrees(png::open(input)?, hints),
+        [0x76, 0x2f, 0x31, 0x01, 2, ..] => return agrees(open_exr(input)?, hints),
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(open_tiff(input)),
+        [0xff, 0xd8, 0xff, ..] => Some(open_bitmap(input, "JPEG")),
+        [b'B', b'M', ..] => Some(open_bitmap(input, "BMP")),
         _ if start.starts_with(b"version https://git-lfs") => {
             return Err(RasterError("it is a Git LFS pointer; run `git lfs pull` to get the image".into()));
         }
         _ if extension == "tga"
-            || has_tga_footer(&mut file)
+            || has_tga_footer(input)
             || tga_len(&start)
-                .is_some_and(|own| own == len || !(named_headerless || hints.size.is_some())) =>
+                .is_some_and(|own| own == input.len || !(named_headerless || hints.size.is_some())) =>
         {
-            Some(open_bitmap(path, len, "TGA"))
+            Some(open_bitmap(input, "TGA"))
         }
         _ => None,
     };
@@ -51,9 +42,9 @@ pub(crate) fn open(path: &Path, hints: &Hints) -> Result<Decoder> {
         Some(Ok(decoder)) => agrees(decoder, hints),
         // The first samples of a headerless file can match a short signature by chance.
         Some(Err(error)) if !named_headerless => Err(error),
-        _ if extension == "hgt" => headerless::open_hgt(path, len, hints),
+        _ if extension == "hgt" => headerless::open_hgt(input, hints),
         _ if named_headerless || hints.size.is_some() || hints.bits.is_some() => {
-            headerless::open_raw(path, len, &extension, hints)
+            headerless::open_raw(input, &extension, hints)
         }
         _ => Err(RasterError(format!(
             "its content is in none of the formats that sward reads ({FORMATS}); \
@@ -63,17 +54,17 @@ pub(crate) fn open(path: &Path, hints: &Hints) -> Result<Decoder> {
 }
 
 #[cfg(not(feature = "bitmap"))]
-fn open_bitmap(_: &Path, _: u64, format: &str) -> Result<Decoder> {
+fn open_bitmap(_: &Input, format: &str) -> Result<Decoder> {
     Err(not_built(format, "bitmap"))
 }
 
 #[cfg(not(feature = "exr"))]
-fn open_exr(_: &Path, _: u64) -> Result<Decoder> {
+fn open_exr(_: &Input) -> Result<Decoder> {
     Err(not_built("EXR", "exr"))
 }
 
 #[cfg(not(feature = "tiff"))]
-fn open_tiff(_: &Path, _: u64) -> Result<Decoder> {
+fn open_tiff(_: &Input) -> Result<Decoder> {
     Err(not_built("TIFF", "tiff"))
 }
 
@@ -99,9 +90,12 @@ fn agrees(decoder: Decoder, hints: &Hints) -> Result<Decoder> {
     }
 }
 
-fn has_tga_footer(file: &mut File) -> bool {
+fn has_tga_footer(input: &Input) -> bool {
     let mut footer = [0; 18];
-    file.seek(SeekFrom::End(-18)).and_then(|_| file.read_exact(&mut footer)).is_ok()
+    input
+        .reader()
+        .and_then(|mut file| file.seek(SeekFrom::End(-18)).and_then(|_| file.read_exact(&mut footer)))
+        .is_ok()
         && &footer == b"TRUEVISION-XFILE.\0"
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::piece::Piece;
-use crate::{Header, Hints, RasterError, Result, header};
+use crate::{Header, Hints, RasterError, Result, Source, header};
 
 /// Whether a path's file name has `{x}` or `{y}`, and so stands for a tile set.
 pub fn is_tile_pattern(path: &Path) -> bool {
@@ -17,10 +17,10 @@ pub(crate) fn in_tile(path: &Path, error: RasterError) -> RasterError {
 }
 
 /// The header of the whole, and the tiles in their places.
-pub(crate) fn open(pattern: &Path, hints: &Hints) -> Result<(Header, Vec<Piece>)> {
-    let (paths, across) = find_tiles(pattern, hints.bottom_up == Some(true))?;
+pub(crate) fn open(source: &dyn Source, pattern: &Path, hints: &Hints) -> Result<(Header, Vec<Piece>)> {
+    let (paths, across) = find_tiles(source, pattern, hints.bottom_up == Some(true))?;
     let mut pieces = (paths.iter())
-        .map(|path| Piece::open(path, hints).map_err(|error| in_tile(path, error)))
+        .map(|path| Piece::open(source, path, hints).map_err(|error| in_tile(path, error)))
         .collect::<Result<Vec<_>>>()?;
     let mut header = pieces[0].header.clone();
     for (index, piece) in pieces.iter().enumerate() {
@@ -42,7 +42,7 @@ pub(crate) fn open(pattern: &Path, hints: &Hints) -> Result<(Header, Vec<Piece>)
         } else {
             continue;
         };
-        return Err(in_tile(&piece.path, RasterError(cause)));
+        return Err(in_tile(&piece.input.path, RasterError(cause)));
     }
     let measure = |pieces: &[Piece], overlap: usize| {
         let span = |sides: &mut dyn Iterator<Item = usize>| {
@@ -72,13 +72,12 @@ pub(crate) fn open(pattern: &Path, hints: &Hints) -> Result<(Header, Vec<Piece>)
 }
 
 /// The files of a full grid in row order, and how many lie in a row.
-fn find_tiles(pattern: &Path, bottom_up: bool) -> Result<(Vec<PathBuf>, usize)> {
-    let folder = pattern.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+fn find_tiles(source: &dyn Source, pattern: &Path, bottom_up: bool) -> Result<(Vec<PathBuf>, usize)> {
+    let folder = pattern.parent().unwrap_or(Path::new(""));
     let shown = pattern.file_name().unwrap_or_default().to_string_lossy();
     let lower = shown.to_lowercase();
     let mut found = BTreeMap::new();
-    for entry in std::fs::read_dir(folder)? {
-        let name = entry?.file_name();
+    for name in source.list(folder)? {
         if let Some([x, y]) = numbers(&lower, &name.to_string_lossy().to_lowercase())
             && let Some(other) = found.insert((y, x), name.clone())
         {
@@ -162,7 +161,7 @@ fn borders(piece: &Piece, hints: &Hints) -> Result<Borders> {
 /// Whether neighbours repeat their edge samples: they then differ far less across a seam than beside it.
 fn share_edges(pieces: &[Piece], across: usize, hints: &Hints, notes: &mut Vec<String>) -> Result<bool> {
     let borders = (pieces.iter())
-        .map(|piece| borders(piece, hints).map_err(|error| in_tile(&piece.path, error)))
+        .map(|piece| borders(piece, hints).map_err(|error| in_tile(&piece.input.path, error)))
         .collect::<Result<Vec<_>>>()?;
     let difference = |a: &[f32], b: &[f32]| -> f64 {
         a.iter().zip(b).map(|(a, b)| f64::from((a - b).abs())).filter(|step| step.is_finite()).sum()

@@ -1,8 +1,8 @@
 //! Loads and saves scene files, which name a terrain's images and say what grows on them.
 //!
 //! [`Scene::load`] reads a scene with its images and meshes into a world, and [`Scene::save`] writes an edited
-//! world back. `docs/scene.md` in the repository describes every key, and [`scene_schema`] gives
-//! them as a JSON Schema.
+//! world back. [`Scene::load_from`] takes the files from a host's own [`Assets`] instead. `docs/scene.md` in the
+//! repository describes every key, and [`scene_schema`] gives them as a JSON Schema.
 //!
 //! ```
 //! use sward_scene::Scene;
@@ -40,6 +40,7 @@
 //! | `exr` | OpenEXR images |
 //! | `bitmap` | TGA, BMP and JPEG images |
 
+mod assets;
 mod atomic;
 mod document;
 mod error;
@@ -50,9 +51,11 @@ mod paths;
 mod save;
 mod scene;
 mod starter;
+mod store;
 mod table;
 mod tint;
 
+pub use assets::Assets;
 pub use atomic::AtomicFile;
 pub use error::SceneError;
 pub use keys::scene_schema;
@@ -61,3 +64,4 @@ pub use starter::Starter;
 pub use tint::tint_of;
 
 use scene::{Inputs, Meshes};
+use store::Store;

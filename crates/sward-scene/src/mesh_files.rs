@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use sward_mesh::Mesh;
 
+use crate::Store;
+
 pub(crate) struct MeshFile {
     pub mesh: Mesh,
     /// The file itself, and the buffers and textures beside it.
@@ -15,17 +17,17 @@ pub(crate) struct MeshFile {
 
 /// The error is the cause, to which the caller adds the name of the file.
 #[cfg(feature = "gltf")]
-pub(crate) fn read(path: &Path) -> Result<MeshFile, String> {
+pub(crate) fn read(store: &Store<'_>, path: &Path) -> Result<MeshFile, String> {
     use crate::paths;
 
     let mut files = vec![path.to_owned()];
     let fetch = |name: &str| {
-        let beside = paths::resolve(paths::folder_of(path), name);
-        let bytes = paths::read(&beside).map_err(|cause| format!("{}: {cause}", beside.display()))?;
+        let beside = store.resolve(paths::folder_of(path), name);
+        let bytes = store.read(&beside).map_err(|cause| format!("{}: {cause}", beside.display()))?;
         files.push(beside);
         Ok(bytes)
     };
-    let read = sward_gltf::read_mesh(&paths::read(path)?, fetch).map_err(|error| error.to_string())?;
+    let read = sward_gltf::read_mesh(&store.read(path)?, fetch).map_err(|error| error.to_string())?;
     Ok(MeshFile { mesh: read.mesh, files, notes: read.notes })
 }
 
@@ -38,7 +40,7 @@ pub(crate) fn write(name: &str, mesh: &Mesh, out: &mut dyn Write) -> Result<(), 
 const NOT_BUILT: &str = "this program has no mesh files, since it was built without sward's `gltf` feature";
 
 #[cfg(not(feature = "gltf"))]
-pub(crate) fn read(_: &Path) -> Result<MeshFile, String> {
+pub(crate) fn read(_: &Store<'_>, _: &Path) -> Result<MeshFile, String> {
     Err(NOT_BUILT.into())
 }
 

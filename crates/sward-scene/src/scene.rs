@@ -1,6 +1,6 @@
 //! A world with its meshes, and the files that it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -39,6 +39,8 @@ pub struct ImageInfo {
 pub(crate) struct Inputs {
     /// The scene file first.
     pub files: Vec<PathBuf>,
+    /// In place of `files`, for a scene that a host gave and that is not yet saved.
+    pub assets: Vec<PathBuf>,
     pub notes: Vec<String>,
     pub heightmap: Option<ImageInfo>,
     pub layers: Vec<ImageInfo>,
@@ -60,15 +62,15 @@ impl Scene {
         Self { world, meshes, notes: Vec::new(), inputs: Inputs::default(), saved: None }
     }
 
-    /// The scene file, unless it was made by code and never saved.
+    /// The scene file, unless it was made by code or given by a host, and never saved.
     pub fn path(&self) -> Option<&Path> {
         self.inputs.files.first().map(PathBuf::as_path)
     }
 
     /// The scene file and every file that it was loaded from or saved to: the ones to watch, and never to
-    /// write over.
+    /// write over. After [`Scene::load_from`] they are paths among the host's assets, until the scene is saved.
     pub fn files(&self) -> &[PathBuf] {
-        &self.inputs.files
+        if self.inputs.files.is_empty() { &self.inputs.assets } else { &self.inputs.files }
     }
 
     /// The image that the heights were loaded from.
@@ -92,9 +94,13 @@ impl std::fmt::Debug for Scene {
 }
 
 impl Inputs {
+    /// A file may be added again: loading ends with [`Inputs::drop_repeated_files`].
     pub fn add_file(&mut self, path: PathBuf) {
-        if !self.files.contains(&path) {
-            self.files.push(path);
-        }
+        self.files.push(path);
+    }
+
+    pub fn drop_repeated_files(&mut self) {
+        let mut seen = HashSet::new();
+        self.files.retain(|path| seen.insert(path.clone()));
     }
 }

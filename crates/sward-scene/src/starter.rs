@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sward_raster::{Channel, Hints, Raster, is_tile_pattern, painted_channels, value_range};
 use toml_edit::Value;
 
-use super::{SceneError, paths};
+use super::{SceneError, Store, paths};
 
 /// The first bake grows about this many plants at most, however large the terrain is.
 const MOST_PLANTS: f64 = 2e7;
@@ -136,7 +136,7 @@ fn open(path: &Path, hints: &mut Hints) -> Result<Raster, Box<dyn Error>> {
 }
 
 fn fault(path: &Path, error: Box<dyn Error>) -> SceneError {
-    let help = if is_tile_pattern(path) { String::new() } else { paths::suggestion(path) };
+    let help = if is_tile_pattern(path) { String::new() } else { Store::disk().suggestion(path) };
     SceneError::new(path, format_args!("{error}{help}"))
 }
 

@@ -7,15 +7,15 @@
 //! It reads a tile that overhangs the right edge in small pieces, and its LZW reader fails a piece whose
 //! codes all lie in its bit buffer already. Told that the image ends with its last tile, it reads each at once.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 
 use super::directory::{Directory, Form, LONG, PHOTOMETRIC, TILE_WIDTH, WIDTH};
+use crate::source::Reader;
 
 const BLACK_IS_ZERO: u64 = 1;
 
 pub(super) struct AsBands {
-    file: BufReader<File>,
+    file: Reader,
     position: u64,
     /// Places in the file, and the bytes to show there.
     patches: Vec<(u64, Vec<u8>)>,
@@ -25,7 +25,7 @@ pub(super) struct AsBands {
 }
 
 impl AsBands {
-    pub fn new(file: BufReader<File>, form: Form, image: &Directory) -> io::Result<Self> {
+    pub fn new(file: Reader, form: Form, image: &Directory) -> io::Result<Self> {
         let photometric = (image.field(PHOTOMETRIC))
             .ok_or_else(|| io::Error::other("the TIFF is damaged: it has no photometric interpretation"))?;
         let mut patches = vec![

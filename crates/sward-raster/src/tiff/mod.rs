@@ -8,13 +8,12 @@ mod mask;
 mod samples;
 
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
 
 use tiff::TiffError;
 use tiff::decoder::{ChunkType, Limits};
 use tiff::tags::Tag;
 
-use crate::{Decoder, Depth, Flip, Header, RasterError, Result, Run, Sink, buffered, zeroed};
+use crate::{Decoder, Depth, Flip, Header, Input, RasterError, Result, Run, Sink, zeroed};
 use bands::AsBands;
 use directory::{Contents, Directory, Form};
 use mask::masked;
@@ -40,29 +39,28 @@ struct Chunks {
     flip: Flip,
 }
 
-pub(super) fn open(path: &Path, len: u64) -> Result<Decoder> {
-    let Contents { form, image, mask, notes } = Contents::read(buffered(path)?)?;
-    let (mut image, flip) = open_image(path, len, form, &image, None)?;
+pub(super) fn open(input: &Input) -> Result<Decoder> {
+    let Contents { form, image, mask, notes } = Contents::read(input.reader()?)?;
+    let (mut image, flip) = open_image(input, form, &image, None)?;
     image.header.notes.extend(notes);
     match mask {
-        Some(mask) => Ok(masked(image, open_image(path, len, form, &mask, Some(flip))?.0)),
+        Some(mask) => Ok(masked(image, open_image(input, form, &mask, Some(flip))?.0)),
         None => Ok(image),
     }
 }
 
 /// An image's decoder, and how it is flipped. A mask is given the flip of its image.
 fn open_image(
-    path: &Path,
-    len: u64,
+    input: &Input,
     form: Form,
     image: &Directory,
     mask_flip: Option<Flip>,
 ) -> Result<(Decoder, Flip)> {
-    let bands = AsBands::new(buffered(path)?, form, image)?;
+    let bands = AsBands::new(input.reader()?, form, image)?;
     let photometric = bands.photometric;
     let mut limits = Limits::default();
     // No chunk is longer than its file, and we allocate the decoded chunks ourselves.
-    limits.intermediate_buffer_size = len as usize;
+    limits.intermediate_buffer_size = input.len as usize;
     let mut decoder = TiffDecoder::new(bands)?.with_limits(limits);
     let height = decoder.dimensions()?.1;
     let size = image.size();
@@ -133,12 +131,13 @@ fn open_image(
     if strips && chunks.size[0] != size[0] {
         return Err(RasterError::damaged("TIFF", "it has both strips and tiles"));
     }
-    if chunks.offsets.iter().zip(&chunks.byte_counts).any(|(at, count)| at.saturating_add(*count) > len) {
+    if chunks.offsets.iter().zip(&chunks.byte_counts).any(|(at, count)| at.saturating_add(*count) > input.len)
+    {
         return Err(RasterError::cut_off());
     }
     if !chunks.byte_counts.contains(&0) {
         // Fax coding can spend a single bit on a row.
-        header.check_against(len, if depth.bits() == 1 { 8 * size[0] as u64 + 8192 } else { 8192 })?;
+        header.check_against(input.len, if depth.bits() == 1 { 8 * size[0] as u64 + 8192 } else { 8192 })?;
     }
     if !chunks.plain_strips {
         header.buffer_bytes = chunks.row_bytes(chunks.size[0]) * chunks.size[1];

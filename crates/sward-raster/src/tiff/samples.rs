@@ -124,7 +124,7 @@ impl Converter {
             Depth::Signed(16) => each(out, row, |b| i16::from_ne_bytes(b).into()),
             Depth::Signed(32) => each(out, row, |b| i32::from_ne_bytes(b).into()),
             Depth::Signed(_) => each(out, row, |b| i64::from_ne_bytes(b) as f64),
-            Depth::Float(16) => each(out, row, |b| exr::prelude::f16::from_ne_bytes(b).into()),
+            Depth::Float(16) => each(out, row, |b| half::f16::from_ne_bytes(b).into()),
             Depth::Float(32) => each(out, row, |b| f32::from_ne_bytes(b).into()),
             Depth::Float(_) => each(out, row, f64::from_ne_bytes),
         }

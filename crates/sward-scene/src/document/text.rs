@@ -26,7 +26,7 @@ impl Text {
         Self::decode(&bytes).map_err(|cause| SceneError::new(path, cause))
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, &'static str> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, &'static str> {
         const NOT_TEXT: &str =
             "this is not a scene, which is a text file; `sward init` starts one from a heightmap";
         if bytes.len() as u64 > MAX_BYTES {

@@ -11,9 +11,10 @@ use crate::document::Node;
 use crate::error::{Fault, Result, nearest};
 use crate::keys::{Exclude, MeshName, TopKeys, VarietyKeys};
 use crate::table::forms::Located;
-use crate::{Inputs, Meshes, mesh_files, paths};
+use crate::{Inputs, Meshes, Store, mesh_files};
 
 pub struct FloraLoader<'a> {
+    store: &'a Store<'a>,
     folder: &'a Path,
     inputs: &'a mut Inputs,
     /// By name and level of detail.
@@ -22,8 +23,8 @@ pub struct FloraLoader<'a> {
 }
 
 impl<'a> FloraLoader<'a> {
-    pub fn new(folder: &'a Path, inputs: &'a mut Inputs) -> Self {
-        Self { folder, inputs, builtins: BTreeMap::new(), meshes: Meshes::new() }
+    pub fn new(store: &'a Store<'a>, folder: &'a Path, inputs: &'a mut Inputs) -> Self {
+        Self { store, folder, inputs, builtins: BTreeMap::new(), meshes: Meshes::new() }
     }
 
     pub fn load(mut self, keys: &TopKeys) -> Result<(Flora, Meshes)> {
@@ -68,16 +69,16 @@ impl<'a> FloraLoader<'a> {
     }
 
     fn file(&mut self, name: &Located) -> Result<Arc<Mesh>> {
-        let path = paths::resolve(self.folder, &name.text);
+        let path = self.store.resolve(self.folder, &name.text);
         if let Some((mesh, _)) = self.inputs.mesh_files.iter().find(|(_, own)| *own == path) {
             return Ok(mesh.clone());
         }
         let say = |what: &str| format!("mesh {}: {what}", path.display());
-        let read = mesh_files::read(&path).map_err(|cause| {
+        let read = mesh_files::read(self.store, &path).map_err(|cause| {
             let stem = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
             let help = match Builtin::from_name(&stem) {
                 Some(_) => format!("; the built-in plant is \"builtin:{stem}\""),
-                None => paths::suggestion(&path),
+                None => self.store.suggestion(&path),
             };
             Fault::new(name.at, say(&(cause + &help)))
         })?;

@@ -8,10 +8,10 @@ use sward_runtime::terrain::{Layout, Rect, Terrain, TerrainSettings};
 
 use super::image::Image;
 use super::planes::Planes;
-use crate::Inputs;
 use crate::document::Node;
 use crate::error::{Fault, Result};
 use crate::keys::{ImageKeys, TerrainKeys};
+use crate::{Inputs, Store};
 
 /// Heights and layers together. 16,385² samples with 64 layers take about half of it.
 const MAX_TERRAIN_BYTES: u64 = 32 << 30;
@@ -20,6 +20,7 @@ const MAX_PARALLEL_BUFFER: usize = 32 << 20;
 
 /// A terrain whose images are not yet open.
 pub struct Ground<'a> {
+    store: &'a Store<'a>,
     keys: &'a TerrainKeys,
     /// `[terrain]`, for the places of errors.
     table: Node<'a>,
@@ -50,20 +51,22 @@ impl<'a> Ground<'a> {
         keys: &'a TerrainKeys,
         layers: &'a [(String, ImageKeys)],
         table: Node<'a>,
+        store: &'a Store<'a>,
         folder: &Path,
     ) -> Result<Self> {
         let mut settings = keys.settings.clone();
         settings.layers = layers.iter().map(|(name, _)| name.clone()).collect();
         let ground = Self {
+            store,
             keys,
             table,
             settings,
-            heightmap: Image::new("heightmap", &keys.heightmap, folder),
+            heightmap: Image::new("heightmap", &keys.heightmap, store, folder),
             layers: layers
                 .iter()
-                .map(|(name, keys)| Image::new(format!("layer `{name}`,"), keys, folder))
+                .map(|(name, keys)| Image::new(format!("layer `{name}`,"), keys, store, folder))
                 .collect(),
-            holes: keys.holes.as_ref().map(|keys| Image::new("hole mask", keys, folder)),
+            holes: keys.holes.as_ref().map(|keys| Image::new("hole mask", keys, store, folder)),
         };
         ground.layout(ground.settings.clone())?;
         Ok(ground)
@@ -125,7 +128,7 @@ impl<'a> Ground<'a> {
     }
 
     fn open_heightmap(&self, inputs: &mut Inputs) -> Result<Raster> {
-        let raster = self.heightmap.open(inputs)?;
+        let raster = self.heightmap.open(self.store, inputs)?;
         let [width, height] = raster.header().size;
         if width == 1 || height == 1 {
             return Err(self
@@ -149,7 +152,7 @@ impl<'a> Ground<'a> {
             };
             let position = files.iter().position(is_its_file).unwrap_or(files.len());
             if position == files.len() {
-                files.push(WeightFile { raster: image.open(inputs)?, uses: Vec::new() });
+                files.push(WeightFile { raster: image.open(self.store, inputs)?, uses: Vec::new() });
             }
             let WeightFile { raster, uses } = &mut files[position];
             raster.header().check_channel(image.keys.channel.as_ref()).map_err(|error| image.fault(error))?;

@@ -7,7 +7,7 @@ use sward_raster::{Raster, WeightRequest};
 
 use crate::error::{Fault, Result};
 use crate::keys::ImageKeys;
-use crate::{ImageInfo, Inputs, paths};
+use crate::{ImageInfo, Inputs, Store};
 
 pub struct Image<'a> {
     /// What it is to the scene, such as `heightmap`.
@@ -17,14 +17,14 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    pub fn new(role: impl Into<String>, keys: &'a ImageKeys, folder: &Path) -> Self {
-        Self { role: role.into(), path: paths::resolve(folder, &keys.file.text), keys }
+    pub fn new(role: impl Into<String>, keys: &'a ImageKeys, store: &Store<'_>, folder: &Path) -> Self {
+        Self { role: role.into(), path: store.resolve(folder, &keys.file.text), keys }
     }
 
     /// Reads its header, and adds its files and the header's notes to `inputs`.
-    pub fn open(&self, inputs: &mut Inputs) -> Result<Raster> {
-        let raster = Raster::open(&self.path, &self.keys.hints)
-            .map_err(|error| self.fault(format_args!("{error}{}", paths::suggestion(&self.path))))?;
+    pub fn open(&self, store: &Store<'_>, inputs: &mut Inputs) -> Result<Raster> {
+        let raster = Raster::open_from(store, &self.path, &self.keys.hints)
+            .map_err(|error| self.fault(format_args!("{error}{}", store.suggestion(&self.path))))?;
         raster.files().for_each(|file| inputs.add_file(file.into()));
         inputs.notes.extend(raster.header().notes.iter().map(|note| self.say(note)));
         Ok(raster)

@@ -15,7 +15,7 @@ use crate::document::{self, Node, Text};
 use crate::error::{Fault, Result};
 use crate::scene::Saved;
 use crate::table::forms::Located;
-use crate::{Inputs, Meshes, Scene, SceneError, keys, paths};
+use crate::{Assets, Inputs, Meshes, Scene, SceneError, Store, keys, paths};
 use flora::FloraLoader;
 use ground::Ground;
 
@@ -23,26 +23,61 @@ impl Scene {
     /// Reads a scene file and every file that it names. Images are decoded on rayon's threads.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
-        let Text { text, note, .. } = Text::read(path)?;
+        Self::from_text(Text::read(path)?, &Store::disk(), path)
+    }
+
+    /// Reads a scene, and every file that it names, from a host's own assets. The disk is not touched.
+    ///
+    /// `path` is the scene's among the assets, and the paths in the scene are relative to its folder. The scene has
+    /// no [file](Scene::path) until [`Scene::save_as`] gives it one.
+    ///
+    /// ```
+    /// use std::collections::HashMap;
+    ///
+    /// let text = "[terrain]\nheightmap = 'flat.r16'\nheight_range = [0, 100]";
+    /// let mut assets: HashMap<String, Vec<u8>> = HashMap::new();
+    /// assets.insert("levels/scene.toml".into(), text.into());
+    /// assets.insert("levels/flat.r16".into(), vec![0; 2 * 65 * 65]);
+    ///
+    /// let scene = sward_scene::Scene::load_from(&assets, "levels/scene.toml")?;
+    /// assert_eq!(scene.world.terrain().height_at(32.0, 32.0), Some(0.0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load_from(assets: &dyn Assets, path: &str) -> Result<Self, SceneError> {
+        let store = Store::of(assets);
+        let path = store.resolve(Path::new(""), path);
+        let bytes = store
+            .read(&path)
+            .map_err(|cause| SceneError::new(&path, format_args!("cannot read the scene: {cause}")))?;
+        let text = Text::decode(&bytes).map_err(|cause| SceneError::new(&path, cause))?;
+        let mut scene = Self::from_text(text, &store, &path)?;
+        // A save must not take the host's paths for places on the disk.
+        scene.inputs.assets = std::mem::take(&mut scene.inputs.files);
+        scene.inputs.mesh_files.clear();
+        Ok(scene)
+    }
+
+    fn from_text(Text { text, note, .. }: Text, store: &Store<'_>, path: &Path) -> Result<Self, SceneError> {
         let mut inputs =
             Inputs { files: vec![path.into()], notes: Vec::from_iter(note), ..Inputs::default() };
-        let (world, meshes) =
-            load(&text, paths::folder_of(path), &mut inputs).map_err(|fault| fault.locate(path, &text))?;
+        let (world, meshes) = load(&text, store, paths::folder_of(path), &mut inputs)
+            .map_err(|fault| fault.locate(path, &text))?;
+        inputs.drop_repeated_files();
         let saved = Some(Saved { world: world.clone(), meshes: meshes.clone() });
         Ok(Self { world, meshes, notes: std::mem::take(&mut inputs.notes), inputs, saved })
     }
 }
 
 /// Every key is checked before any image is decoded, so a slip in a large scene shows at once.
-fn load(text: &str, folder: &Path, inputs: &mut Inputs) -> Result<(World, Meshes)> {
+fn load(text: &str, store: &Store<'_>, folder: &Path, inputs: &mut Inputs) -> Result<(World, Meshes)> {
     let document = document::parse(text, keys::takes_paths)?;
     let top = Node::root(document.as_table());
     let keys = keys::read(top)?;
-    let ground = Ground::new(&keys.terrain, &keys.layers, top.get("terrain").unwrap_or(top), folder)?;
-    let (flora, meshes) = FloraLoader::new(folder, inputs).load(&keys)?;
+    let ground = Ground::new(&keys.terrain, &keys.layers, top.get("terrain").unwrap_or(top), store, folder)?;
+    let (flora, meshes) = FloraLoader::new(store, folder, inputs).load(&keys)?;
     flora::check_excluded_names(&keys.excludes, &flora)?;
-    let foliage = stored(keys.foliage.as_ref(), "foliage", folder, inputs, Foliage::from_bytes)?;
-    let removals = stored(keys.removals.as_ref(), "removals", folder, inputs, Removals::from_bytes)?;
+    let foliage = stored(keys.foliage.as_ref(), "foliage", store, folder, inputs, Foliage::from_bytes)?;
+    let removals = stored(keys.removals.as_ref(), "removals", store, folder, inputs, Removals::from_bytes)?;
 
     let locate = |error| flora::locate(top, error);
     let terrain = ground.load(inputs, |layout| flora.check(layout).map_err(locate))?;
@@ -66,15 +101,16 @@ fn load(text: &str, folder: &Path, inputs: &mut Inputs) -> Result<(World, Meshes
 fn stored<T, E: Display>(
     name: Option<&Located>,
     role: &str,
+    store: &Store<'_>,
     folder: &Path,
     inputs: &mut Inputs,
     from_bytes: impl FnOnce(&[u8]) -> Result<T, E>,
 ) -> Result<Option<T>> {
     let Some(name) = name else { return Ok(None) };
-    let path = paths::resolve(folder, &name.text);
+    let path = store.resolve(folder, &name.text);
     let fault =
         |cause: &dyn Display| Fault::new(name.at, format_args!("{role} file {}: {cause}", path.display()));
-    let bytes = paths::read(&path).map_err(|cause| fault(&(cause + &paths::suggestion(&path))))?;
+    let bytes = store.read(&path).map_err(|cause| fault(&(cause + &store.suggestion(&path))))?;
     inputs.add_file(path.clone());
     from_bytes(&bytes).map(Some).map_err(|error| fault(&error))
 }

@@ -1,5 +1,6 @@
 //! What goes in: images, scene files and meshes, and saving them again.
 
+mod assets;
 mod damage;
 mod doubtful;
 mod errors;
