@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::source::Source;
-use super::{ExportError, ExportSettings, glb, usda};
+use super::{ExportError, ExportSettings, SideFile, glb, side_files, usda};
 use sward_scene::Scene;
 
 /// A kind of output file.
@@ -47,6 +47,32 @@ impl Format {
     /// Whether it holds the varieties' meshes, and can hold the ground's.
     pub fn carries_meshes(self) -> bool {
         matches!(self, Self::Glb | Self::Usda | Self::Tscn)
+    }
+
+    /// The files that an export with these settings names, and that must be written into its folder.
+    ///
+    /// Only a `.usda` has any, and only with [`ExportSettings::file_stem`].
+    ///
+    /// ```no_run
+    /// use sward_export::{ExportSettings, Format};
+    /// use sward_scene::{AtomicFile, Scene};
+    ///
+    /// let scene = Scene::load("scene.toml")?;
+    /// let mut settings = ExportSettings::default();
+    /// settings.file_stem = Some("plants".into());
+    /// for side_file in Format::Usda.side_files(&scene, &settings) {
+    ///     let mut file = AtomicFile::create(side_file.name())?;
+    ///     side_file.write(&mut file)?;
+    ///     file.commit()?;
+    /// }
+    /// // Then give the same settings to the `Exporter` of `plants.usda`.
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn side_files(self, scene: &Scene, settings: &ExportSettings) -> Vec<SideFile> {
+        match self {
+            Self::Usda => side_files::textures(&Source::new(scene, settings)),
+            Self::Sward | Self::Csv | Self::Glb | Self::Tscn | Self::Png => Vec::new(),
+        }
     }
 
     /// Fails if an export would pass this format's ceiling.

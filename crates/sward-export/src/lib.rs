@@ -33,6 +33,7 @@ mod format;
 mod glb;
 mod ground;
 mod map;
+mod side_files;
 mod source;
 mod spool;
 mod text;
@@ -48,6 +49,7 @@ use sward_scene::Scene;
 
 pub use error::ExportError;
 pub use format::Format;
+pub use side_files::SideFile;
 use source::Source;
 use text::grouped;
 
@@ -62,6 +64,11 @@ pub struct ExportSettings {
     /// Where `.glb` and `.usda` keep a nameless scratch file, about as large as the output. Default: the
     /// system's temporary folder.
     pub scratch_folder: Option<PathBuf>,
+    /// The output's file name without its folder and extension, as `plants` for `out/plants.usda`.
+    ///
+    /// With it, a `.usda` names its textures as [side files](Format::side_files), which the caller must write.
+    /// Without it, the file stands alone and has no textures.
+    pub file_stem: Option<String>,
 }
 
 /// Writes batches to one output, as they come. Its memory does not grow with their plants.

@@ -20,4 +20,4 @@ mod read;
 mod write;
 
 pub use read::{GltfError, GltfMesh, read_mesh};
-pub use write::{GlbTooLarge, GlbWriter, MAX_GLB_BYTES, write_mesh};
+pub use write::{GlbTooLarge, GlbWriter, MAX_GLB_BYTES, encode_png, write_mesh};

@@ -181,11 +181,7 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
         if let Some(index) = self.textures.iter().position(|known| known == texture) {
             return Ok(index);
         }
-        let mut png = Vec::new();
-        PngEncoder::new(&mut png)
-            .write_image(texture.pixels(), texture.width(), texture.height(), image::ExtendedColorType::Rgba8)
-            .map_err(io::Error::other)?;
-        let view = self.view(&png, json!({}))?;
+        let view = self.view(&encode_png(texture)?, json!({}))?;
         let image = self.push(List::Images, &json!({ "bufferView": view, "mimeType": "image/png" }));
         self.textures.push(texture.clone());
         Ok(self.push(List::Textures, &json!({ "source": image })))
@@ -230,6 +226,15 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
         }
         Ok(())
     }
+}
+
+/// A texture as a PNG file.
+pub fn encode_png(texture: &Texture) -> io::Result<Vec<u8>> {
+    let mut png = Vec::new();
+    PngEncoder::new(&mut png)
+        .write_image(texture.pixels(), texture.width(), texture.height(), image::ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)?;
+    Ok(png)
 }
 
 fn float_accessor(view: usize, width: usize, count: usize) -> Value {
