@@ -4,13 +4,13 @@ use crate::build::{Builder, Built, Job, Order, Outcome, Tiles};
 use crate::recipe::{Recipe, SLACK};
 use crate::tasks::{Runner, Tasks, Ticket, Workers, cores};
 use crate::{Batch, BatchId, Error, Executor, Rect, Region, Simd, Terrain, TerrainSource, World};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::iter::Peekable;
 use std::sync::Arc;
 use std::time::Instant;
 use sward_scatter::Section;
 
-/// How to bake. None of it but the region changes a byte of the result.
+/// How to bake. None of it but the region and the choice of varieties changes a byte of the result.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct BakeSettings {
@@ -24,9 +24,17 @@ pub struct BakeSettings {
     #[cfg(feature = "gpu")]
     pub gpu: Option<crate::Gpu>,
     executor: Option<HostExecutor>,
+    varieties: Option<BTreeSet<String>>,
 }
 
 impl BakeSettings {
+    /// Grows only the varieties with these names. Their batches are exactly those of a whole bake, so they still keep
+    /// clear of a variety that is left out.
+    #[must_use]
+    pub fn with_varieties(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { varieties: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
     /// Builds on the host's executor, and starts no threads. [`BakeSettings::threads`] then says only how many tasks
     /// should be able to run at once.
     ///
@@ -109,12 +117,12 @@ impl<S: TerrainSource> World<S> {
         let components = self.components_in(region, "a bake")?;
         let count = components.len() as u64;
         let layout = self.layout().clone();
-        let recipes = self.recipes().to_vec();
+        let recipes = self.recipes_to_bake(settings)?;
         let plan = (0..).zip(components).flat_map(move |(component, at)| {
-            let sections = |(index, recipe): (u32, &Arc<Recipe>)| {
-                recipe.planting.sections_in(index, &layout, at, region)
+            let sections = |(index, recipe): &(u32, Arc<Recipe>)| {
+                recipe.planting.sections_in(*index, &layout, at, region)
             };
-            let varieties: Vec<_> = (0..).zip(&recipes).map(sections).collect();
+            let varieties: Vec<_> = recipes.iter().map(sections).collect();
             varieties.into_iter().flatten().map(move |section| Step { component, section })
         });
         let plan: Box<dyn Iterator<Item = Step> + Send> = Box::new(plan);
@@ -142,6 +150,14 @@ impl<S: TerrainSource> World<S> {
             ready: Default::default(),
             stats: BakeStats { threads, ..BakeStats::default() },
         })
+    }
+
+    /// Each with its place in the flora.
+    fn recipes_to_bake(&self, settings: &BakeSettings) -> Result<Vec<(u32, Arc<Recipe>)>, Error> {
+        let all = (0..).zip(self.recipes().iter().cloned());
+        let Some(mut names) = settings.varieties.clone() else { return Ok(all.collect()) };
+        let chosen = all.filter(|(_, recipe)| names.remove(&*recipe.growth().name)).collect();
+        names.pop_first().map_or(Ok(chosen), |name| Err(Error::UnknownVariety(name)))
     }
 }
 
