@@ -30,7 +30,9 @@ impl Tree {
         }
     }
 
-    fn query(&self, touches: impl Fn(&Bounds) -> bool, mut emit: impl FnMut(Range<u32>)) {
+    /// Gives the instances of every leaf whose box passes a test of the caller's own. The test must pass any box that
+    /// holds one that passes.
+    pub fn query(&self, touches: impl Fn(&Bounds) -> bool, mut emit: impl FnMut(Range<u32>)) {
         let mut runs = Runs::new(|range, _| emit(range));
         if let Some(root) = self.root() {
             self.visit_leaves(root, &touches, &mut |leaf| runs.push(leaf, 0));

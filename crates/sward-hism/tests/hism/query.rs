@@ -58,6 +58,19 @@ fn an_endless_ray_along_a_face_touches_it() {
 }
 
 #[test]
+fn a_test_of_the_callers_own_gives_the_leaves_that_pass_it() {
+    let tree = Field::lattice(1.0, 20, 0.5).tree;
+    let passes = |[_, max]: &[[f32; 3]; 2]| max[0] + max[2] > tree.bounds().unwrap()[1][0] * 1.5;
+    let mut found = Vec::new();
+    tree.query(passes, |range| found.extend(range));
+    let leaves = tree.nodes().iter().filter(|node| node.is_leaf() && passes(&node.bounds()));
+    let mut expected: Vec<u32> = leaves.flat_map(|leaf| leaf.instances()).collect();
+    expected.sort_unstable();
+    assert!(!expected.is_empty() && expected.len() < tree.len());
+    assert_eq!(found, expected);
+}
+
+#[test]
 fn shapes_that_make_no_sense_touch_nothing() {
     let tree = Field::lattice(1.0, 2, 0.5).tree;
     let mut found = 0;
