@@ -23,7 +23,21 @@ pub struct Foliage {
     pub(crate) first_unreported: u32,
     /// Where each older plant that has been touched since was at that time, if anywhere.
     touched: BTreeMap<u32, Option<Place>>,
+    recording: Recording,
 }
+
+/// Whether [`Foliage::record_changes`] is running on this very set, and nothing has taken its changes.
+#[derive(Debug, Default)]
+struct Recording(bool);
+
+impl Clone for Recording {
+    fn clone(&self) -> Self {
+        Self(false)
+    }
+}
+
+/// The variety and place of each plant that was touched.
+type Changes = Vec<(Arc<str>, [f64; 2])>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Place {
@@ -112,6 +126,7 @@ impl Foliage {
     /// where it is now. Places that it only passed through are left out, so nothing piles up if this is
     /// never called. Freshly loaded foliage has no changes.
     pub fn take_changes(&mut self) -> Vec<(Arc<str>, [f64; 2])> {
+        self.recording = Recording(false);
         let touched = std::mem::take(&mut self.touched);
         let first_new = std::mem::replace(&mut self.first_unreported, self.next_id);
         let old = touched.into_iter().flat_map(|(id, then)| {
@@ -121,6 +136,16 @@ impl Foliage {
         old.chain(new)
             .map(|place| (self.varieties[place.variety as usize].name.clone(), place.position))
             .collect()
+    }
+
+    /// Runs an edit, and gives its result with what [`Foliage::take_changes`] then gives. There is no list if the edit put
+    /// another set in this one's place, or took the changes itself, since any plant may then differ.
+    pub fn record_changes<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> (T, Option<Changes>) {
+        self.recording = Recording(true);
+        let outcome = edit(self);
+        let is_whole = self.recording.0;
+        let changes = self.take_changes();
+        (outcome, is_whole.then_some(changes))
     }
 
     fn plant_at(&self, id: u32, place: Place) -> Option<&Plant> {
