@@ -52,6 +52,48 @@ impl CellSet {
         self.blocks.is_empty()
     }
 
+    /// Every id, block by block.
+    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        self.blocks.iter().flat_map(|(&block, bits)| ids_in(block, bits))
+    }
+
+    /// Adds all of another set's ids.
+    pub fn merge(&mut self, other: &Self) {
+        other.blocks().for_each(|(block, bits)| _ = self.insert_block(block, bits));
+    }
+
+    /// Takes all of another set's ids out. The time goes with the size of the other set.
+    pub fn subtract(&mut self, other: &Self) {
+        for (block, gone) in &other.blocks {
+            let Some(bits) = self.blocks.get_mut(block) else { continue };
+            bits.iter_mut().zip(gone).for_each(|(bits, gone)| *bits &= !gone);
+            if *bits == BlockBits::default() {
+                self.blocks.remove(block);
+            }
+        }
+    }
+
+    /// The ids that another set lacks. The time goes with the size of this set.
+    #[must_use]
+    pub fn difference(&self, other: &Self) -> Self {
+        self.combined(other, |own, others| own & !others)
+    }
+
+    /// The ids that another set has too. The time goes with the size of this set.
+    #[must_use]
+    pub fn intersection(&self, other: &Self) -> Self {
+        self.combined(other, |own, others| own & others)
+    }
+
+    fn combined(&self, other: &Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        let mut combined = Self::default();
+        for (&block, own) in &self.blocks {
+            let others = other.block(block).copied().unwrap_or_default();
+            combined.insert_block(block, std::array::from_fn(|byte| combine(own[byte], others[byte])));
+        }
+        combined
+    }
+
     /// The ids that are in one of two sets and not in the other.
     pub fn symmetric_difference<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u64> + 'a {
         let only_in = |this: &'a Self, that: &'a Self| {
@@ -79,6 +121,33 @@ impl CellSet {
         Self { blocks: blocks.map(|(block, bits)| (*block, *bits)).collect() }
     }
 
+    /// The ids whose candidates lie in an area, which holds its least world x and z and not its greatest. They may be
+    /// those of any variety on the placement's lattice.
+    #[must_use]
+    pub fn inside(&self, placement: &Placement, frame: &Frame, area: [[f64; 2]; 2]) -> Self {
+        let whole = Placement { share: None, ..placement.clone() };
+        let holds = |point: [f64; 2]| (0..2).all(|k| (area[0][k]..area[1][k]).contains(&point[k]));
+        let mut inside = Self::default();
+        for (block, bits) in self.within(placement, frame, area).blocks {
+            if block_area(placement, frame, block).into_iter().all(holds) {
+                inside.insert_block(block, bits);
+                continue;
+            }
+            let held = ids_in(block, &bits).filter(|&id| whole.position(frame, id).is_some_and(holds));
+            held.for_each(|id| _ = inside.insert(id));
+        }
+        inside
+    }
+
+    /// For each block that is in use, the least and greatest world x and z of its candidates, and its ids.
+    pub fn by_area<'a>(
+        &'a self,
+        placement: &'a Placement,
+        frame: &'a Frame,
+    ) -> impl Iterator<Item = ([[f64; 2]; 2], impl Iterator<Item = u64> + Clone)> {
+        self.blocks.iter().map(|(&block, bits)| (block_area(placement, frame, block), ids_in(block, bits)))
+    }
+
     /// The set in a form to store: each block of 16 × 16 cells that is in use, in order, with one bit for each
     /// of its cells, along the rows, lowest bit first.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = ([i32; 2], [u8; 32])> + '_ {
@@ -99,6 +168,21 @@ impl CellSet {
     pub(crate) fn block(&self, block: [i32; 2]) -> Option<&BlockBits> {
         self.blocks.get(&block)
     }
+}
+
+fn ids_in(block: [i32; 2], bits: &BlockBits) -> impl Iterator<Item = u64> + Clone {
+    (0..bits.len() * 8).filter(|&cell| is_set(bits, cell)).map(move |cell| id_of(block, cell))
+}
+
+fn block_area(placement: &Placement, frame: &Frame, block: [i32; 2]) -> [[f64; 2]; 2] {
+    let [x, z] = [0, 1].map(|k| {
+        let axis = placement.lattice.axis(frame, k);
+        // Rounding to f32 carries a candidate less than this far out of its block.
+        let slack = 1e-6 * (axis.block_quads + 1.0) * axis.spacing;
+        let first = i64::from(block[k]);
+        [axis.metres(first) - slack, axis.metres(first + 1) + slack]
+    });
+    [[x[0], z[0]], [x[1], z[1]]]
 }
 
 #[inline(always)]
