@@ -127,6 +127,11 @@ impl Batch {
         self.id_base().map_or(instance.id.into(), |base| instance.wide_id(base))
     }
 
+    /// The index among [`Batch::instances`] of the plant with this id, if the batch holds it.
+    pub fn index_of(&self, id: u64) -> Option<usize> {
+        self.instances().iter().position(|instance| self.plant_id(instance) == id)
+    }
+
     /// Where one of the batch's plants stands in the world.
     pub fn position(&self, instance: &Instance) -> [f64; 3] {
         let origin = self.origin();

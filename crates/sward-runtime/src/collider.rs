@@ -1,7 +1,8 @@
 //! The solid part of a plant.
 
-use crate::Error;
 use crate::error::require;
+use crate::{Bounds, Error};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// The solid part of a variety's plants, in metres in the mesh's own space.
@@ -33,6 +34,33 @@ pub enum Collider {
 }
 
 impl Collider {
+    /// The collider of a plant that has this scale along the mesh's axes. It has still to be turned and moved with the
+    /// plant.
+    #[must_use]
+    pub fn scaled(self, scale: [f32; 3]) -> Self {
+        let scale = Vec3::from(scale);
+        let scaled = |point: [f32; 3]| (Vec3::from(point) * scale).to_array();
+        match self {
+            Self::Cylinder { radius, height } => {
+                Self::Cylinder { radius: radius * scale.x.max(scale.z), height: height * scale.y }
+            }
+            Self::Sphere { radius, center } => {
+                Self::Sphere { radius: radius * scale.max_element(), center: scaled(center) }
+            }
+            Self::Box { min, max } => Self::Box { min: scaled(min), max: scaled(max) },
+        }
+    }
+
+    /// A box that holds it at any scales up to 1.
+    pub(crate) fn bounds(self) -> Bounds {
+        let (min, max, margin) = match self {
+            Self::Cylinder { radius, height } => ([-radius, 0.0, -radius], [radius, height, radius], 0.0),
+            Self::Sphere { radius, center } => (center, center, radius),
+            Self::Box { min, max } => (min, max, 0.0),
+        };
+        [min.map(|edge| edge.min(0.0) - margin), max.map(|edge| edge.max(0.0) + margin)]
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let is_length = |metres: f32| metres > 0.0 && metres <= 1e4;
         let is_point = |point: [f32; 3]| point.iter().all(|metres| metres.abs() <= 1e4);

@@ -55,6 +55,9 @@ pub enum Error {
     /// The terrain source answered for this tile with one from another place, or of another layout.
     #[error("the terrain source gave a tile of another place or layout for tile {0:?}")]
     WrongTile([i32; 2]),
+    /// A [`Delta`](crate::Delta) removes or restores plants of a lattice that this world does not have.
+    #[error("the delta was made for another flora: a seed, a density, a sampler or a name differs")]
+    OtherFlora,
     /// The operating system would not start the worker threads.
     #[error("cannot start the worker threads: {0}")]
     Threads(String),
@@ -76,6 +79,7 @@ pub(crate) fn require(
     if holds { Ok(()) } else { Err(Error::Invalid { field, value: format!("{value:?}"), rule }) }
 }
 
+#[inline]
 pub(crate) fn require_point(field: &'static str, point: [f64; 3]) -> Result<(), Error> {
     require(point.iter().all(|part| part.abs() <= 1e15), field, point, "must be a finite point")
 }

@@ -2,7 +2,8 @@
 //!
 //! A [`World`] is a terrain, the [`Flora`] that grows on it, and what has been placed, excluded and felled. By
 //! itself it can be [baked](World::bake) and [queried](World::nearest). A [`Runtime`] keeps its plants built around
-//! the viewers, and tells the host through [`Event`]s.
+//! the viewers, and tells the host through [`Event`]s. A [`Tracker`] tells a physics engine of the plants near the
+//! players, and a [`Delta`] tells a client of those that were felled.
 //!
 //! ```
 //! use sward_runtime::{Event, Flora, GrassType, Layout, Rect, Runtime, RuntimeSettings, Terrain, Variety, World};
@@ -31,10 +32,12 @@ mod build;
 mod collider;
 mod error;
 mod flora;
+mod geometry;
 mod recipe;
 mod region;
 mod runtime;
 mod tasks;
+mod tracker;
 mod world;
 
 pub use bake::{Bake, BakeSettings, BakeStats};
@@ -45,7 +48,11 @@ pub use flora::{Avoid, Flora, GrassType, Variety};
 pub use region::Region;
 pub use runtime::{Budgets, Counters, Event, Quality, Runtime, RuntimeSettings, Status, Threads, Work};
 pub use tasks::{Executor, Task};
-pub use world::{ExclusionId, Found, Removals, RemovalsError, StaleRemovals, World};
+pub use tracker::{TrackedPlant, Tracker, TrackerEvent, TrackerSettings};
+pub use world::{
+    Cast, Delta, DeltaError, ExclusionId, Found, Impact, QueryBudgets, QueryCounters, Removals,
+    RemovalsError, StaleRemovals, World,
+};
 
 /// The type of [`Variety::user`] comes from here.
 pub use serde_json;

@@ -37,10 +37,12 @@ impl Region {
         Self { min, max }
     }
 
+    #[inline]
     pub(crate) fn around(point: [f64; 2], reach: f64) -> Self {
         Self::new(point, point).grown(reach)
     }
 
+    #[inline]
     pub(crate) fn of_quads(layout: &Layout, quads: Rect) -> Self {
         Self::new(layout.sample_position(quads.min), layout.sample_position(quads.max))
     }
@@ -53,27 +55,32 @@ impl Region {
         layout.quads_under(self.min, self.max)
     }
 
+    #[inline]
     pub(crate) fn grown(self, metres: f64) -> Self {
         Self::new(self.min.map(|edge| edge - metres), self.max.map(|edge| edge + metres))
     }
 
     /// Widened to reach a point.
+    #[inline]
     pub(crate) fn with(self, point: [f64; 2]) -> Self {
         Self::new([0, 1].map(|k| self.min[k].min(point[k])), [0, 1].map(|k| self.max[k].max(point[k])))
     }
 
     /// The least region around both.
+    #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         self.with(other.min).with(other.max)
     }
 
     /// The part in both, which may be only an edge.
+    #[inline]
     pub(crate) fn shared(self, other: Self) -> Option<Self> {
         let min = [0, 1].map(|k| self.min[k].max(other.min[k]));
         let max = [0, 1].map(|k| self.max[k].min(other.max[k]));
         (min[0] <= max[0] && min[1] <= max[1]).then_some(Self { min, max })
     }
 
+    #[inline]
     pub(crate) fn encloses(self, other: Self) -> bool {
         self.shared(other) == Some(other)
     }
@@ -89,5 +96,10 @@ impl Region {
     /// How far a coordinate lies outside it, along x (axis 0) or z (axis 1).
     pub(crate) fn gap(self, axis: usize, at: f64) -> f64 {
         (self.min[axis] - at).max(at - self.max[axis]).max(0.0)
+    }
+
+    /// How far a point on the map lies outside it.
+    pub(crate) fn distance_to(self, [x, z]: [f64; 2]) -> f64 {
+        glam::DVec2::new(self.gap(0, x), self.gap(1, z)).length()
     }
 }

@@ -1,4 +1,4 @@
-//! The tiles that a bake or a query has asked of a terrain source.
+//! The tiles that a bake has asked of a terrain source.
 
 use crate::{Error, Layout, Rect, Terrain, TerrainSource, Tile, TileState};
 use std::collections::BTreeMap;
@@ -28,10 +28,6 @@ impl Tiles {
     pub(crate) fn ask_again(&mut self, source: &impl TerrainSource) {
         let loading = self.answers.iter_mut().filter(|(_, state)| matches!(state, TileState::Pending));
         loading.for_each(|(index, state)| *state = source.tile(*index));
-    }
-
-    pub(crate) fn forget(&mut self, layout: &Layout, quads: Rect) {
-        self.answers.retain(|index, _| layout.tile_rect(*index).intersection(quads).is_none());
     }
 
     /// Once there are many tiles, keeps only those next to some quads.

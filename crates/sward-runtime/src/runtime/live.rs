@@ -89,6 +89,16 @@ impl Live {
         self.pages.values().flat_map(|page| &page.entries).map(|entry| &entry.batch)
     }
 
+    /// The batches whose boxes pass a test, which must pass any box that holds one that passes.
+    pub(super) fn batches_where(
+        &self,
+        passes: impl Fn(&Bounds) -> bool + Copy,
+    ) -> impl Iterator<Item = &Batch> {
+        let pages = self.pages.values().filter(move |page| passes(&page.bounds));
+        let entries = pages.flat_map(|page| &page.entries);
+        entries.filter(move |entry| passes(&entry.bounds)).map(|entry| &entry.batch)
+    }
+
     pub(super) fn get(&self, key: Key) -> Option<&Batch> {
         let page = self.pages.get(&page_of(key))?;
         let (bit, index) = page.locate(key.cell);

@@ -19,6 +19,7 @@ mod memory;
 mod outbox;
 mod pace;
 mod pages;
+mod picking;
 mod queue;
 mod ranges;
 mod report;

@@ -85,7 +85,7 @@ impl<S: TerrainSource> World<S> {
     pub fn remove_exclusion(&mut self, id: ExclusionId) -> bool {
         let Some((exclusion, varieties)) = self.exclusions.by_id.remove(&id) else { return false };
         self.exclusions.by_place.remove(&entry(id, &exclusion));
-        self.journal.mark_plants(varieties, Patch::under(&exclusion));
+        self.mark_plants(varieties, Patch::under(&exclusion));
         true
     }
 
@@ -99,7 +99,7 @@ impl<S: TerrainSource> World<S> {
 
     fn insert_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion, varieties: Varieties) {
         self.exclusions.by_place.insert(entry(id, &exclusion));
-        self.journal.mark_plants(varieties.clone(), Patch::under(&exclusion));
+        self.mark_plants(varieties.clone(), Patch::under(&exclusion));
         self.exclusions.by_id.insert(id, (exclusion, varieties));
     }
 

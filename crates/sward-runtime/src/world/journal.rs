@@ -3,7 +3,7 @@
 //! Edits of one kind and size that lie close together merge into one mark. So the journal grows with the ground that has
 //! been edited, and not with the number of edits.
 
-use crate::recipe::Growth;
+use crate::recipe::{Growth, Reads};
 use crate::{Change, Exclusion, Layout, Region};
 use hashlink::LinkedHashMap;
 use std::sync::{Arc, Weak};
@@ -14,12 +14,40 @@ const LEAST_SQUARE: f64 = 16.0;
 const MOST_SHAPES: usize = 4;
 
 /// Some ground whose plants may have changed.
+#[derive(Clone)]
 pub(crate) enum Mark {
     Terrain(Change),
     Plants(Varieties, Patch),
 }
 
+impl Mark {
+    /// The ground that was edited.
+    pub(crate) fn region(&self, layout: &Layout) -> Region {
+        match self {
+            Self::Terrain(change) => Region::of_quads(layout, change.quads()),
+            Self::Plants(_, patch) => patch.region,
+        }
+    }
+
+    /// How many metres beyond its ground it can alter a variety's plants. `None` if it alters none.
+    pub(crate) fn reach(&self, reads: &Reads, layout: &Layout) -> Option<f64> {
+        let [x, z] = layout.settings().spacing;
+        match self {
+            Self::Terrain(change) => Some(f64::from(reads.reach_of_change(change, layout)?) * x.max(z)),
+            Self::Plants(varieties, _) => reads.reach_of_edit(|growth| varieties.include(growth)),
+        }
+    }
+
+    pub(crate) fn touches(&self, region: Region, layout: &Layout) -> bool {
+        match self {
+            Self::Terrain(_) => self.region(layout).shared(region).is_some(),
+            Self::Plants(_, patch) => patch.touches(region),
+        }
+    }
+}
+
 /// A region, or the part of it that some shapes touch.
+#[derive(Clone)]
 pub(crate) struct Patch {
     pub(crate) region: Region,
     /// Empty for the whole region.
@@ -122,18 +150,15 @@ impl Journal {
         self.marks.pop_front().map(|(_, mark)| mark)
     }
 
-    pub(super) fn mark_terrain(&mut self, change: Change, layout: &Layout) {
-        self.record(Key::new(None, Region::of_quads(layout, change.quads())), Mark::Terrain(change));
-    }
-
-    pub(super) fn mark_plants(&mut self, varieties: Varieties, patch: Patch) {
-        self.record(Key::new(Some(varieties.clone()), patch.region), Mark::Plants(varieties, patch));
-    }
-
-    fn record(&mut self, key: Key, mark: Mark) {
+    pub(super) fn record(&mut self, mark: Mark, layout: &Layout) {
         if self.reader.strong_count() == 0 {
             return;
         }
+        let varieties = match &mark {
+            Mark::Terrain(_) => None,
+            Mark::Plants(varieties, _) => Some(varieties.clone()),
+        };
+        let key = Key::new(varieties, mark.region(layout));
         match (self.marks.get_mut(&key), mark) {
             (Some(Mark::Terrain(held)), Mark::Terrain(change)) => held.merge(change),
             (Some(Mark::Plants(_, held)), Mark::Plants(_, patch)) => held.merge(patch),

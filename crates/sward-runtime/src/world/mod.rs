@@ -1,33 +1,61 @@
 //! A terrain with all that decides its plants.
 
 mod asking;
+mod cache;
+mod cast;
+mod cover;
+mod delta;
+mod delta_file;
+mod edit_log;
 mod estimate;
 mod exclusions;
 mod felling;
+mod ground_cast;
 mod journal;
+mod plot;
+mod plots;
+mod plotting;
 mod query;
 mod ray;
+mod relief;
 mod removals;
 mod removals_file;
+mod replication;
+mod specimen;
+mod sweep;
+mod tile_store;
 
+pub use cache::{QueryBudgets, QueryCounters};
+pub use cast::{Cast, Impact};
+pub use delta::Delta;
+pub use delta_file::DeltaError;
+pub(crate) use edit_log::Bookmark;
 pub use exclusions::ExclusionId;
 pub(crate) use journal::{Journal, Mark, Patch, Varieties};
+pub(crate) use plot::Plot;
+pub(crate) use plotting::Plotting;
 pub use query::Found;
 pub use removals::{Removals, StaleRemovals};
 pub use removals_file::RemovalsError;
+pub(crate) use specimen::{Best, Home, Specimen};
 
 use crate::recipe::{Growth, Recipe, Source, cook};
 use crate::{Change, Error, Flora, FloraError, Foliage, Layout, Rect, Region, Terrain, TerrainSource};
+use foldhash::HashMap;
+use smallvec::SmallVec;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// More components than this cannot be walked in any useful time.
 const MOST_COMPONENTS: u64 = 1 << 24;
 
+/// Some varieties, by their rising indices among a world's recipes.
+pub(crate) type Chosen = SmallVec<[usize; 32]>;
+
 /// A terrain, the flora that grows on it, and what has been placed, excluded and removed.
 ///
-/// Its plants are a function of these alone, so two equal worlds agree on every plant, on any machine. It holds none of
-/// them: [bake](World::bake) it, [query](World::nearest) it, or hand it to a [`Runtime`](crate::Runtime).
+/// Its plants are a function of these alone, so two equal worlds agree on every plant, on any machine. It keeps only a
+/// [cache](QueryBudgets) of them: [bake](World::bake) it, [query](World::nearest) it, or hand it to a [`Runtime`](crate::Runtime).
 #[derive(Clone)]
 pub struct World<S: TerrainSource = Terrain> {
     terrain: S,
@@ -35,25 +63,34 @@ pub struct World<S: TerrainSource = Terrain> {
     layout: Layout,
     flora: Flora,
     recipes: Vec<Arc<Recipe>>,
+    /// Each variety's index among the recipes.
+    indices: HashMap<Arc<str>, usize>,
     exclusions: exclusions::Exclusions,
     foliage: Foliage,
     removals: Removals,
-    queries: asking::Memory,
+    /// How the removals have changed since [`World::take_delta`] was last called, if it ever was.
+    untaken: Option<Delta>,
+    cache: cache::Cache,
+    pub(crate) edit_log: edit_log::EditLog,
     pub(crate) journal: Journal,
 }
 
 impl<S: TerrainSource> World<S> {
     /// Checks the flora against the terrain's layout.
     pub fn new(terrain: S, flora: Flora) -> Result<Self, FloraError> {
+        let recipes = cook(&flora, terrain.layout(), terrain.extent().is_none())?;
         Ok(Self {
-            recipes: cook(&flora, terrain.layout(), terrain.extent().is_none())?,
+            indices: indices(&recipes),
+            cache: cache::Cache::new(&recipes, terrain.layout()),
+            recipes,
             layout: terrain.layout().clone(),
             terrain,
             flora,
             exclusions: Default::default(),
             foliage: Foliage::default(),
             removals: Removals::default(),
-            queries: Default::default(),
+            untaken: None,
+            edit_log: Default::default(),
             journal: Journal::default(),
         })
     }
@@ -98,8 +135,7 @@ impl<S: TerrainSource> World<S> {
     /// Says that the host has changed its own terrain, or has loaded or dropped some of it.
     pub fn invalidate(&mut self, change: &Change) {
         if !change.is_empty() {
-            self.queries.forget(&self.layout, change.quads());
-            self.journal.mark_terrain(*change, &self.layout);
+            self.mark(Mark::Terrain(*change));
         }
     }
 
@@ -121,8 +157,11 @@ impl<S: TerrainSource> World<S> {
             let names =
                 recipes.iter().map(|recipe| recipe.growth()).filter(is_new).map(|new| new.name.clone());
             let varieties = Varieties::Named(names.collect());
-            self.journal.mark_plants(varieties, Patch::whole(Region::ALL));
+            self.journal.record(Mark::Plants(varieties, Patch::whole(Region::ALL)), &self.layout);
         }
+        self.cache.follow_flora(&self.recipes, &recipes, &self.layout);
+        self.edit_log.note_new_flora();
+        self.indices = indices(&recipes);
         self.recipes = recipes;
         self.flora = flora;
         Ok(())
@@ -135,9 +174,12 @@ impl<S: TerrainSource> World<S> {
 
     /// Places, moves or removes plants by hand, or undoes a stroke. To replace them all, use [`World::set_foliage`].
     pub fn edit_foliage<T>(&mut self, edit: impl FnOnce(&mut Foliage, &S) -> T) -> T {
-        let outcome = edit(&mut self.foliage, &self.terrain);
-        for (variety, place) in self.foliage.take_changes() {
-            self.journal.mark_plants(Varieties::only(&variety), Patch::whole(Region::around(place, 0.0)));
+        let (outcome, changes) = self.foliage.record_changes(|foliage| edit(foliage, &self.terrain));
+        if changes.is_none() {
+            self.mark_foliage();
+        }
+        for (variety, place) in changes.into_iter().flatten() {
+            self.mark_plants(Varieties::only(&variety), Patch::whole(Region::around(place, 0.0)));
         }
         outcome
     }
@@ -146,9 +188,24 @@ impl<S: TerrainSource> World<S> {
     pub fn set_foliage(&mut self, mut foliage: Foliage) {
         foliage.take_changes();
         self.foliage = foliage;
+        self.mark_foliage();
+    }
+
+    fn mark_foliage(&mut self) {
         let placed = self.growths().filter(|growth| !growth.source.is_grown());
         let names = placed.map(|growth| growth.name.clone()).collect();
-        self.journal.mark_plants(Varieties::Named(names), Patch::whole(Region::ALL));
+        self.mark_plants(Varieties::Named(names), Patch::whole(Region::ALL));
+    }
+
+    fn mark_plants(&mut self, varieties: Varieties, patch: Patch) {
+        self.mark(Mark::Plants(varieties, patch));
+    }
+
+    /// Tells of an edit to all that keep plants: the cache, the trackers and the runtime.
+    fn mark(&mut self, mark: Mark) {
+        self.cache.forget(&mark, &self.recipes, &self.layout);
+        self.edit_log.record(&mark);
+        self.journal.record(mark, &self.layout);
     }
 
     pub(crate) fn layout(&self) -> &Layout {
@@ -163,17 +220,32 @@ impl<S: TerrainSource> World<S> {
         self.recipes.iter().map(|recipe| recipe.growth())
     }
 
-    fn recipe(&self, variety: &str) -> Result<&Arc<Recipe>, Error> {
-        let found = self.recipes.iter().find(|recipe| *recipe.growth().name == *variety);
-        found.ok_or_else(|| Error::UnknownVariety(variety.to_owned()))
+    /// A variety's index among the recipes.
+    pub(crate) fn index_of(&self, variety: &str) -> Result<usize, Error> {
+        self.indices.get(variety).copied().ok_or_else(|| Error::UnknownVariety(variety.to_owned()))
+    }
+
+    pub(crate) fn recipe(&self, variety: &str) -> Result<&Arc<Recipe>, Error> {
+        Ok(&self.recipes[self.index_of(variety)?])
+    }
+
+    /// The named varieties, each once, or all if none is named.
+    pub(crate) fn choose(&self, varieties: &[&str]) -> Result<Chosen, Error> {
+        if varieties.is_empty() {
+            return Ok((0..self.recipes.len()).collect());
+        }
+        let mut chosen = Chosen::new();
+        for variety in varieties {
+            chosen.push(self.index_of(variety)?);
+        }
+        chosen.sort_unstable();
+        chosen.dedup();
+        Ok(chosen)
     }
 
     /// The recipes of the named varieties, each once, or of all if none is named.
     fn chosen(&self, varieties: &[&str]) -> Result<Vec<Arc<Recipe>>, Error> {
-        varieties.iter().try_for_each(|variety| self.recipe(variety).map(drop))?;
-        let is_chosen =
-            |recipe: &&Arc<Recipe>| varieties.is_empty() || varieties.contains(&&*recipe.growth().name);
-        Ok(self.recipes.iter().filter(is_chosen).cloned().collect())
+        Ok(self.choose(varieties)?.iter().map(|&variety| self.recipes[variety].clone()).collect())
     }
 
     /// The quads that a variety can have plants on. Pinned plants may stand off the terrain.
@@ -236,6 +308,10 @@ impl<S: TerrainSource> World<S> {
         components.dedup();
         Ok(components)
     }
+}
+
+fn indices(recipes: &[Arc<Recipe>]) -> HashMap<Arc<str>, usize> {
+    recipes.iter().map(|recipe| recipe.growth().name.clone()).zip(0..).collect()
 }
 
 /// Whether a change says no more than some others do when they are merged.

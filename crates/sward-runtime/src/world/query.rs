@@ -1,11 +1,12 @@
 //! Finding plants by id, sphere, box and nearness.
 //!
-//! A query grows just the ground that it covers, at full quality. So it needs no viewer, and it gives the same bits as
-//! the batches that a runtime holds.
+//! A query grows the ground that it covers, at full quality. So it needs no viewer, and it gives the same bits as the
+//! batches that a runtime holds.
 
+use super::{Best, Specimen};
 use crate::error::{require, require_point};
-use crate::recipe::{Recipe, Source};
-use crate::{Batch, Error, Instance, Region, TerrainSource, World};
+use crate::recipe::Recipe;
+use crate::{Error, Region, TerrainSource, World};
 use glam::{DVec3, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -27,22 +28,9 @@ pub struct Found {
     pub distance: f64,
 }
 
-impl Found {
-    fn new(batch: &Batch, instance: &Instance, distance: f64) -> Self {
-        let (variety, id) = (batch.recipe().growth().name.clone(), batch.plant_id(instance));
-        Self {
-            variety,
-            id,
-            position: batch.position(instance),
-            rotation: instance.quaternion(),
-            scale: instance.scales(),
-            distance,
-        }
-    }
-}
-
 /// Each query takes the varieties to look among, or none for all. It fails with [`Error::TilePending`] if it needs a
-/// tile that is still loading.
+/// tile that is still loading. Of plants at the same distance, the first is that of the earlier variety in the flora, and
+/// then that with the lower id.
 impl<S: TerrainSource> World<S> {
     /// The plant with this id, if it is there now.
     pub fn plant(&self, variety: &str, id: u64) -> Result<Option<Found>, Error> {
@@ -82,31 +70,48 @@ impl<S: TerrainSource> World<S> {
     ) -> Result<Option<Found>, Error> {
         require_point("point", point)?;
         require(max_distance >= 0.0, "max_distance", max_distance, "must not be negative")?;
-        let mut best = Best { found: None, limit: max_distance };
-        self.asking(Region::around([point[0], point[2]], 0.0), || {
-            self.chosen(varieties)?.iter().try_for_each(|recipe| self.widen(recipe, point.into(), &mut best))
+        let among = self.choose(varieties)?;
+        let mut best = Best::within(max_distance);
+        self.asking(Region::around([point[0], point[2]], max_distance), || {
+            among.iter().try_for_each(|&variety| self.widen(variety, &among, point.into(), &mut best))
         })?;
-        Ok(best.found)
+        Ok(best.plant.map(|plant| self.found(&plant, best.limit)))
     }
 
     /// Searches ever wider squares, until one has covered all that could be nearer than the best.
-    fn widen(&self, recipe: &Arc<Recipe>, point: DVec3, best: &mut Best) -> Result<(), Error> {
-        let around = |radius: f64| Region::around(point.xz().into(), radius);
-        if let Source::Lattice(_) = recipe.growth().source {
-            self.quads_in(recipe.growth(), around(best.limit), "the search")?;
-        }
-        let (domain, mut radius) =
-            (Region::of_quads(&self.layout, self.domain(recipe.growth())), typical_gap(recipe));
+    fn widen(&self, variety: usize, among: &[usize], point: DVec3, best: &mut Best) -> Result<(), Error> {
+        self.require_walkable(variety, point, best.limit, "the search")?;
+        let mut radius = typical_gap(&self.recipes[variety]);
         loop {
-            let region = around(radius.min(best.limit));
-            self.visit(recipe, region, |batch, instance| {
-                best.offer(batch, instance, point.distance(batch.position(instance).into()));
+            let region = Region::around(point.xz().into(), radius.min(best.limit));
+            self.in_region(variety, among, region, |home, instance| {
+                let distance = point.distance(home.position(instance));
+                if distance <= best.limit {
+                    best.offer(&Specimen::new(variety, home, instance), distance);
+                }
             })?;
-            if radius >= best.limit || region.encloses(domain) {
+            if radius >= best.limit || region.encloses(self.ground_of(variety)) {
                 return Ok(());
             }
             radius *= 2.0;
         }
+    }
+
+    /// Refuses to grow a variety so far around a point, if that is more ground than can be walked.
+    pub(super) fn require_walkable(
+        &self,
+        variety: usize,
+        point: DVec3,
+        metres: f64,
+        asker: &'static str,
+    ) -> Result<(), Error> {
+        let [x, z] = self.layout.settings().spacing;
+        let growth = self.recipes[variety].growth();
+        // A thousand quads are always few enough, and the full check would take longer than most queries.
+        if metres > 1000.0 * x.min(z) && growth.source.is_predictable() {
+            self.quads_in(growth, Region::around(point.xz().into(), metres), asker)?;
+        }
+        Ok(())
     }
 
     /// The plants of a region whose positions have a distance, in its order.
@@ -116,39 +121,41 @@ impl<S: TerrainSource> World<S> {
         varieties: &[&str],
         distance: impl Fn(DVec3) -> Option<f64>,
     ) -> Result<Vec<Found>, Error> {
+        let among = self.choose(varieties)?;
         let mut found = Vec::new();
-        let mut offer = |batch: &Batch, instance: &Instance| {
-            found.extend(
-                distance(batch.position(instance).into())
-                    .map(|distance| Found::new(batch, instance, distance)),
-            );
-        };
         self.asking(region, || {
-            self.chosen(varieties)?.iter().try_for_each(|recipe| self.visit(recipe, region, &mut offer))
+            among.iter().try_for_each(|&variety| {
+                let first = found.len();
+                self.in_region(variety, &among, region, |home, instance| {
+                    let distance = distance(home.position(instance));
+                    found.extend(
+                        distance.map(|metres| self.found(&Specimen::new(variety, home, instance), metres)),
+                    );
+                })?;
+                found[first..]
+                    .sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.id.cmp(&b.id)));
+                Ok(())
+            })
         })?;
+        // A stable sort merges the varieties' runs, and keeps their order among equals.
         found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         Ok(found)
     }
-}
 
-/// The nearest plant so far, and the distance beyond which no other counts.
-pub(super) struct Best {
-    pub(super) found: Option<Found>,
-    pub(super) limit: f64,
-}
-
-impl Best {
-    pub(super) fn offer(&mut self, batch: &Batch, instance: &Instance, distance: f64) {
-        if distance < self.limit || distance == self.limit && self.found.is_none() {
-            *self = Self { found: Some(Found::new(batch, instance, distance)), limit: distance };
+    pub(super) fn found(&self, plant: &Specimen, distance: f64) -> Found {
+        Found {
+            variety: self.recipes[plant.variety].growth().name.clone(),
+            id: plant.id,
+            position: plant.position.into(),
+            rotation: plant.instance.quaternion(),
+            scale: plant.instance.scales(),
+            distance,
         }
     }
 }
 
 /// In metres, between neighbouring plants.
+#[inline]
 pub(super) fn typical_gap(recipe: &Recipe) -> f64 {
-    match &recipe.growth().source {
-        Source::Lattice(lattice) => lattice.density.sqrt().recip(),
-        Source::Placed => 4.0,
-    }
+    recipe.growth().lattice().map_or(4.0, |lattice| lattice.density.sqrt().recip())
 }

@@ -27,6 +27,33 @@ impl Removals {
         self.sets.is_empty()
     }
 
+    /// Each removed id, with the name of its lattice. That is the variety's name, unless it sets
+    /// [`lattice`](crate::Variety::lattice). Those that are [stale](crate::World::stale_removals) are included.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.sets.iter().flat_map(|(ids, cells)| cells.iter().map(|id| (ids.name.as_str(), id)))
+    }
+
+    /// Adds all of another's removals.
+    pub fn merge(&mut self, other: &Self) {
+        for (ids, more) in &other.sets {
+            self.edit(ids, |cells| cells.merge(more));
+        }
+    }
+
+    /// The removals that another lacks.
+    #[must_use]
+    pub fn difference(&self, other: &Self) -> Self {
+        let remaining = self.sets.iter().filter_map(|(ids, own)| {
+            let cells = match other.cells(ids) {
+                Some(others) if Arc::ptr_eq(own, others) => return None,
+                Some(others) => Arc::new(own.difference(others)),
+                None => own.clone(),
+            };
+            (!cells.is_empty()).then(|| (ids.clone(), cells))
+        });
+        Self { sets: remaining.collect() }
+    }
+
     pub(crate) fn cells(&self, ids: &IdSpace) -> Option<&Arc<CellSet>> {
         self.sets.get(ids)
     }

@@ -76,7 +76,7 @@ fn read_sets(mut rest: &[u8]) -> Option<Removals> {
     rest.is_empty().then_some(removals)
 }
 
-fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
+pub(super) fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
     rest.split_off(..N)?.try_into().ok()
 }
 

@@ -2,7 +2,11 @@
 
 mod avoiding;
 mod baking;
+mod brute_force;
 mod budgets;
+mod caching;
+mod casting;
+mod covering;
 mod culling;
 mod editing;
 mod events;
@@ -13,8 +17,11 @@ mod host;
 mod loaders;
 mod model;
 mod open_world;
+mod picking;
 mod queries;
+mod replicating;
 mod streaming;
 mod tiles;
+mod tracking;
 mod viewers;
 mod worlds;

@@ -1,6 +1,8 @@
 //! Random histories of everything that a host can do, against fresh builds.
 
+use crate::brute_force::*;
 use crate::host::*;
+use crate::tracking::Physics;
 use crate::worlds::*;
 use rand_pcg::{Pcg32, rand_core::Rng};
 use rayon::prelude::*;
@@ -70,7 +72,7 @@ struct History {
 impl History {
     fn new(seed: u64) -> Self {
         let (mut dice, executor) = (Dice(Pcg32::new(seed, 1)), Manual::default());
-        let mut flora = wood_flora(0.5);
+        let mut flora = solid(wood_flora(0.5));
         if dice.below(2) == 0 {
             // With nothing avoided, a missed edit is not covered up by a margin.
             flora
@@ -122,7 +124,7 @@ impl History {
         let (dice, mut flora) = (&mut self.dice, self.runtime.world().flora().clone());
         match dice.below(8) {
             0 => flora.seed += 1,
-            1 => flora = wood_flora(0.5),
+            1 => flora = solid(wood_flora(0.5)),
             2 => flora.grass.reverse(),
             3 => flora.grass.retain(|grass| grass.name != "meadow"),
             4 => flora.grass[0].mask.remap = [0.1, dice.between(0.5, 1.0) as f32],
@@ -130,7 +132,7 @@ impl History {
                 let Some(variety) = flora.variety_mut(dice.pick(&["tuft", "shrub", "oak", "rock"])) else {
                     return;
                 };
-                match dice.below(6) {
+                match dice.below(8) {
                     0 => variety.placement.density = dice.between(0.05, 1.0),
                     1 => variety.placement.amount = dice.between(0.0, 1.0) as f32,
                     2 => {
@@ -139,6 +141,12 @@ impl History {
                     }
                     3 => variety.share = dice.between(0.0, 4.0) as f32,
                     4 => variety.lod = vec![dice.between(1.0, 9.0) as f32],
+                    5 => {
+                        let ball =
+                            Collider::Sphere { radius: dice.between(0.1, 3.0) as f32, center: [0.0; 3] };
+                        variety.collider = dice.pick(&[None, Some(ball), Some(ball)]);
+                    }
+                    6 => variety.cover = dice.between(0.0, 1.0) as f32,
                     _ => variety.avoid.clear(),
                 }
             }
@@ -149,7 +157,7 @@ impl History {
     fn play(&mut self) {
         let (dice, world) = (&mut self.dice, self.runtime.world_mut());
         let exclusion = self.exclusions.get(dice.below(3)).copied();
-        match dice.below(9) {
+        match dice.below(12) {
             0 => self.exclusions.push(
                 world
                     .add_exclusion(dice.shape(), dice.pick(&[&[][..], &["oak"], &["shrub", "birch"]]))
@@ -167,6 +175,15 @@ impl History {
                 }
             }
             7 => world.set_foliage(Foliage::default()),
+            8 => world.restore_plants(&dice.shape(), &[]).unwrap(),
+            9 | 10 => {
+                let mut server = world.clone();
+                server.take_delta();
+                server.mow(&dice.shape(), &[]).unwrap();
+                server.restore_plants(&dice.shape(), dice.pick(&[&[][..], &["oak"]])).unwrap();
+                world.apply_delta(&Delta::from_bytes(&server.take_delta().to_bytes()).unwrap()).unwrap();
+                assert_eq!(world.removals(), server.removals());
+            }
             _ => *world = self.first.clone(),
         }
     }
@@ -338,6 +355,107 @@ fn a_host_that_follows_the_events_holds_what_a_fresh_build_gives() {
         })
         .sum();
     assert!(compared > 10 * HISTORIES as usize, "the histories end with too little to compare");
+}
+
+/// A call may wait only while some tile is loading.
+#[track_caller]
+fn answered<T>(world: &World<Streamed>, answer: Result<T, Error>) -> Option<T> {
+    match answer {
+        Err(Error::TilePending(tile)) if world.terrain().loading.borrow().contains(&tile) => None,
+        answer => Some(answer.unwrap()),
+    }
+}
+
+impl History {
+    /// Asks each kind of query, and gives the number that had something to say.
+    fn check_queries(&mut self, truth: &Truth) -> usize {
+        let (dice, world) = (&mut self.dice, self.runtime.world());
+        let mut spot = || {
+            let [x, z] = dice.point();
+            [x, dice.between(17.0, 24.0), z]
+        };
+        let (from, to) = (spot(), spot());
+        let direction = [0, 1, 2].map(|k| to[k] - from[k] + 0.1);
+        let radius = dice.between(0.0, 9.0);
+        let cast = Cast::ray(from, direction, 40.0).with_radius(dice.pick(&[0.0, 0.7]));
+        let checks = [
+            answered(world, world.in_sphere(from, radius, &[])).map(|found| {
+                let names: Vec<Name> = found.iter().map(name).collect();
+                assert_eq!(names, truth.in_sphere(from, radius));
+                !names.is_empty()
+            }),
+            answered(world, world.nearest(to, radius, &[])).map(|found| {
+                assert_eq!(found.as_ref().map(name).as_ref(), truth.in_sphere(to, radius).first());
+                found.is_some()
+            }),
+            answered(world, world.raycast(from, direction, 40.0, &[])).map(|found| {
+                assert_close(
+                    found.as_ref().map(|found| found.distance),
+                    truth.raycast(from, direction, 40.0),
+                    1e-6,
+                );
+                found.is_some()
+            }),
+            answered(world, world.cast(&cast, &[])).map(|impact| truth.assert_impact(&cast, &[], &impact)),
+            answered(world, world.cover(from, to)).map(|cover| {
+                assert_close(Some(cover), Some(truth.cover(from, to)), 1e-6);
+                cover > 0.0
+            }),
+            answered(world, world.varieties_at(to, 1.0, &[])).map(|met| {
+                assert_eq!(met, truth.varieties_at(to, 1.0));
+                !met.is_empty()
+            }),
+        ];
+        checks.into_iter().flatten().filter(|has_found| *has_found).count()
+    }
+}
+
+#[test]
+fn queries_and_a_tracker_equal_brute_force_through_edits_and_late_tiles() {
+    const HISTORIES: usize = 150;
+    let run = |seed: usize| {
+        let mut history = History::new(seed as u64);
+        let mut settings = TrackerSettings::with_radius(history.dice.pick(&[6.0, 25.0]));
+        settings.update_time = history.dice.pick(&[Duration::ZERO, Duration::MAX, Duration::MAX]);
+        settings.entries_per_update = history.dice.pick(&[3, 4096]);
+        let mut physics = Physics::new(settings);
+        let mut budgets = QueryBudgets::default();
+        budgets.plant_memory = history.dice.pick(&[0, 60_000, 1 << 30, 1 << 30]);
+        budgets.tile_memory = history.dice.pick(&[0, 1 << 30]);
+        history.runtime.world_mut().set_query_budgets(budgets);
+        let mut found = 0;
+        for step in 0..16 {
+            history.act();
+            if history.dice.below(3) == 0 {
+                history.edit_ground();
+            }
+            let loaded = history.runtime.world().clone();
+            loaded.terrain().loading.borrow_mut().clear();
+            let truth = Truth::of(&loaded);
+            found += history.check_queries(&truth) + history.check_queries(&truth);
+            let world = history.runtime.world();
+            let points: Vec<[f64; 3]> =
+                history.viewers.iter().map(|[x, _, z]| [x * 0.5, 20.0, z * 0.5]).collect();
+            if step % 8 == 7 {
+                world.terrain().loading.borrow_mut().clear();
+                physics.flush(world, &points);
+                assert!(physics.tracker.is_complete());
+            } else {
+                physics.update(world, &points);
+            }
+            if physics.tracker.is_complete() {
+                physics.assert_matches(&truth, &points);
+            }
+        }
+        found
+    };
+    let found: usize = (0..HISTORIES)
+        .into_par_iter()
+        .map(|seed| {
+            std::panic::catch_unwind(|| run(seed)).unwrap_or_else(|_| panic!("history {seed} failed"))
+        })
+        .sum();
+    assert!(found > 40 * HISTORIES, "only {found} queries found anything");
 }
 
 #[test]

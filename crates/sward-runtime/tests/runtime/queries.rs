@@ -4,11 +4,11 @@ use crate::worlds::*;
 use glam::{DMat4, DVec3, Vec3};
 use sward_runtime::*;
 
-fn point(i: i32) -> DVec3 {
+pub fn point(i: i32) -> DVec3 {
     DVec3::new(f64::from(i * 37 % 150) - 60.0, 18.0 + f64::from(i % 7), f64::from(i * 61 % 130) - 50.0)
 }
 
-const CHOICES: [&[&str]; 4] = [&[], &["oak"], &["rock"], &["shrub", "birch", "shrub"]];
+pub const CHOICES: [&[&str]; 4] = [&[], &["oak"], &["rock"], &["shrub", "birch", "shrub"]];
 
 fn among<'a>(
     plants: &'a Plants,

@@ -70,6 +70,36 @@ pub fn wood_flora(tufts: f64) -> Flora {
     meadow(tuft).with_grass(wood).with_grass(heath).with_foliage(Variety::new("rock").with_cull(20.0, 25.0))
 }
 
+/// Gives [`wood_flora`] a collider of each shape, two of which reach outside their bounds, and some cover.
+pub fn solid(mut flora: Flora) -> Flora {
+    let shapes = [
+        ("tuft", None, 0.05),
+        ("shrub", Some(Collider::Sphere { radius: 0.6, center: [0.9, 0.7, 0.0] }), 0.4),
+        ("oak", Some(Collider::Cylinder { radius: 0.5, height: 5.0 }), 0.1),
+        ("birch", Some(Collider::Cylinder { radius: 1.6, height: 8.0 }), 0.0),
+        ("rock", Some(Collider::Box { min: [-0.4, -0.1, -0.2], max: [0.3, 0.8, 0.5] }), 1.0),
+    ];
+    for (name, collider, cover) in shapes {
+        let variety = flora.variety_mut(name).unwrap();
+        variety.collider = collider;
+        variety.cover = cover;
+    }
+    flora
+}
+
+/// [`wood`], made [`solid`].
+pub fn solid_wood(component_quads: u32) -> World {
+    let mut world = wood(component_quads);
+    world.set_flora(solid(world.flora().clone())).unwrap();
+    world
+}
+
+pub fn change_variety(world: &mut World<impl TerrainSource>, name: &str, change: impl FnOnce(&mut Variety)) {
+    let mut flora = world.flora().clone();
+    change(flora.variety_mut(name).unwrap());
+    world.set_flora(flora).unwrap();
+}
+
 pub fn circle(center: [f64; 2], radius: f64) -> Exclusion {
     Exclusion::new(Shape::Circle { center, radius }, 0.0).unwrap()
 }
