@@ -24,7 +24,8 @@ const TABLE: [(&str, &[&str]); 14] = [
 const GPU: [&str; 2] = ["wgpu", "naga"];
 const IMAGE_DECODERS: [&str; 4] = ["image", "png", "tiff", "exr"];
 /// What `sward-scene` leaves to its features. PNG is not among them, since a save writes it.
-const OPTIONAL_DECODERS: [&str; 5] = ["image", "zune-jpeg", "tiff", "exr", "gltf"];
+const OPTIONAL_DECODERS: [&str; 8] =
+    ["image", "zune-jpeg", "tiff", "ruzstd", "lerc-reader", "exr", "dds", "gltf"];
 const EXPORTER_AND_FONT: [&str; 2] = ["sward-export", "noto-sans-mono-bitmap"];
 const WINDOWS_AND_ECS: [&str; 5] = ["winit", "eframe", "egui", "hecs", "bevy_ecs"];
 
@@ -95,12 +96,13 @@ fn a_game_that_reads_scenes_builds_no_exporter_or_font() {
 
 #[test]
 fn a_game_that_reads_scenes_builds_only_the_decoders_that_it_asks_for() {
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 6] = [
         ("", &[]),
         ("bitmap", &["image", "zune-jpeg"]),
+        ("dds", &["dds"]),
         ("exr", &["exr"]),
         ("gltf", &["image", "zune-jpeg", "gltf"]),
-        ("tiff", &["zune-jpeg", "tiff"]),
+        ("tiff", &["zune-jpeg", "tiff", "ruzstd", "lerc-reader"]),
     ];
     for (feature, expected) in cases {
         let built = dependencies("scene", &["--features", feature]);

@@ -1,4 +1,4 @@
-//! TGA, BMP and JPEG. Row 0 is the top row as an image editor shows it, however the file stores it.
+//! TGA, BMP, JPEG and WebP. Row 0 is the top row as an image editor shows it, however the file stores it.
 
 use image::error::UnsupportedErrorKind;
 use image::metadata::Orientation;
@@ -6,11 +6,13 @@ use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use crate::{Decoder, Depth, Header, Input, RasterError, Result, Run, Samples, Sink};
 
-/// `name` is `TGA`, `BMP` or `JPEG`.
+/// `name` is `TGA`, `BMP`, `JPEG` or `WebP`.
 pub(crate) fn open(input: &Input, name: &'static str) -> Result<Decoder> {
     let (format, samples_per_byte) = match name {
         "TGA" => (ImageFormat::Tga, 64),
         "BMP" => (ImageFormat::Bmp, 256),
+        // A flat lossless image of any size takes a few bytes, but a side has only 14 bits.
+        "WebP" => (ImageFormat::WebP, 1 << 24),
         _ => (ImageFormat::Jpeg, 1024),
     };
     let explain = move |error| match error {
@@ -49,6 +51,10 @@ pub(crate) fn open(input: &Input, name: &'static str) -> Result<Decoder> {
         return Err(RasterError::cut_off());
     }
 
+    if format == ImageFormat::WebP && !riff_is_whole(&input.start(8)?, input.len) {
+        return Err(RasterError::cut_off());
+    }
+
     let decode = move |sink: Sink<'_>| {
         let mut image = DynamicImage::from_decoder(decoder).map_err(explain)?;
         image.apply_orientation(orientation);
@@ -58,6 +64,11 @@ pub(crate) fn open(input: &Input, name: &'static str) -> Result<Decoder> {
         Ok(())
     };
     Ok(Decoder { header, decode: Box::new(decode) })
+}
+
+/// Whether the file is as long as its first eight bytes say.
+fn riff_is_whole(start: &[u8], len: u64) -> bool {
+    start.last_chunk().is_some_and(|&rest| 8 + u64::from(u32::from_le_bytes(rest)) <= len)
 }
 
 /// Whether an end marker follows the first scan. Segments before it are skipped, as they can hold a thumbnail.

@@ -1,4 +1,4 @@
-//! Tells whether a headerless file is clearly smoother in another byte order, depth or width.
+//! Tells whether a headerless file is clearly smoother in another byte order, depth, width or number of channels.
 
 use std::io::{Read, Seek, SeekFrom};
 
@@ -34,8 +34,17 @@ struct Reading<'a> {
 /// Adds its doubts to `header`.
 pub(crate) fn raise(input: &Input, header: &mut Header, big_endian: bool, guessed: Guessed) -> Result<()> {
     let [width, height] = header.size;
-    let len = (width * height) as u64 * u64::from(header.depth.bits() / 8);
-    let windows = windows(input, len)?;
+    let channels = header.channels.len();
+    let len = input.len;
+    let mut windows = windows(input, len)?;
+    if channels > 1 {
+        // Any one channel will do to judge the byte order.
+        let bytes = usize::from(header.depth.bits() / 8);
+        for window in &mut windows {
+            *window = window.chunks_exact(bytes).step_by(channels).flatten().copied().collect();
+        }
+    }
+    let guessed = Guessed { size: guessed.size && channels == 1, depth: guessed.depth && channels == 1 };
     let own = Reading { windows: &windows, depth: header.depth, big_endian };
     let swapped = Reading { big_endian: !big_endian, ..own };
     let wrong_order = if own.depth.is_float() {
@@ -44,6 +53,18 @@ pub(crate) fn raise(input: &Input, header: &mut Header, big_endian: bool, guesse
         swapped.roughness() * 3.0 < own.roughness()
     };
     let best = if wrong_order { swapped } else { own };
+    if channels == 1
+        && best.depth.is_float()
+        && len >= MIN_BYTES
+        && own.is_no_float()
+        && swapped.is_no_float()
+    {
+        header.notes.push(format!(
+            "read as {width} × {height} floats, its values make no sense; \
+             if it holds RGBA, try `channels = 4` and `bits = 8`"
+        ));
+        return Ok(());
+    }
 
     let other_depth = [Depth::Unsigned(8), Depth::Unsigned(16), Depth::Float(32)]
         .into_iter()
@@ -68,6 +89,19 @@ pub(crate) fn raise(input: &Input, header: &mut Header, big_endian: bool, guesse
         header
             .notes
             .push(format!("it is much smoother in the other byte order; try `byte_order = \"{other}\"`"));
+    }
+    if channels > 1 {
+        return Ok(());
+    }
+    // Neighbours in one channel are far more alike than the channels of one pixel.
+    let is_period = |&count: &usize| {
+        (width * height).is_multiple_of(count) && best.step(count) * AGAINST_GIVEN < best.step(1)
+    };
+    if let Some(count) = (2..=4).find(is_period).filter(|_| guessed.size && len >= MIN_BYTES) {
+        header
+            .notes
+            .push(format!("its samples alternate as if it interleaves colours; try `channels = {count}`"));
+        return Ok(());
     }
     let margin = if guessed.size { AGAINST_GUESS } else { AGAINST_GIVEN };
     if let Some(size) = best.smoothest_size(len).filter(|size| best.step(size[0]) * margin < best.step(width))
@@ -138,8 +172,14 @@ impl Reading<'_> {
 
     /// Misread floats spread over dozens of powers of ten, far outside what any height or weight is.
     fn wild_share(&self) -> f64 {
-        let is_wild = |value: f64| value != 0.0 && !value.is_nan() && !(1e-12..1e9).contains(&value.abs());
         mean(self.pairs(0, |index| index).map(|[value, _]| is_wild(value).into()))
+    }
+
+    /// Whether most values are wild, of those that are neither zero nor a usual marker for no data.
+    fn is_no_float(&self) -> bool {
+        let values = self.pairs(0, |index| index).map(|[value, _]| value);
+        let telling = values.filter(|value| *value != 0.0 && value.abs() < 3.4e38);
+        mean(telling.map(|value| is_wild(value).into())) > 0.5
     }
 
     /// The size whose rows lie best upon each other.
@@ -153,6 +193,10 @@ impl Reading<'_> {
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(width, _)| [width, count / width])
     }
+}
+
+fn is_wild(value: f64) -> bool {
+    value != 0.0 && !value.is_nan() && !(1e-12..1e9).contains(&value.abs())
 }
 
 /// Of the values that are finite, and 0 if none is.

@@ -1,6 +1,6 @@
 /// Why an image could not be read. The message does not name the file.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
+#[error("{}", crate::printable(.0))]
 pub struct RasterError(pub(crate) String);
 
 impl RasterError {

@@ -1,9 +1,12 @@
 //! What is known about an image before its samples are read, and the choice of a channel from it.
 
+use crate::geo::Place;
 use crate::{RasterError, Result, Samples, Spacing};
 
 const MAX_SIDE: usize = 65_537;
 const MAX_SAMPLES: usize = 32_769 * 32_769;
+pub(crate) const SOUTH_FIRST: &str =
+    "its first row is the southernmost; `flip = \"rows\"` puts north at row 0";
 
 /// The type of a file's samples, with its bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,8 +64,17 @@ pub struct Header {
     pub depth: Depth,
     /// `y` is grey; `r`, `g`, `b` and `a` are as usual. EXR channels and TIFF bands can have other names.
     pub channels: Vec<String>,
-    /// For formats that hold heights: metres = sample × `[0]` + `[1]`.
-    pub(crate) metres: Option<[f64; 2]>,
+    /// For formats that hold heights: in each channel, metres = sample × `[0]` + `[1]`.
+    pub(crate) metres: Option<Vec<[f64; 2]>>,
+    /// The same without the unit, for each channel of a GIS file.
+    pub(crate) scales: Vec<[f64; 2]>,
+    /// For each channel of a TIFF, the value that its decoder gives as NaN.
+    pub(crate) no_data: Vec<Option<f32>>,
+    /// The channel that the file declares as opacity.
+    pub(crate) alpha: Option<usize>,
+    /// The metres between two packed heights.
+    pub(crate) packed_step: Option<f64>,
+    pub(crate) place: Place,
     /// The distance between samples, if the file tells it.
     pub spacing: Option<Spacing>,
     /// Bytes that the decoder holds at once, where that is more than a few rows.
@@ -94,6 +106,7 @@ impl Header {
     pub(crate) fn new(format: &'static str, size: [usize; 2], depth: Depth, channels: usize) -> Result<Self> {
         check_size(size)?;
         let names: &[&str] = if channels <= 2 { &["y", "a"] } else { &["r", "g", "b", "a"] };
+        let alpha = matches!(channels, 2 | 4).then(|| channels - 1);
         let channels = (0..channels)
             .map(|i| names.get(i).map_or_else(|| (i + 1).to_string(), |&name| name.into()))
             .collect();
@@ -103,11 +116,35 @@ impl Header {
             depth,
             channels,
             metres: None,
+            scales: Vec::new(),
+            no_data: Vec::new(),
+            alpha,
+            packed_step: None,
+            place: Place::default(),
             spacing: None,
             buffer_bytes: 0,
             likely_big_endian: None,
             notes: Vec::new(),
         })
+    }
+
+    /// Sets the spacing too.
+    pub(crate) fn set_place(&mut self, place: Place) {
+        self.spacing = Spacing::of(&place, self.size);
+        if place.grid.is_some_and(|grid| grid.row[1] > 0.0) {
+            self.notes.push(SOUTH_FIRST.into());
+        }
+        self.place = place;
+    }
+
+    /// The channel that is zero where there is no data. Outside GIS, an alpha is often one more layer.
+    pub(crate) fn no_data_alpha(&self) -> Option<usize> {
+        self.alpha.filter(|_| self.format == "GeoTIFF" || self.place.grid.is_some())
+    }
+
+    /// A decoded sample with its no-data value put back, for a channel in which that value means nothing.
+    pub(crate) fn as_stored(&self, channel: usize, sample: f32) -> f32 {
+        if sample.is_nan() { self.no_data.get(channel).copied().flatten().unwrap_or(sample) } else { sample }
     }
 
     /// Refuses a header that promises more than `file_bytes` can hold at the format's best compression,
@@ -162,7 +199,11 @@ impl Header {
             }
             Some(Channel::Band(band)) if (1..=self.channels.len()).contains(band) => band - 1,
             Some(Channel::Band(band)) => {
-                return Err(RasterError(format!("it has no band {band}, only 1 to {}", self.channels.len())));
+                return Err(RasterError(format!(
+                    "it has no band {band}, only 1 to {}{}",
+                    self.channels.len(),
+                    self.interleaving_help()
+                )));
             }
             Some(Channel::Named(name)) => {
                 let short = match name.to_ascii_lowercase().as_str() {
@@ -176,15 +217,25 @@ impl Header {
                     matches!(short, "r" | "g" | "b") && self.channels[i].eq_ignore_ascii_case("y")
                 });
                 self.find(name).or_else(|| self.find(short)).or(as_grey).ok_or_else(|| {
-                    RasterError(format!("it has no channel {name:?}, only {}", self.channel_list()))
+                    RasterError(format!(
+                        "it has no channel {name:?}, only {}{}",
+                        self.channel_list(),
+                        self.interleaving_help()
+                    ))
                 })?
             }
         };
         Ok(Choice { channel: found, equal_if_grey: Vec::new() })
     }
 
-    fn channel_list(&self) -> String {
-        if self.channels == ["y"] { "grey".into() } else { self.channels.join(", ") }
+    pub(crate) fn channel_list(&self) -> String {
+        if self.channels == ["y"] { "grey".into() } else { crate::printable(&self.channels.join(", ")) }
+    }
+
+    /// Words to add where a channel is asked of a headerless file that was read as having one.
+    pub(crate) fn interleaving_help(&self) -> &'static str {
+        let is_single = self.format == "RAW" && self.channels.len() == 1;
+        if is_single { "; if it interleaves several, give their number as `channels`" } else { "" }
     }
 }
 

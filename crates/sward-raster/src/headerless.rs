@@ -5,6 +5,8 @@ use std::io::Read;
 use crate::doubts::{self, Guessed};
 use crate::{Decoder, Depth, Header, Hints, Input, RasterError, Result, Run, Samples, Sink, hgt};
 
+const MAX_CHANNELS: usize = 256;
+
 pub(crate) fn open_raw(input: &Input, extension: &str, hints: &Hints) -> Result<Decoder> {
     let named = match extension {
         "r8" => Some(8),
@@ -19,39 +21,53 @@ pub(crate) fn open_raw(input: &Input, extension: &str, hints: &Hints) -> Result<
             "a .{extension} file has {named} bits a sample, but `bits` is {bits}"
         )));
     }
-    let (size, bits) = shape(input.len, hints.size, named.or(hints.bits))?;
+    let channels = hints.channels.unwrap_or(1);
+    if !(1..=MAX_CHANNELS).contains(&channels) {
+        return Err(RasterError(format!("`channels` must be from 1 to {MAX_CHANNELS}, but is {channels}")));
+    }
+    let (size, bits) = shape(input.len, hints.size, named.or(hints.bits), channels)
+        .map_err(|error| RasterError(error.0 + &interleaving_help(input.len, hints, named.or(hints.bits))))?;
     let depth = if bits == 32 { Depth::Float(32) } else { Depth::Unsigned(bits) };
     let guessed =
         Guessed { size: hints.size.is_none(), depth: hints.size.is_none() && named.or(hints.bits).is_none() };
-    decoder(input, Header::new("RAW", size, depth, 1)?, hints.big_endian.unwrap_or(false), guessed)
+    let mut header = Header::new("RAW", size, depth, channels)?;
+    header.alpha = None;
+    if channels == 2 {
+        header.channels = vec!["r".into(), "g".into()];
+    }
+    decoder(input, header, hints.big_endian.unwrap_or(false), guessed)
 }
 
 pub(crate) fn open_hgt(input: &Input, hints: &Hints) -> Result<Decoder> {
     if let Some(bits) = hints.bits.filter(|&bits| bits != 16) {
         return Err(RasterError(format!("a .hgt file has 16 bits a sample, but `bits` is {bits}")));
     }
+    if hints.channels.is_some_and(|channels| channels != 1) {
+        return Err(RasterError("a .hgt file has one channel; leave out `channels`".into()));
+    }
     // One-second tiles north of 50° have half as many columns.
     let size = hints.size.or((input.len == 1801 * 3601 * 2).then_some([1801, 3601]));
-    let (size, _) = shape(input.len, size, Some(16))?;
+    let (size, _) = shape(input.len, size, Some(16), 1)?;
     let mut header = Header::new("SRTM", size, Depth::Signed(16), 1)?;
-    header.metres = Some([1.0, 0.0]);
+    header.metres = Some(vec![[1.0, 0.0]]);
     header.spacing = hgt::spacing(&input.path, size);
     decoder(input, header, hints.big_endian.unwrap_or(true), Guessed { size: false, depth: false })
 }
 
 /// The one size and depth that fit `len` bytes.
-fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize; 2], u8)> {
+fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>, channels: usize) -> Result<([usize; 2], u8)> {
     let fits: Vec<([usize; 2], u8)> = [8, 16, 32]
         .into_iter()
         .filter(|&each| bits.is_none_or(|bits| bits == each))
         .filter_map(|bits| {
-            let bytes = u64::from(bits / 8);
+            let bytes = u64::from(bits / 8) * channels as u64;
             let [width, height] = size.unwrap_or([(len / bytes).isqrt() as usize; 2]);
             (width as u128 * height as u128 * u128::from(bytes) == len.into())
                 .then_some(([width, height], bits))
         })
         .collect();
     let depth = bits.map_or("8-, 16- or 32-bit".into(), |bits| format!("{bits}-bit"));
+    let depth = if channels == 1 { depth } else { format!("{depth}, {channels}-channel") };
     match (fits.as_slice(), size) {
         ([only], _) => Ok(*only),
         ([], Some([width, height])) => Err(RasterError(format!(
@@ -71,9 +87,20 @@ fn shape(len: u64, size: Option<[usize; 2]>, bits: Option<u8>) -> Result<([usize
     }
 }
 
+/// Words to add to the error about a file's length, if interleaved channels would explain it.
+fn interleaving_help(len: u64, hints: &Hints, bits: Option<u8>) -> String {
+    let fits = |channels: &usize| {
+        let depths = [8, 16, 32].into_iter().filter(|&each| bits.is_none_or(|bits| bits == each));
+        depths.into_iter().any(|bits| shape(len, hints.size, Some(bits), *channels).is_ok())
+    };
+    let channels = [4, 3, 2].into_iter().find(fits).filter(|_| hints.channels.is_none());
+    channels.map(|count| format!("; if it interleaves colours, add `channels = {count}`")).unwrap_or_default()
+}
+
 fn decoder(input: &Input, mut header: Header, big_endian: bool, guessed: Guessed) -> Result<Decoder> {
     let (depth, [width, height]) = (header.depth, header.size);
-    let row_bytes = width * usize::from(depth.bits() / 8);
+    let channels = header.channels.len();
+    let row_bytes = width * channels * usize::from(depth.bits() / 8);
     doubts::raise(input, &mut header, big_endian, guessed)?;
     let mut file = input.reader()?;
     let decode = move |sink: Sink<'_>| {
@@ -93,7 +120,7 @@ fn decoder(input: &Input, mut header: Header, big_endian: bool, guessed: Guessed
                     Samples::F32(&floats)
                 }
             };
-            sink(Run::row(y, 1, samples));
+            sink(Run::row(y, channels, samples));
         }
         Ok(())
     };

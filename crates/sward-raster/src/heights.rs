@@ -2,7 +2,7 @@
 
 use crate::header::GreyCheck;
 use crate::plane::{Flip, Plane};
-use crate::{Channel, Choice, Depth, Raster, RasterError, Result, Samples, is_marker};
+use crate::{Channel, Choice, Depth, Encoding, Raster, RasterError, Result, Samples, is_marker, packed};
 
 /// Metres from sea level past which a height is a no-data marker or a wrong byte order.
 pub const MAX_HEIGHT: f64 = 1e6;
@@ -31,6 +31,8 @@ pub struct Heights {
     pub plane: Plane<u16>,
     /// 255 for each sample with no data, if there are any.
     pub voids: Option<Plane<u8>>,
+    /// Whether some samples are transparent, but are no voids, since the image is not georeferenced.
+    pub ignores_transparency: bool,
     /// What was doubtful but usable. Show them to the user.
     pub notes: Vec<String>,
 }
@@ -40,6 +42,8 @@ pub struct HeightReader<'a> {
     raster: &'a Raster,
     request: &'a HeightRequest,
     choice: Choice,
+    /// The request's, unless the heights are packed.
+    range: Option<[f64; 2]>,
     /// Metres = sample × `scale` + `offset`.
     scale: f64,
     offset: f64,
@@ -51,26 +55,31 @@ impl<'a> HeightReader<'a> {
     pub fn new(raster: &'a Raster, request: &'a HeightRequest) -> Result<Self> {
         let header = &raster.header;
         let [lowest, highest] = header.depth.span();
-        let [scale, offset] = match (request.range, header.metres) {
+        let choice = header.choose(request.channel.as_ref())?;
+        let range = request.range.filter(|_| header.packed_step.is_none());
+        let [scale, offset] = match (range, &header.metres) {
             (Some([low, high]), _) => {
                 let scale = (high - low) / (highest - lowest);
                 [scale, low - lowest * scale]
             }
-            (None, Some(metres)) => metres,
+            (None, Some(metres)) => metres[choice.channel],
             (None, None) => {
                 let ends =
                     if header.depth.is_float() { "0 and 1" } else { "its lowest and highest possible value" };
                 let article = if header.format == "EXR" { "an" } else { "a" };
+                let or_packed = match packed::colours_of(header) {
+                    Some(_) => ", or give its `encoding` if metres are packed into its colours",
+                    None => "",
+                };
                 return Err(RasterError(format!(
-                    "{article} {} does not hold metres; add `height_range = [low, high]` to [terrain], the metres at {ends}",
+                    "{article} {} does not hold metres; add `height_range = [low, high]` to [terrain], the metres at {ends}{or_packed}",
                     header.format
                 )));
             }
         };
-        let choice = header.choose(request.channel.as_ref())?;
-        let mut reader = Self { raster, request, choice, scale, offset, limits: [0.0; 2] };
+        let mut reader = Self { raster, request, choice, range, scale, offset, limits: [0.0; 2] };
         let fits_16_bits = !header.depth.is_float() && header.depth.bits() <= 16;
-        reader.limits = match request.limits.or(request.range.filter(|_| fits_16_bits)) {
+        reader.limits = match request.limits.or(range.filter(|_| fits_16_bits)) {
             Some(limits) => limits,
             None => {
                 let [low, high] = reader.metres(range_of(raster, &reader.choice, request.no_data)?)?;
@@ -89,6 +98,7 @@ impl<'a> HeightReader<'a> {
     /// Metres between two neighbouring values of an integer or half-float format.
     pub fn step(&self) -> Option<f64> {
         match self.raster.header.depth {
+            _ if self.raster.header.packed_step.is_some() => self.raster.header.packed_step,
             Depth::Float(16) => Some(self.scale / 2048.0),
             Depth::Float(_) => None,
             Depth::Unsigned(bits @ ..8) => Some(self.scale * 255.0 / f64::from((1 << bits) - 1)),
@@ -115,7 +125,7 @@ impl<'a> HeightReader<'a> {
             let help = if header.channels.len() > 1 {
                 format!(
                     "; if the heights are in another of {}, choose it with `channel`",
-                    header.channels.join(", ")
+                    header.channel_list()
                 )
             } else {
                 String::new()
@@ -125,7 +135,7 @@ impl<'a> HeightReader<'a> {
         let [lowest, highest] = header.depth.span();
         let is_sliver = f64::from(high - low) < (highest - lowest) / 1000.0;
         let holds_bytes = highest > 255.0 && low >= 0.0 && high <= 255.0;
-        (self.request.range.is_some() && (is_sliver || holds_bytes)).then(|| {
+        (self.range.is_some() && (is_sliver || holds_bytes)).then(|| {
             format!(
                 "its values run only from {low} to {high}, while `height_range` spans {lowest} to {highest}, \
                  so the terrain is nearly flat: {relief:.3} m from lowest to highest"
@@ -149,8 +159,16 @@ impl<'a> HeightReader<'a> {
         let mut voids = Plane::<u8>::new(header.size)?;
         let mut seen = Seen::default();
         let mut grey = GreyCheck::new(header, [&self.choice]);
-        self.raster.read(&self.choice.channels().collect::<Vec<_>>(), |channel, at, samples| {
+        // An alpha that is not known to mark holes is only watched.
+        let alpha =
+            header.alpha.filter(|&alpha| header.no_data_alpha().is_none() && alpha != self.choice.channel);
+        let mut opacity = Seen::default();
+        let wanted: Vec<usize> = self.choice.channels().chain(alpha).collect();
+        self.raster.read(&wanted, true, |channel, at, samples| {
             grey.add(channel, at, samples);
+            if Some(channel) == alpha {
+                opacity.add(samples, None);
+            }
             if channel != self.choice.channel {
                 return;
             }
@@ -177,28 +195,40 @@ impl<'a> HeightReader<'a> {
         let values = seen.range()?;
         let [lowest, highest] = self.metres(values)?;
         let mut notes = Vec::new();
-        if !grey.is_grey(&self.choice) {
-            notes.push("it is not grey, and heights were taken from red; `channel` chooses".into());
+        let is_grey = grey.is_grey(&self.choice);
+        let may_be_packed = !is_grey && packed::colours_of(header).is_some();
+        if let Some(encoding) = Encoding::fitting(values).filter(|_| may_be_packed) {
+            notes.push(format!(
+                "heights were taken from red, but metres seem to be packed into its colours; try `encoding = {:?}`",
+                encoding.name()
+            ));
+        } else {
+            if !is_grey {
+                let or_packed = if may_be_packed { ", and `encoding` reads packed heights" } else { "" };
+                notes.push(format!(
+                    "it is not grey, and heights were taken from red; `channel` chooses{or_packed}"
+                ));
+            }
+            notes.extend(self.flat_note(values, highest - lowest));
         }
-        notes.extend(self.flat_note(values, highest - lowest));
         if lowest < low - 0.5 / gain || highest > high + 0.5 / gain {
             notes.push(format!(
                 "its heights run from {lowest:.2} to {highest:.2} m and were clamped to `height_limits`, {low} to {high}"
             ));
         }
-        if header.depth.is_float() && self.scale != 1.0 && self.request.range.is_some() && values[1] > 2.0 {
+        let own = header.metres.as_ref().map(|metres| metres[self.choice.channel]);
+        if header.depth.is_float() && self.scale != 1.0 && self.range.is_some() && values[1] > 2.0 {
             notes.push(format!(
                 "its values reach {}, but `height_range` gives the metres at 0 and 1; \
                  if it holds metres, use `height_range = [0, 1]`",
                 values[1]
             ));
-        } else if header.metres.is_some() && self.request.range.is_some() && self.scale != 1.0 {
+        } else if own.is_some_and(|own| own != [self.scale, self.offset]) {
             notes.push("it holds metres, which `height_range` rescales; leave that out to keep them".into());
+        } else if self.range != self.request.range {
+            notes.push("its `encoding` gives metres, so `height_range` is not used; leave that out".into());
         }
-        if values[0] == -9999.0
-            || values[0] == -32767.0
-            || values[0] == -32768.0 && self.request.range.is_none()
-        {
+        if values[0] == -9999.0 || values[0] == -32767.0 || values[0] == -32768.0 && self.range.is_none() {
             notes.push(format!(
                 "its lowest value looks like a marker for a hole; try `no_data = {}`",
                 values[0]
@@ -216,7 +246,8 @@ impl<'a> HeightReader<'a> {
                 .for_each(|(h, _)| *h = floor);
             voids
         });
-        Ok(Heights { plane, voids, notes })
+        let ignores_transparency = opacity.range.is_some_and(|[low, high]| low == 0.0 && high > 0.0);
+        Ok(Heights { plane, voids, ignores_transparency, notes })
     }
 }
 
@@ -227,7 +258,7 @@ pub fn value_range(raster: &Raster, channel: Option<&Channel>) -> Result<[f32; 2
 
 fn range_of(raster: &Raster, choice: &Choice, no_data: Option<f32>) -> Result<[f32; 2]> {
     let mut seen = Seen::default();
-    raster.read(&[choice.channel], |_, _, samples| seen.add(samples, no_data))?;
+    raster.read(&[choice.channel], true, |_, _, samples| seen.add(samples, no_data))?;
     seen.range()
 }
 

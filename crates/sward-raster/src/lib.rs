@@ -19,22 +19,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! PNG and the headerless formats (`.raw`, `.r8`, `.r16`, `.r32` and `.hgt`) are always read. Each other decoder
-//! is built only with its feature: `tiff` for TIFF and GeoTIFF, `exr` for OpenEXR, and `bitmap` for TGA, BMP and
-//! JPEG.
+//! PNG, ESRI's ASCII grids and the headerless formats (`.raw`, `.r8`, `.r16`, `.r32` and `.hgt`) are always read.
+//! Each other decoder is built only with its feature: `tiff` for TIFF and GeoTIFF, `exr` for OpenEXR, `dds` for DDS,
+//! and `bitmap` for TGA, BMP, JPEG and WebP.
 
+mod ascii_grid;
 #[cfg(feature = "bitmap")]
 mod bitmap;
+#[cfg(feature = "dds")]
+mod dds;
 mod decoder;
 mod doubts;
 mod error;
 #[cfg(feature = "exr")]
 mod exr;
+mod geo;
 mod header;
 mod headerless;
 mod heights;
 mod hgt;
 mod hints;
+mod mask;
+mod packed;
 mod painted;
 mod piece;
 mod plane;
@@ -42,24 +48,28 @@ mod png;
 mod raster;
 mod resample;
 mod samples;
+mod seams;
 mod sniff;
 mod source;
-mod spacing;
+mod text;
 #[cfg(feature = "tiff")]
 mod tiff;
 mod tile_set;
+mod unread;
 mod weights;
 
 pub use error::RasterError;
+pub use geo::{Fit, Spacing};
 pub use header::{Channel, Depth, Header, check_size};
 pub use heights::{HeightReader, HeightRequest, Heights, MAX_HEIGHT, value_range};
 pub use hints::Hints;
+pub use packed::Encoding;
 pub use painted::painted_channels;
 pub use plane::{Flip, Plane};
 pub use raster::Raster;
 pub use resample::Resampled;
 pub use source::{Disk, Input, Source};
-pub use spacing::Spacing;
+pub use text::{as_typed, folded, printable};
 pub use tile_set::is_tile_pattern;
 pub use weights::{WeightRequest, Weights, read_weights};
 

@@ -25,9 +25,10 @@ impl Raster {
             let (header, pieces) = tile_set::open(source, path, hints)?;
             return Ok(Self { header, hints: hints.clone(), pieces });
         }
-        if hints.shared_edges.is_some() || hints.bottom_up.is_some() {
+        if hints.shared_edges.is_some() || hints.overlap.is_some() || hints.bottom_up.is_some() {
             return Err(RasterError(
-                "`shared_edges` and `tile_order` are for tile sets, whose names have {x} and {y}".into(),
+                "`shared_edges`, `overlap` and `tile_order` are for tile sets, whose names have {x} and {y}"
+                    .into(),
             ));
         }
         let piece = Piece::open(source, path, hints)?;
@@ -39,23 +40,24 @@ impl Raster {
         &self.header
     }
 
-    /// Its file, or each file of a tile set.
+    /// Its file, or each file of a tile set, with the files that GIS tools put beside them.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.pieces.iter().map(|piece| piece.input.path.as_path())
+        self.pieces.iter().flat_map(Piece::files)
     }
 
     /// Decodes the raster once and gives `visit` the channel, position and samples of each run of the
-    /// `wanted` channels.
+    /// `wanted` channels. With `hides_transparent`, a georeferenced image has no data where its alpha is zero.
     pub(crate) fn read(
         &self,
         wanted: &[usize],
+        hides_transparent: bool,
         mut visit: impl FnMut(usize, [usize; 2], Samples<'_>),
     ) -> Result<()> {
         let mut bytes = Vec::new();
         let mut words = Vec::new();
         let mut floats = Vec::new();
         for piece in &self.pieces {
-            let decoded = piece.decode(&self.hints, &mut |run| {
+            let decoded = piece.decode(&self.hints, hides_transparent, &mut |run| {
                 let at = [piece.at[0] + run.at[0], piece.at[1] + run.at[1]];
                 for index in (0..run.channels).filter(|i| wanted.contains(&(run.first_channel + i))) {
                     let samples = match run.samples {

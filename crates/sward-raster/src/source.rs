@@ -6,6 +6,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs_io::DecodeReaderBytes;
+
 /// Gives the files of a raster. It is asked only while the raster is being opened, and on that thread.
 pub trait Source {
     /// Fails with [`io::ErrorKind::NotFound`] if there is no such file.
@@ -70,6 +72,11 @@ impl Input {
                 Box::new(BufReader::with_capacity(self.len.min(1 << 16) as usize, File::open(&self.path)?))
             }
         })
+    }
+
+    /// A text file as UTF-8, without its byte-order mark.
+    pub(crate) fn text(&self) -> io::Result<impl BufRead + use<>> {
+        Ok(BufReader::new(DecodeReaderBytes::new(self.reader()?)))
     }
 
     /// The first bytes, or all of a shorter file.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::piece::Piece;
-use crate::{Header, Hints, RasterError, Result, Source, header};
+use crate::seams::{seams, share_edges};
+use crate::{Header, Hints, RasterError, Result, Source, Spacing, folded, header, printable};
 
 /// Whether a path's file name has `{x}` or `{y}`, and so stands for a tile set.
 pub fn is_tile_pattern(path: &Path) -> bool {
@@ -31,7 +32,8 @@ pub(crate) fn open(source: &dyn Source, pattern: &Path, hints: &Hints) -> Result
                 "it is {} × {}, where its row and column need {} × {}",
                 own.size[0], own.size[1], fits[0], fits[1]
             )
-        } else if (own.depth, &own.channels, own.metres) != (header.depth, &header.channels, header.metres) {
+        } else if (own.depth, &own.channels, &own.metres) != (header.depth, &header.channels, &header.metres)
+        {
             format!(
                 "it is {} with channels {}, unlike the first tile ({} with {}), or has other units",
                 own.depth,
@@ -44,41 +46,89 @@ pub(crate) fn open(source: &dyn Source, pattern: &Path, hints: &Hints) -> Result
         };
         return Err(in_tile(&piece.input.path, RasterError(cause)));
     }
-    let measure = |pieces: &[Piece], overlap: usize| {
-        let span = |sides: &mut dyn Iterator<Item = usize>| {
-            sides.map(|side| side - overlap).sum::<usize>() + overlap
-        };
-        [
-            span(&mut pieces[..across].iter().map(|piece| piece.header.size[0])),
-            span(&mut pieces.iter().step_by(across).map(|piece| piece.header.size[1])),
-        ]
+    let given = given_overlap(hints)?;
+    header::check_size(measure(&pieces, across, given.unwrap_or(1))?)?;
+    let overlap = match given {
+        Some(overlap) => overlap,
+        None => usize::from(pieces.len() > 1 && share_edges(&pieces, across, hints, &mut header.notes)?),
     };
-    header::check_size(measure(&pieces, 1))?;
-
-    let shared = match hints.shared_edges {
-        Some(shared) => shared,
-        None => pieces.len() > 1 && share_edges(&pieces, across, hints, &mut header.notes)?,
-    };
-    let overlap = usize::from(shared);
-    for index in 1..pieces.len() {
-        let (axis, before) = if index % across == 0 { (1, index - across) } else { (0, index - 1) };
-        let mut at = pieces[before].at;
-        at[axis] += pieces[before].header.size[axis] - overlap;
-        pieces[index].at = at;
+    for (axis, before, after) in seams(pieces.len(), across) {
+        pieces[after].at = pieces[before].at;
+        pieces[after].at[axis] += pieces[before].header.size[axis] - overlap;
     }
-    header.size = measure(&pieces, overlap);
+    header.size = measure(&pieces, across, overlap)?;
     header::check_size(header.size)?;
+    for piece in &pieces[1..] {
+        header.notes.extend(piece.sidecars.notes.iter().cloned());
+    }
+    if header.place.grid.is_some() {
+        settle_place(&mut header, &pieces, overlap);
+    }
     Ok((header, pieces))
+}
+
+fn given_overlap(hints: &Hints) -> Result<Option<usize>> {
+    match (hints.overlap, hints.shared_edges.map(usize::from)) {
+        (Some(overlap), Some(shared)) if overlap.min(1) != shared => {
+            Err(RasterError(format!("`shared_edges` contradicts `overlap = {overlap}`; leave it out")))
+        }
+        (overlap, shared) => Ok(overlap.or(shared)),
+    }
+}
+
+/// The size of the whole.
+fn measure(pieces: &[Piece], across: usize, overlap: usize) -> Result<[usize; 2]> {
+    let mut size = pieces[0].header.size;
+    let first_row_and_column = seams(pieces.len(), across).filter(|&(axis, _, after)| match axis {
+        0 => after < across,
+        _ => after.is_multiple_of(across),
+    });
+    for (axis, before, after) in first_row_and_column {
+        let [before, after] = [before, after].map(|index| pieces[index].header.size[axis]);
+        let least = before.min(after);
+        if overlap > least || overlap == before && overlap > 1 {
+            return Err(RasterError(format!(
+                "`overlap = {overlap}` is too much for a tile of {least} samples a side"
+            )));
+        }
+        size[axis] += after - overlap;
+    }
+    Ok(size)
+}
+
+/// The whole lies where its first tile does, unless the others say that they lie elsewhere than they were put.
+fn settle_place(header: &mut Header, pieces: &[Piece], overlap: usize) {
+    let offset_of = |piece: &Piece| {
+        let stated = header.place.grid?.pixel(piece.header.place.grid?.corner?)?;
+        Some([0, 1].map(|axis| (piece.at[axis] as f64 - stated[axis]).round()))
+    };
+    let mut offsets = pieces.iter().filter_map(|piece| Some((piece, offset_of(piece)?)));
+    let Some((stray, offset)) = offsets.find(|(_, offset)| *offset != [0.0; 2]) else {
+        header.spacing = Spacing::of(&header.place, header.size);
+        return;
+    };
+    let axis = usize::from(stray.at[0] == 0);
+    let stated = overlap as f64 + offset[axis];
+    let is_overlap = offset[1 - axis] == 0.0 && (0.0..stray.header.size[axis] as f64).contains(&stated);
+    let name = stray.input.path.file_name().unwrap_or_default().display();
+    if !header.notes.iter().any(|note| note.contains("`overlap =")) {
+        header.notes.push(if is_overlap {
+            format!("by their coordinates its tiles share {stated} samples, not {overlap}; try `overlap = {stated}`")
+        } else {
+            printable(&format!("by its coordinates, tile {name} lies elsewhere than its name puts it"))
+        });
+    }
+    header.place.grid = None;
 }
 
 /// The files of a full grid in row order, and how many lie in a row.
 fn find_tiles(source: &dyn Source, pattern: &Path, bottom_up: bool) -> Result<(Vec<PathBuf>, usize)> {
     let folder = pattern.parent().unwrap_or(Path::new(""));
     let shown = pattern.file_name().unwrap_or_default().to_string_lossy();
-    let lower = shown.to_lowercase();
+    let lower = folded(&shown);
     let mut found = BTreeMap::new();
     for name in source.list(folder)? {
-        if let Some([x, y]) = numbers(&lower, &name.to_string_lossy().to_lowercase())
+        if let Some([x, y]) = numbers(&lower, &folded(&name.to_string_lossy()))
             && let Some(other) = found.insert((y, x), name.clone())
         {
             let mut both = [other.to_string_lossy(), name.to_string_lossy()];
@@ -127,79 +177,4 @@ fn numbers(mut pattern: &str, mut name: &str) -> Option<[u32; 2]> {
         name = &name[digits..];
     }
     (name == pattern).then_some(found)
-}
-
-/// The two outermost lines of a tile in every channel: `[axis][low or high side][outer or inner]`.
-type Borders = [[[Vec<f32>; 2]; 2]; 2];
-
-fn borders(piece: &Piece, hints: &Hints) -> Result<Borders> {
-    let (size, channels) = (piece.header.size, piece.header.channels.len());
-    let mut borders: Borders =
-        [1, 0].map(|along| [(); 2].map(|()| [(); 2].map(|()| vec![0.0; size[along] * channels])));
-    piece.decode(hints, &mut |run| {
-        let columns = run.at[0]..run.at[0] + run.samples.len() / run.channels;
-        let y = run.at[1];
-        let copy = |line: &mut [f32], place: usize, x: usize| {
-            for channel in 0..run.channels {
-                line[place * channels + run.first_channel + channel] =
-                    run.samples.get((x - columns.start) * run.channels + channel);
-            }
-        };
-        for (side, inset) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let line = size.map(|len| if side == 0 { inset } else { len.saturating_sub(1 + inset) });
-            if columns.contains(&line[0]) {
-                copy(&mut borders[0][side][inset], y, line[0]);
-            }
-            if y == line[1] {
-                columns.clone().for_each(|x| copy(&mut borders[1][side][inset], x, x));
-            }
-        }
-    })?;
-    Ok(borders)
-}
-
-/// Whether neighbours repeat their edge samples: they then differ far less across a seam than beside it.
-fn share_edges(pieces: &[Piece], across: usize, hints: &Hints, notes: &mut Vec<String>) -> Result<bool> {
-    let borders = (pieces.iter())
-        .map(|piece| borders(piece, hints).map_err(|error| in_tile(&piece.input.path, error)))
-        .collect::<Result<Vec<_>>>()?;
-    let difference = |a: &[f32], b: &[f32]| -> f64 {
-        a.iter().zip(b).map(|(a, b)| f64::from((a - b).abs())).filter(|step| step.is_finite()).sum()
-    };
-    let (mut over, mut beside, mut over_if_reversed, mut over_if_swapped) = ([0.0; 2], [0.0; 2], 0.0, 0.0);
-    for (index, after) in borders.iter().enumerate() {
-        let neighbours = [(index % across > 0).then(|| index - 1), index.checked_sub(across)];
-        for (axis, before) in neighbours.into_iter().enumerate() {
-            let Some(before) = before.map(|before| &borders[before]) else { continue };
-            let (low, high) = (&before[axis][1], &after[axis][0]);
-            over[axis] += difference(&low[0], &high[0]);
-            beside[axis] += (difference(&low[0], &low[1]) + difference(&high[0], &high[1])) / 2.0;
-            let (end, start) = (&before[1 - axis][1][0], &after[1 - axis][0][0]);
-            over_if_swapped +=
-                difference(end, start) * low[0].len() as f64 / end.len().min(start.len()) as f64;
-            if axis == 1 {
-                over_if_reversed += difference(&before[1][0][0], &after[1][1][0]);
-            }
-        }
-    }
-    if over_if_swapped * 4.0 < over[0] + over[1] && over_if_swapped < over[0] + over_if_reversed {
-        notes.push(
-            "its tiles join better with rows and columns exchanged; try swapping {x} and {y} in its name"
-                .into(),
-        );
-    } else if over_if_reversed * 4.0 < over[1] {
-        let other = if hints.bottom_up == Some(true) { "top_down" } else { "bottom_up" };
-        notes.push(format!(
-            "its rows of tiles join better in the other order; try `tile_order = \"{other}\"`"
-        ));
-    }
-    let (over, beside) = (over[0] + over[1], beside[0] + beside[1]);
-    if over == 0.0 && beside == 0.0 {
-        let shared = pieces[0].header.size[0] % 2 == 1;
-        notes.push(format!(
-            "its tiles are level along every seam, so their size decided that `shared_edges = {shared}`"
-        ));
-        return Ok(shared);
-    }
-    Ok(over * 10.0 < beside)
 }

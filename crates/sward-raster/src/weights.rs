@@ -2,7 +2,7 @@
 
 use crate::header::GreyCheck;
 use crate::plane::{Flip, Plane};
-use crate::{Channel, Choice, Raster, RasterError, Samples};
+use crate::{Channel, Choice, Depth, Header, Raster, RasterError, Samples};
 
 /// A mask of 0 and 1, or of bytes in a deeper format, stays under this share of an integer's range.
 const FAINT: f32 = 0.005;
@@ -33,6 +33,8 @@ pub struct Weights {
 struct Reader<'a> {
     request: &'a WeightRequest,
     highest: f64,
+    /// The file's own scale and offset, which make its samples weights unless the request has a `range`.
+    scale: Option<[f64; 2]>,
     /// The weight of each integer sample; empty where they are equal.
     table: Vec<u8>,
     plane: Plane<u8>,
@@ -50,11 +52,15 @@ pub fn read_weights(
     for (index, request) in requests.iter().enumerate() {
         choices.push(header.choose(request.channel.as_ref()).map_err(|error| (index, error))?);
         let plane = Plane::new(header.size).map_err(|error| (index, error))?;
-        readers.push(Reader::new(request, header.depth.span()[1], plane));
+        let scale = header.scales.get(choices[index].channel).copied();
+        let scale = scale.filter(|&scale| scale != [1.0, 0.0] && request.range.is_none());
+        readers.push(Reader::new(request, header.depth.span()[1], scale, plane));
     }
     let mut grey = GreyCheck::new(header, &choices);
     let wanted: Vec<usize> = choices.iter().flat_map(Choice::channels).collect();
-    let decoded = raster.read(&wanted, |channel, at, samples| {
+    // GDAL marks the last of four 8-bit bands as alpha unasked, and in a splat map that is one more layer.
+    let hides_transparent = header.channels.len() != 4 || header.depth != Depth::Unsigned(8);
+    let decoded = raster.read(&wanted, hides_transparent, |channel, at, samples| {
         grey.add(channel, at, samples);
         for (reader, choice) in readers.iter_mut().zip(&choices) {
             if choice.channel == channel {
@@ -64,19 +70,18 @@ pub fn read_weights(
     });
     decoded.map_err(|error| (0, error))?;
     if let Some(index) = choices.iter().position(|choice| !grey.is_grey(choice)) {
-        let channels = header.channels.join(", ");
+        let channels = header.channel_list();
         return Err((index, RasterError(format!("it is not grey; choose one of {channels} with `channel`"))));
     }
-    let has_alpha = header.channels.len() > 1 && header.find("a").is_some();
-    Ok(readers.into_iter().map(|reader| reader.finish(has_alpha)).collect())
+    Ok(readers.into_iter().map(|reader| reader.finish(header)).collect())
 }
 
 impl<'a> Reader<'a> {
-    fn new(request: &'a WeightRequest, highest: f64, plane: Plane<u8>) -> Self {
-        let unchanged = highest == 255.0 && request.range.is_none() && !request.invert;
+    fn new(request: &'a WeightRequest, highest: f64, scale: Option<[f64; 2]>, plane: Plane<u8>) -> Self {
+        let unchanged = highest == 255.0 && scale.is_none() && request.range.is_none() && !request.invert;
         let len = if unchanged || highest > 65535.0 { 0 } else { highest as u32 + 1 };
-        let table = (0..len).map(|sample| request.weight(f64::from(sample) / highest)).collect();
-        Self { request, highest, table, plane, seen: [0.0; 2] }
+        let table = (0..len).map(|sample| request.weight(value(sample.into(), highest, scale))).collect();
+        Self { request, highest, scale, table, plane, seen: [0.0; 2] }
     }
 
     fn put(&mut self, at: [usize; 2], samples: Samples<'_>) {
@@ -97,17 +102,26 @@ impl<'a> Reader<'a> {
             Samples::F32(floats) => {
                 for (out, &sample) in out.iter_mut().zip(floats) {
                     self.seen = [self.seen[0].min(sample), self.seen[1].max(sample)];
-                    *out = self.request.weight(f64::from(sample) / self.highest);
+                    *out = self.request.weight(value(sample.into(), self.highest, self.scale));
                 }
             }
         }
     }
 
-    fn finish(mut self, has_alpha: bool) -> Weights {
+    fn finish(mut self, header: &Header) -> Weights {
+        let has_alpha = header.channels.len() > 1 && header.find("a").is_some();
         self.plane.flip(self.request.flip);
         let [low, high] = self.seen.map(|value| (f64::from(value) / self.highest) as f32);
         let values = &self.plane.values;
-        let note = if self.request.range.is_none() && (low < -0.01 || high > 1.01) {
+        let note = if let Some([scale, offset]) = self.scale {
+            let top = value(self.seen[1].into(), self.highest, self.scale);
+            (top > 1.01).then(|| {
+                format!(
+                    "with its scale of {scale} and offset of {offset} its values reach {top:.2}, and were clamped \
+                     to 1; `range = [0, {high:.2e}]` takes them as stored and makes the highest full"
+                )
+            })
+        } else if self.request.range.is_none() && (low < -0.01 || high > 1.01) {
             Some(format!(
                 "its values run from {low} to {high} and were clamped to 0..1; `range` rescales them"
             ))
@@ -121,11 +135,27 @@ impl<'a> Reader<'a> {
             && values.iter().all(|&value| value == values[0])
         {
             Some("it is one flat shade; if the weights are in its alpha, add `channel = \"a\"`".into())
+        } else if header.notes.is_empty()
+            && !header.interleaving_help().is_empty()
+            && self.wants_colour(header)
+        {
+            Some(format!("it was read as one {} channel{}", header.depth, header.interleaving_help()))
         } else {
             None
         };
         Weights { plane: self.plane, note }
     }
+
+    /// Red of 8 bits is what many people call a grey image.
+    fn wants_colour(&self, header: &Header) -> bool {
+        let Some(Channel::Named(name)) = &self.request.channel else { return false };
+        header.depth.bits() > 8 || !name.starts_with(['r', 'R', 'y', 'Y'])
+    }
+}
+
+/// What a sample stands for, where 1 is full.
+fn value(sample: f64, highest: f64, scale: Option<[f64; 2]>) -> f64 {
+    scale.map_or(sample / highest, |[scale, offset]| sample * scale + offset)
 }
 
 impl WeightRequest {

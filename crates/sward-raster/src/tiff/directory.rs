@@ -5,8 +5,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 const SUBFILE_TYPE: u64 = 254;
 pub(super) const WIDTH: u64 = 256;
 const HEIGHT: u64 = 257;
+pub(super) const COMPRESSION: u64 = 259;
 pub(super) const PHOTOMETRIC: u64 = 262;
 pub(super) const TILE_WIDTH: u64 = 322;
+const ASCII: u64 = 2;
 const SHORT: u64 = 3;
 pub(super) const LONG: u64 = 4;
 const LONG8: u64 = 16;
@@ -35,6 +37,8 @@ pub(super) struct Field {
 pub(super) struct Directory {
     pub at: u64,
     fields: Vec<Field>,
+    /// The tag, place and length of each entry that holds text.
+    texts: Vec<[u64; 3]>,
     next: u64,
 }
 
@@ -90,6 +94,17 @@ impl Directory {
         self.field(tag).map_or(0, |field| field.value)
     }
 
+    /// The text of a tag, up to its first zero byte. It is empty where the tag is missing.
+    pub fn text(&self, file: &mut (impl Read + Seek), tag: u64) -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        if let Some(&[_, at, len]) = self.texts.iter().find(|text| text[0] == tag) {
+            file.seek(SeekFrom::Start(at))?;
+            file.take(len).read_to_end(&mut text)?;
+        }
+        text.truncate(text.iter().position(|&byte| byte == 0).unwrap_or(text.len()));
+        Ok(text)
+    }
+
     pub fn size(&self) -> [usize; 2] {
         [WIDTH, HEIGHT].map(|tag| usize::try_from(self.value(tag)).unwrap_or(usize::MAX))
     }
@@ -126,6 +141,7 @@ impl Form {
         file.seek(SeekFrom::Start(at))?;
         let count_bytes = if self.offset_bytes == 8 { 8 } else { 2 };
         let mut fields = Vec::new();
+        let mut texts = Vec::new();
         for index in 0..self.number(file, count_bytes)?.min(u16::MAX.into()) {
             let (tag, kind) = (self.number(file, 2)?, self.number(file, 2)?);
             let count = self.number(file, self.offset_bytes)?;
@@ -136,12 +152,15 @@ impl Form {
                 _ => 0,
             };
             let value = self.number(file, bytes)?;
-            self.number(file, self.offset_bytes - bytes)?;
+            let rest = self.number(file, self.offset_bytes - bytes)?;
+            let at = at + count_bytes as u64 + index * (4 + 2 * self.offset_bytes as u64);
             if bytes > 0 {
-                let at = at + count_bytes as u64 + index * (4 + 2 * self.offset_bytes as u64);
                 fields.push(Field { tag, at, bytes, value });
+            } else if kind == ASCII {
+                let is_inline = count <= self.offset_bytes as u64;
+                texts.push([tag, if is_inline { at + 4 + self.offset_bytes as u64 } else { rest }, count]);
             }
         }
-        Ok(Directory { at, fields, next: self.number(file, self.offset_bytes)? })
+        Ok(Directory { at, fields, texts, next: self.number(file, self.offset_bytes)? })
     }
 }

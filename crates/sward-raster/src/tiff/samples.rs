@@ -33,22 +33,24 @@ impl Colour {
 pub(super) struct Converter {
     depth: Depth,
     colour: Colour,
-    no_data: Option<f64>,
+    /// For each band.
+    no_data: Vec<Option<f64>>,
     values: Vec<f64>,
     words: Vec<u16>,
     floats: Vec<f32>,
 }
 
 impl Converter {
-    pub fn new(depth: Depth, colour: Colour, no_data: Option<f64>) -> Self {
+    pub fn new(depth: Depth, colour: Colour, no_data: impl Iterator<Item = Option<f64>>) -> Self {
         // The tag is decimal text, which a 32-bit sample matches only after rounding.
-        let no_data = no_data.map(|value| {
+        let rounded = |value: f64| {
             if depth == Depth::Float(32) && (value as f32).is_finite() {
                 (value as f32).into()
             } else {
                 value
             }
-        });
+        };
+        let no_data = no_data.map(|value| value.map(rounded)).collect();
         Self { depth, colour, no_data, values: Vec::new(), words: Vec::new(), floats: Vec::new() }
     }
 
@@ -61,7 +63,8 @@ impl Converter {
         absent: bool,
         mirrored: bool,
     ) -> Samples<'a> {
-        if matches!(self.colour, Colour::Plain) && self.no_data.is_none() && !mirrored {
+        let has_markers = self.no_data.iter().any(Option::is_some);
+        if matches!(self.colour, Colour::Plain) && !has_markers && !mirrored {
             if self.depth == Depth::Unsigned(8) {
                 return Samples::U8(row);
             } else if self.depth == Depth::Unsigned(16) {
@@ -71,9 +74,11 @@ impl Converter {
             }
         }
         self.unpack(row, width * bands);
-        if let Some(no_data) = self.no_data {
-            self.values
+        for (band, no_data) in self.no_data.iter().skip(first_band).take(bands).enumerate() {
+            let Some(no_data) = *no_data else { continue };
+            self.values[band..]
                 .iter_mut()
+                .step_by(bands)
                 .filter(|value| absent || is_marker(**value, no_data))
                 .for_each(|value| *value = f64::NAN);
         }

@@ -19,7 +19,7 @@ fn plain_images() -> Vec<(PathBuf, String, usize)> {
         Some((path.clone(), words[0].to_owned(), words[1].parse().ok()?))
     };
     let images: Vec<_> = images().filter_map(described).collect();
-    assert_eq!(images.len(), 33);
+    assert_eq!(images.len(), 44);
     images
 }
 
@@ -76,6 +76,15 @@ fn content_wins_over_a_wrong_extension() {
 #[test]
 fn lzw_tiles_that_overhang_the_edge_are_read() {
     assert_eq!(heights(&fixture("tiff/lzw-edge.tif")), grid(SIZE, |x, y| word(x, y, 0)));
+}
+
+#[test]
+fn a_dds_in_compressed_blocks_has_its_values() {
+    let raster = open(&fixture("images/lossy-bc5.dds")).unwrap();
+    let green = heights_in(&raster, Some(Channel::Band(2))).unwrap();
+    let expected = grid(SIZE, |x, y| byte(x, y, 1));
+    assert_eq!(green.len(), expected.len());
+    assert!(green.iter().zip(expected).all(|(own, expected)| (own / 257).abs_diff(expected.into()) <= 4));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use sward_raster::{Channel, Hints, Raster};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -29,4 +30,39 @@ fn samples_that_match_a_signature_are_still_samples() {
         fs::write(&path, &bytes).unwrap();
         assert_eq!(Vec::from_iter(heights(&path).into_iter().flat_map(u16::to_le_bytes)), bytes);
     }
+}
+
+#[test]
+fn interleaved_channels_are_told_apart_at_every_depth() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("splat.raw");
+    let depths: [fn(u8) -> Vec<u8>; 3] = [
+        |value| vec![value],
+        |value| vec![value, value],
+        |value| (f32::from(value) / 255.0).to_le_bytes().into(),
+    ];
+    for stored in depths {
+        for channels in 2..=4 {
+            let pixel = |x, y| Vec::from_iter((0..channels).flat_map(|channel| stored(byte(x, y, channel))));
+            fs::write(&path, grid(SIZE, pixel).concat()).unwrap();
+            let mut hints = Hints::default();
+            hints.size = Some(SIZE);
+            hints.channels = Some(channels);
+            let last = heights_in(&Raster::open(&path, &hints).unwrap(), Some(Channel::Band(channels)));
+            assert_eq!(last.unwrap(), grid(SIZE, |x, y| 257 * u16::from(byte(x, y, channels - 1))));
+        }
+    }
+}
+
+#[test]
+fn a_file_that_interleaves_channels_unannounced_is_noticed() {
+    let folder = TempDir::new().unwrap();
+    let said = |name: &str, channels: usize| {
+        let path = folder.path().join(name);
+        let pixel = |x, y| Vec::from_iter((0..channels).map(|channel| byte(x / 2, y / 2, channel)));
+        fs::write(&path, grid([32, 32], pixel).concat()).unwrap();
+        open(&path).map_or_else(|error| error.to_string(), |raster| raster.header().notes.concat())
+    };
+    assert_mentions(&said("rgb.raw", 3), "`channels = 3`");
+    assert_mentions(&said("rgba.r8", 4), "`channels = 4`");
 }

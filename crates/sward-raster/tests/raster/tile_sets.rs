@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use image::{GrayImage, ImageBuffer, Luma};
-use sward_raster::{Hints, Raster};
+use sward_raster::{Hints, Raster, RasterError};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -72,4 +72,47 @@ fn a_missing_or_odd_tile_is_named() {
     assert_mentions(&error(), "tile h_x1_y1.png: it is 8-bit");
     std::fs::remove_file(odd).unwrap();
     assert_mentions(&error(), "tile h_x1_y1.png is missing");
+}
+
+fn with_overlap(folder: &TempDir, overlap: usize) -> Result<Raster, RasterError> {
+    let mut hints = Hints::default();
+    hints.overlap = Some(overlap);
+    Raster::open(&pattern(folder), &hints)
+}
+
+#[test]
+fn tiles_that_share_several_samples_are_noticed_and_joined() {
+    for overlap in [2, 3, 8] {
+        let step = 16 - overlap;
+        let folder = cut(16, step, |x, y| format!("h_x{x}_y{y}.png"));
+        let notes = open(&pattern(&folder)).unwrap().header().notes.concat();
+        assert_mentions(&notes, &format!("`overlap = {overlap}`"));
+        let raster = with_overlap(&folder, overlap).unwrap();
+        assert_eq!(heights_in(&raster, None).unwrap(), grid([2 * step + 16, step + 16], hills));
+        assert_eq!(raster.header().notes, [""; 0]);
+    }
+}
+
+#[test]
+fn an_overlap_of_a_whole_tile_is_refused() {
+    let folder = cut(16, 16, |x, y| format!("h_x{x}_y{y}.png"));
+    for overlap in [16, 17, usize::MAX] {
+        assert_mentions(
+            &with_overlap(&folder, overlap).unwrap_err().to_string(),
+            "too much for a tile of 16",
+        );
+    }
+}
+
+#[test]
+fn tiles_whose_coordinates_overlap_are_noticed() {
+    let folder = TempDir::new().unwrap();
+    for column in 0..2 {
+        // The second tile's values differ where they overlap, so only its place tells.
+        let text =
+            format!("ncols 4 nrows 2 xllcorner {} yllcorner 0 cellsize 10 1 2 4 8 9 7 5 3", 20 * column);
+        std::fs::write(folder.path().join(format!("h_{column}.asc")), text).unwrap();
+    }
+    let raster = open(&folder.path().join("h_{x}.asc")).unwrap();
+    assert_mentions(&raster.header().notes.concat(), "try `overlap = 2`");
 }

@@ -40,7 +40,7 @@ fn one_terrain_gives_the_same_plants_in_every_format() {
         assert!(grow(&quoted(&entry.path())) == *expected, "{entry:?}");
         compared += 1;
     }
-    assert_eq!(compared, 24);
+    assert_eq!(compared, 34);
 
     // With limits of whole metres, a .hgt can hold the very same steps.
     let signed = words.iter().flat_map(|&word| ((i32::from(word) - 32768) as i16).to_be_bytes());
