@@ -3,9 +3,12 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use sward_raster::printable;
+
 /// Why a scene could not be loaded, saved or started.
 ///
-/// It displays as `scene.toml:12: cause`, with that line of the file below.
+/// It displays as `scene.toml:12: cause`, with that line of the file below. Control characters in a key, a name or
+/// a path are shown as escapes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError {
     path: PathBuf,
@@ -15,7 +18,7 @@ pub struct SceneError {
 
 impl SceneError {
     pub(crate) fn new(path: &Path, message: impl Display) -> Self {
-        Self { path: path.into(), line: None, message: message.to_string() }
+        Self { path: path.into(), line: None, message: printable(&message.to_string()) }
     }
 
     /// The scene file, or the other file at fault where no line of a scene names it.
@@ -37,12 +40,13 @@ impl SceneError {
 impl Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { path, line, message } = self;
+        let path = printable(&path.to_string_lossy());
         match line {
-            Some((number, text)) if text.is_empty() => write!(f, "{}:{number}: {message}", path.display()),
+            Some((number, text)) if text.is_empty() => write!(f, "{path}:{number}: {message}"),
             Some((number, text)) => {
-                write!(f, "{}:{number}: {message}\n  line {number}: {text}", path.display())
+                write!(f, "{path}:{number}: {message}\n  line {number}: {text}")
             }
-            None => write!(f, "{}: {message}", path.display()),
+            None => write!(f, "{path}: {message}"),
         }
     }
 }
@@ -69,12 +73,12 @@ impl Fault {
         const MOST_SHOWN: usize = 100;
         let index = text.bytes().take(self.at).filter(|&byte| byte == b'\n').count();
         let line = text.lines().nth(index).unwrap_or_default().trim();
-        let mut shown: String =
-            line.chars().take(MOST_SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let start: String = line.chars().take(MOST_SHOWN).collect();
+        let mut shown = printable(&start.replace('\t', " "));
         if line.chars().count() > MOST_SHOWN {
             shown.push('…');
         }
-        SceneError { path: path.into(), line: Some((index + 1, shown)), message: self.message }
+        SceneError { line: Some((index + 1, shown)), ..SceneError::new(path, self.message) }
     }
 }
 

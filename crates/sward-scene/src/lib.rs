@@ -30,15 +30,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! PNG images, headerless images and the built-in plants are always read. Each other format is built only with
-//! its feature:
+//! PNG images, ASCII grids, headerless images and the built-in plants are always read. Each other format is built
+//! only with its feature:
 //!
 //! | feature | adds |
 //! |---|---|
 //! | `gltf` | meshes in `.gltf` and `.glb` files, and saving meshes that were made by code |
 //! | `tiff` | TIFF and GeoTIFF images |
 //! | `exr` | OpenEXR images |
-//! | `bitmap` | TGA, BMP and JPEG images |
+//! | `dds` | DDS images |
+//! | `bitmap` | TGA, BMP, JPEG and WebP images |
 
 mod assets;
 mod atomic;

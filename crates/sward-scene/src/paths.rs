@@ -18,5 +18,34 @@ pub(crate) fn relative(folder: &Path, path: &Path) -> Option<String> {
     let way: PathBuf =
         if named == 0 { to.clone() } else { ups.chain(to.components().skip(shared)).collect() };
     let way = way.to_str()?;
-    Some(if cfg!(windows) { way.trim_start_matches(r"\\?\").replace('\\', "/") } else { way.into() })
+    Some(if cfg!(windows) { from_windows(way) } else { way.into() })
+}
+
+/// A Windows path with slashes. The prefix that makes a canonical one verbatim is left off a drive or a share.
+fn from_windows(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    if let Some(share) = path.strip_prefix("//?/UNC/") {
+        return format!("//{share}");
+    }
+    match path.strip_prefix("//?/") {
+        Some(drive) if drive.get(1..2) == Some(":") => drive.into(),
+        _ => path,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::from_windows;
+
+    #[test]
+    fn a_canonical_windows_path_stays_absolute() {
+        assert_eq!(from_windows(r"\\?\UNC\server\art\h.png"), "//server/art/h.png");
+        assert_eq!(from_windows(r"\\?\D:\art\h.png"), "D:/art/h.png");
+        assert_eq!(from_windows(r"\\?\Volume{12ab}\h.png"), "//?/Volume{12ab}/h.png");
+    }
+
+    #[test]
+    fn a_relative_windows_path_only_gets_slashes() {
+        assert_eq!(from_windows(r"..\UNC\h.png"), "../UNC/h.png");
+    }
 }

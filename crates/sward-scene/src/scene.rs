@@ -47,6 +47,14 @@ pub(crate) struct Inputs {
     pub mesh_files: Vec<(Arc<Mesh>, PathBuf)>,
     /// Whether the heightmap itself makes holes.
     pub has_voids: bool,
+    pub cropped: Cropped,
+}
+
+/// The images that were cropped to the heightmap's extent, and so lie elsewhere under another heightmap.
+#[derive(Clone, Default)]
+pub(crate) struct Cropped {
+    pub layers: Vec<usize>,
+    pub holes: bool,
 }
 
 /// What the scene's files hold. It shares its memory with the world until that is edited.

@@ -3,7 +3,9 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use sward_raster::{Channel, Hints, Raster, is_tile_pattern, painted_channels, value_range};
+use sward_raster::{
+    Channel, Encoding, Hints, Raster, Spacing, is_tile_pattern, painted_channels, value_range,
+};
 use toml_edit::Value;
 
 use super::{SceneError, Store, paths};
@@ -78,7 +80,13 @@ impl Starter {
         let mut hints = Hints::default();
         hints.size = self.size.map(|size| size.map(|side| side as usize));
         hints.bits = self.bits;
-        let raster = open(&self.heightmap, &mut hints)?;
+        let mut raster = open(&self.heightmap, &mut hints)?;
+        if self.height_range.is_none() {
+            hints.encoding = Encoding::guess(&raster)?;
+        }
+        if hints.encoding.is_some() {
+            raster = Raster::open(&self.heightmap, &hints)?;
+        }
         let header = raster.header();
         let [width, height] = header.size;
         let needs_channel = header.check_channel(None).is_err();
@@ -91,20 +99,7 @@ impl Starter {
 
         let (spacing, why) = match (self.spacing, header.spacing) {
             (Some(spacing), _) => (spacing, "metres between samples".into()),
-            (None, Some(own)) => match own.latitude {
-                None if own.unit_unknown => (
-                    own.metres,
-                    "A GUESS: the file's step, taken as metres; multiply by 0.3048 if its map is in feet"
-                        .into(),
-                ),
-                None => (own.metres, "metres between samples, from the file".into()),
-                Some(latitude) => (
-                    own.metres.map(|metres| rounded(metres, 4)),
-                    format!(
-                        "the file's grid is not in metres; this is its spacing at latitude {latitude:.2}°"
-                    ),
-                ),
-            },
+            (None, Some(own)) => stated_spacing(own),
             (None, None) => ([1.0; 2], "A GUESS: metres between samples, or [x, z]".into()),
         };
         let shown =
@@ -115,6 +110,9 @@ impl Starter {
         let ends = if header.depth.is_float() { "0 and 1" } else { "the format's lowest and highest value" };
         text += &match self.height_range {
             Some(range) => format!("height_range = {range:?}  # metres at {ends}\n"),
+            None if hints.encoding.is_some() => format!(
+                "# A GUESS: its colours pack heights of {low:.0} to {high:.0} m. If not, give height_range for encoding.\n"
+            ),
             None if header.holds_metres() => "# The file holds metres, so it needs no height_range.\n".into(),
             None if header.depth.is_float() && (low < -1.5 || high > 1.5) => {
                 format!("height_range = [0.0, 1.0]  # its values, {low} to {high}, are taken as metres\n")
@@ -126,6 +124,27 @@ impl Starter {
         };
         Ok((text, header.size, sides[0] * sides[1]))
     }
+}
+
+/// The spacing that a file tells, and the comment that says how far to trust it.
+fn stated_spacing(own: Spacing) -> ([f64; 2], String) {
+    const IN_FEET: &str = "taken as metres; multiply by 0.3048 if its map is in feet";
+    let metres =
+        if own.latitude.is_some() { own.metres.map(|metres| rounded(metres, 4)) } else { own.metres };
+    let why = match own.latitude {
+        _ if own.distorted => {
+            "A GUESS: the file's step on a world map, whose scale is far from true in places".into()
+        }
+        None if own.unit_unknown => format!("A GUESS: the file's step, {IN_FEET}"),
+        None => "metres between samples, from the file".into(),
+        Some(latitude) if own.unit_unknown => {
+            format!("A GUESS: the file's step at latitude {latitude:.2}°, {IN_FEET}")
+        }
+        Some(latitude) => {
+            format!("the file's grid is not in metres; this is its spacing at latitude {latitude:.2}°")
+        }
+    };
+    (metres, why)
 }
 
 /// Opens a headerless file in the byte order that it seems to have, and adds that to `hints`.
@@ -152,7 +171,8 @@ fn hint_keys(hints: &Hints) -> String {
     let bits = hints.bits.map(|bits| format!(", bits = {bits}"));
     let order =
         hints.big_endian.map(|big| format!(", byte_order = \"{}\"", if big { "big" } else { "little" }));
-    [size, bits, order].into_iter().flatten().collect()
+    let encoding = hints.encoding.map(|encoding| format!(", encoding = {:?}", encoding.name()));
+    [size, bits, order, encoding].into_iter().flatten().collect()
 }
 
 /// The name and the keys of each layer in a file.

@@ -7,10 +7,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use sward_raster::{Disk, Input, Source};
+use sward_raster::{Disk, Input, Source, folded, is_tile_pattern};
 
 use crate::Assets;
 use crate::error::nearest;
+use crate::paths::folder_of;
 
 /// The disk, or a host's assets. It lasts for one load, so it remembers what it has seen.
 #[derive(Default)]
@@ -19,9 +20,13 @@ pub(crate) struct Store<'a> {
     /// The assets that are known to exist. Finding that out reads one, so its bytes wait here to be taken.
     found: RefCell<HashMap<String, Option<Vec<u8>>>>,
     folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
+    /// The scene's paths that hold an escape: as TOML reads each, and as it is written.
+    pasted: RefCell<HashMap<String, String>>,
+    /// Those of them that lead nowhere in either reading, by the path that they were resolved to.
+    lost: RefCell<HashMap<PathBuf, String>>,
 }
 
-/// The names in a folder, by what is left of each without its letter case.
+/// The names in a folder, by what is left of each without its letter case and its Unicode form.
 type Folder = HashMap<String, Vec<String>>;
 
 impl<'a> Store<'a> {
@@ -33,9 +38,26 @@ impl<'a> Store<'a> {
         Self { assets: Some(assets), ..Self::default() }
     }
 
+    /// Takes what [`crate::document::pasted_paths`] found.
+    pub fn set_pasted(&self, paths: HashMap<String, String>) {
+        self.pasted.replace(paths);
+    }
+
     /// The path of `written`, which is relative to `folder`. Backslashes separate folders, and a name that
-    /// exists in just one other letter case is taken in that case.
+    /// exists in just one other letter case or Unicode form is taken in that one.
     pub fn resolve(&self, folder: &Path, written: &str) -> PathBuf {
+        let path = self.spelled(folder, written);
+        let pasted = self.pasted.borrow();
+        let Some(pasted) = pasted.get(written).filter(|_| !self.has(&path)) else { return path };
+        let other = self.spelled(folder, pasted);
+        if self.has(&other) {
+            return other;
+        }
+        self.lost.borrow_mut().insert(path.clone(), pasted.clone());
+        path
+    }
+
+    fn spelled(&self, folder: &Path, written: &str) -> PathBuf {
         let exact = self.tidy(folder.join(written));
         if self.exists(&exact) {
             return exact;
@@ -62,10 +84,17 @@ impl<'a> Store<'a> {
         })
     }
 
-    /// Words to add to the message about a file, if it is missing and its folder has one of a like name.
+    /// Words to add to the message about a file, if it is missing and its path has an escape, or its folder has a
+    /// file of a like name.
     pub fn suggestion(&self, path: &Path) -> String {
         if self.exists(path) {
             return String::new();
+        }
+        if let Some(pasted) = self.lost.borrow().get(path)
+            && let Some(escape) = first_unicode_escape(pasted)
+        {
+            let other = pasted.replace('\\', "/");
+            return format!("; in double quotes `{escape}` is one character, and there is no {other} either");
         }
         let wanted = path.file_name().unwrap_or_default().to_string_lossy();
         let folder = self.folder(path.parent().unwrap_or(path));
@@ -79,6 +108,16 @@ impl<'a> Store<'a> {
     /// An asset has one path, so that a file that is named in two ways is known to be the same.
     fn tidy(&self, path: PathBuf) -> PathBuf {
         if self.assets.is_some() { asset_path(&path).into() } else { path }
+    }
+
+    /// Whether there is this file, or one that begins as the tiles of this pattern do.
+    fn has(&self, path: &Path) -> bool {
+        if !is_tile_pattern(path) {
+            return self.exists(path);
+        }
+        let pattern = folded(&path.file_name().unwrap_or_default().to_string_lossy());
+        let start = pattern.split('{').next().unwrap_or_default();
+        self.folder(folder_of(path)).keys().any(|name| name.starts_with(start))
     }
 
     fn exists(&self, path: &Path) -> bool {
@@ -142,8 +181,9 @@ impl Source for Store<'_> {
     }
 }
 
-fn folded(name: &str) -> String {
-    name.to_lowercase()
+/// In a string whose only other escape is a doubled backslash.
+fn first_unicode_escape(written: &str) -> Option<&str> {
+    written.split(r"\\").find_map(|part| part.get(part.find('\\')?..)?.get(..6))
 }
 
 /// A path in the form that [`Assets`] promises.

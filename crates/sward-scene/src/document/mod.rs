@@ -7,5 +7,5 @@ mod parse;
 mod text;
 
 pub use node::Node;
-pub use parse::parse;
+pub use parse::{parse, pasted_paths};
 pub use text::Text;

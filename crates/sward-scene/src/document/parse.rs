@@ -1,6 +1,6 @@
 //! Parses a scene's text, and forgives two slips that come from pasting: backslashes and no-break spaces.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toml_edit::{Document, Item, TableLike, Value};
 
@@ -15,9 +15,24 @@ pub fn parse(text: &str, takes_paths: fn(&[&str]) -> bool) -> Result<Document<St
     if !text.contains('\\') {
         return Ok(first);
     }
-    let mut paths = PathFinder { takes_paths, starts: HashSet::new() };
-    paths.visit_table(first.as_table(), &[]);
-    parse_tidied(text, |start| paths.starts.contains(&start))
+    let spans = paths_in(&first, takes_paths).into_iter().filter_map(Value::span);
+    let starts: HashSet<usize> = spans.map(|span| span.start).collect();
+    drop(first);
+    parse_tidied(text, |start| starts.contains(&start))
+}
+
+/// The paths of a [parsed](parse) scene in which TOML found an escape, as in `"maps\ue5demo"` or `"\\server\maps"`.
+/// Each is given as TOML reads it, and as Windows does.
+pub fn pasted_paths(
+    document: &Document<String>,
+    takes_paths: fn(&[&str]) -> bool,
+) -> HashMap<String, String> {
+    let readings = |path: &Value| {
+        let written = document.raw().get(path.span()?)?.strip_prefix('"')?.strip_suffix('"')?;
+        let is_pasted = written.contains('\\') && !written.contains('"');
+        Some((path.as_str()?.to_owned(), written.to_owned())).filter(|_| is_pasted)
+    };
+    paths_in(document, takes_paths).into_iter().filter_map(readings).collect()
 }
 
 fn parse_tidied(text: &str, is_path: impl Fn(usize) -> bool) -> Result<Document<String>> {
@@ -53,8 +68,7 @@ fn tidied(text: &str, is_path: impl Fn(usize) -> bool) -> String {
             let mut chars = token.char_indices();
             while let Some((index, c)) = chars.next() {
                 let after = &token.as_bytes()[index + c.len_utf8()..];
-                let unicode = matches!(after, [b'u', ..] if after.len() > 4 && after[1..5].iter().all(u8::is_ascii_hexdigit));
-                if c == '\\' && (unicode || matches!(after, [b'\\' | b'"', ..])) {
+                if c == '\\' && (is_unicode_escape(after) || matches!(after, [b'\\' | b'"', ..])) {
                     out.push(c);
                     out.extend(chars.next().map(|(_, escaped)| escaped));
                 } else {
@@ -67,6 +81,13 @@ fn tidied(text: &str, is_path: impl Fn(usize) -> bool) -> String {
         rest = &rest[len..];
     }
     out + &plain_spaces(rest)
+}
+
+/// Whether what follows a backslash is `u` and the four digits of a character.
+fn is_unicode_escape(after: &[u8]) -> bool {
+    let [b'u', a, b, c, d, ..] = *after else { return false };
+    let add = |code: u32, digit: u8| Some(code * 16 + char::from(digit).to_digit(16)?);
+    [a, b, c, d].into_iter().try_fold(0, add).and_then(char::from_u32).is_some()
 }
 
 /// Text pasted from a web page has no-break spaces, which TOML refuses and nobody can see. Each is two bytes.
@@ -91,15 +112,21 @@ fn token_len(text: &str) -> usize {
     text.len()
 }
 
-/// Where each string starts that stands under a key which takes paths.
-struct PathFinder {
-    takes_paths: fn(&[&str]) -> bool,
-    starts: HashSet<usize>,
+/// Each string that stands under a key which takes paths.
+fn paths_in(document: &Document<String>, takes_paths: fn(&[&str]) -> bool) -> Vec<&Value> {
+    let mut finder = PathFinder { takes_paths, paths: Vec::new() };
+    finder.visit_table(document.as_table(), &[]);
+    finder.paths
 }
 
-impl PathFinder {
+struct PathFinder<'a> {
+    takes_paths: fn(&[&str]) -> bool,
+    paths: Vec<&'a Value>,
+}
+
+impl<'a> PathFinder<'a> {
     /// `keys` lead from the top of the scene to `table`.
-    fn visit_table(&mut self, table: &dyn TableLike, keys: &[&str]) {
+    fn visit_table(&mut self, table: &'a dyn TableLike, keys: &[&str]) {
         for (key, item) in table.iter() {
             let keys = [keys, &[key]].concat();
             match item {
@@ -111,13 +138,11 @@ impl PathFinder {
         }
     }
 
-    fn visit_value(&mut self, value: &Value, keys: &[&str]) {
+    fn visit_value(&mut self, value: &'a Value, keys: &[&str]) {
         match value {
             Value::InlineTable(table) => self.visit_table(table, keys),
             Value::Array(values) => values.iter().for_each(|value| self.visit_value(value, keys)),
-            Value::String(_) if (self.takes_paths)(keys) => {
-                self.starts.extend(value.span().map(|span| span.start))
-            }
+            Value::String(_) if (self.takes_paths)(keys) => self.paths.push(value),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sward_raster::{Channel, Flip, Hints};
+use sward_raster::{Channel, Encoding, Flip, Hints};
 
 use crate::table::forms::{
     Located, array, boolean, float, number, pair_or_one, path, table, text, whole, whole_among, word,
@@ -11,6 +11,9 @@ use crate::table::{Form, KeyTable, key_table};
 
 const FLIPS: &[(&str, Flip)] =
     &[("none", Flip::None), ("rows", Flip::Rows), ("columns", Flip::Columns), ("both", Flip::Both)];
+
+const ENCODINGS: &[(&str, Encoding)] =
+    &[("terrain_rgb", Encoding::TerrainRgb), ("terrarium", Encoding::Terrarium)];
 
 /// An image that a scene names, by a path alone or by a table with `file`.
 #[derive(Default, PartialEq)]
@@ -22,6 +25,7 @@ pub struct ImageKeys {
     pub no_data: Option<f32>,
     pub range: Option<[f64; 2]>,
     pub invert: bool,
+    pub stretch: bool,
     pub per_quad: bool,
 }
 
@@ -45,10 +49,14 @@ pub fn any_image() -> KeyTable<ImageKeys> {
         "size" => hints.size: pair_or_one("[width, height]", || whole(1, 65_537)).optional();
         /// The bits in a sample of a headerless file whose length fits more than one depth. 32 means floats.
         "bits" => hints.bits: whole_among(&[8, 16, 32], "8, 16, or 32 for floats").optional();
+        /// How many channels a headerless file interleaves: 4 for RGBA. Without it, the file has one.
+        "channels" => hints.channels: whole(1, 256).optional();
         /// The byte order of a headerless file.
         "byte_order" => hints.big_endian: word(&[("little", false), ("big", true)]).optional();
         /// Whether neighbours in a tile set repeat their edge samples. By default the seams decide.
         "shared_edges" => hints.shared_edges: boolean().optional();
+        /// How many samples neighbours in a tile set share. By default the seams decide between 0 and 1.
+        "overlap" => hints.overlap: whole(0, 65_536).optional();
         /// "bottom_up" if the tiles with the lowest {y} are the last row of a tile set.
         "tile_order" => hints.bottom_up: word(&[("top_down", false), ("bottom_up", true)]).optional();
     }
@@ -62,6 +70,8 @@ fn weights() -> KeyTable<ImageKeys> {
         "range" => range: rising().optional();
         /// Takes 1 − value, after `range`.
         "invert" => invert: boolean();
+        /// Stretches a georeferenced image over the heights even if it covers other ground, instead of cropping it.
+        "stretch" => stretch: boolean();
     })
 }
 
@@ -92,6 +102,8 @@ pub fn heightmap() -> KeyTable<ImageKeys> {
         ImageKeys = ImageKeys::default();
         /// A sample value that marks a hole.
         "no_data" => no_data: float().optional();
+        /// How metres are packed into red, green and blue. With it, the terrain needs no `height_range`.
+        "encoding" => hints.encoding: word(ENCODINGS).optional(), not_with("channel");
     })
 }
 

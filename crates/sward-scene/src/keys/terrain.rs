@@ -35,8 +35,8 @@ pub static TERRAIN: LazyLock<KeyTable<TerrainKeys>> = LazyLock::new(|| {
         TerrainKeys = TerrainKeys::default();
         /// The image of the heights, of at least 2 × 2 samples.
         "heightmap" => heightmap: heightmap_image(), required();
-        /// [low, high]: the metres at the format's lowest and highest value, or at 0 and 1 for floats. A GeoTIFF
-        /// needs none, a .hgt takes none, and every other format needs it.
+        /// [low, high]: the metres at the format's lowest and highest value, or at 0 and 1 for floats. A GeoTIFF,
+        /// an ASCII grid and packed heights need none, a .hgt takes none, and every other format needs it.
         "height_range" => height_range: heights().optional();
         /// [low, high]: the metres that the terrain's 16 bits span, and so how far it can be sculpted.
         "height_limits" => height_limits: heights().optional();

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-use sward_raster::{HeightReader, HeightRequest, Plane, Raster, Resampled, Weights, read_weights};
+use sward_raster::{HeightReader, HeightRequest, Raster};
 use sward_runtime::terrain::{Layout, Rect, Terrain, TerrainSettings};
 
 use super::image::Image;
 use super::planes::Planes;
+use super::weights::WeightImages;
 use crate::document::Node;
 use crate::error::{Fault, Result};
 use crate::keys::{ImageKeys, TerrainKeys};
@@ -29,20 +29,6 @@ pub struct Ground<'a> {
     heightmap: Image<'a>,
     layers: Vec<Image<'a>>,
     holes: Option<Image<'a>>,
-}
-
-/// An open file, and the layers and the hole mask that come from it.
-struct WeightFile<'a> {
-    raster: Raster,
-    /// Each with its index among the layers, after which the hole mask comes.
-    uses: Vec<(usize, &'a Image<'a>)>,
-}
-
-impl WeightFile<'_> {
-    fn decode(&self) -> Result<Vec<Weights>> {
-        let requests: Vec<_> = self.uses.iter().map(|(_, image)| image.weight_request()).collect();
-        read_weights(&self.raster, &requests).map_err(|(request, error)| self.uses[request].1.fault(error))
-    }
 }
 
 impl<'a> Ground<'a> {
@@ -76,10 +62,10 @@ impl<'a> Ground<'a> {
     pub fn load(&self, inputs: &mut Inputs, check: impl FnOnce(&Layout) -> Result<()>) -> Result<Terrain> {
         let heightmap = self.open_heightmap(inputs)?;
         let size = heightmap.header().size;
-        let files = self.open_weights(size, inputs)?;
+        let images =
+            WeightImages::open(&self.layers, self.holes.as_ref(), heightmap.header(), self.store, inputs)?;
 
-        let layer_sizes = inputs.layers.iter().map(|layer| layer.size);
-        let detail = self.keys.detail.unwrap_or_else(|| nearest_detail(size, layer_sizes));
+        let detail = self.keys.detail.unwrap_or_else(|| images.nearest_detail());
         let layer_size = size.map(|side| (side - 1) * detail as usize + 1);
         self.check_memory(size, layer_size, detail)?;
 
@@ -98,24 +84,32 @@ impl<'a> Ground<'a> {
         inputs.notes.extend(self.unit_notes(&heightmap, reader.step(), &layout));
 
         let streams = |raster: &Raster| raster.header().buffer_bytes <= MAX_PARALLEL_BUFFER;
-        let (heights, weights) = if streams(&heightmap) && files.iter().all(|file| streams(&file.raster)) {
-            rayon::join(|| reader.read(), || files.par_iter().map(WeightFile::decode).collect())
+        let (heights, weights) = if streams(&heightmap) && images.rasters().all(streams) {
+            rayon::join(|| reader.read(), || images.decode_in_parallel())
         } else {
-            let weights = files.iter().map(WeightFile::decode).collect();
+            let weights = images.decode_in_turn();
             (reader.read(), weights)
         };
         let heights = heights.map_err(height_fault)?;
         inputs.notes.extend(heights.notes.iter().map(|note| self.heightmap.say(note)));
         inputs.has_voids = heights.voids.is_some();
 
-        let mut layers = in_order(&files, weights, inputs)?;
+        if heights.ignores_transparency && self.holes.is_none() && request.channel.is_none() {
+            inputs.notes.push(self.heightmap.say(
+                "its transparent samples are ground like the rest; to make holes of them, \
+                 name it under `holes` too, with `channel = \"a\"` and `invert = true`",
+            ));
+        }
+
+        let mut layers = images.in_order(weights, inputs)?;
         let mut holes = self.holes.as_ref().and_then(|_| layers.pop());
+        let per_quad = self.keys.holes.as_ref().is_some_and(|keys| keys.per_quad);
         let planes = Planes {
             heights: heights.plane,
             voids: heights.voids,
-            layers: layers.into_iter().map(|plane| Resampled::new(plane, layer_size)).collect(),
-            quad_holes: holes.take_if(|_| self.keys.holes.as_ref().is_some_and(|keys| keys.per_quad)),
-            sample_holes: holes.map(|plane| Resampled::new(plane, size)),
+            layers: layers.into_iter().map(|layer| layer.at_size(layer_size)).collect(),
+            quad_holes: holes.take_if(|_| per_quad).map(|holes| holes.plane),
+            sample_holes: holes.map(|holes| holes.at_size(size)),
         };
         let first = self.keys.first_sample;
         let rect = Rect::new(first, [0, 1].map(|axis| first[axis] + size[axis] as i32 - 1));
@@ -140,42 +134,6 @@ impl<'a> Ground<'a> {
         }
         inputs.heightmap = Some(self.heightmap.info(&raster));
         Ok(raster)
-    }
-
-    /// Opens each file once, however many layers come from it. `size` is the heightmap's.
-    fn open_weights(&self, size: [usize; 2], inputs: &mut Inputs) -> Result<Vec<WeightFile<'_>>> {
-        let mut files: Vec<WeightFile<'_>> = Vec::new();
-        for (index, image) in self.layers.iter().chain(&self.holes).enumerate() {
-            let is_its_file = |file: &WeightFile<'_>| {
-                let (_, other) = file.uses[0];
-                other.path == image.path && other.keys.hints == image.keys.hints
-            };
-            let position = files.iter().position(is_its_file).unwrap_or(files.len());
-            if position == files.len() {
-                files.push(WeightFile { raster: image.open(self.store, inputs)?, uses: Vec::new() });
-            }
-            let WeightFile { raster, uses } = &mut files[position];
-            raster.header().check_channel(image.keys.channel.as_ref()).map_err(|error| image.fault(error))?;
-            uses.push((index, image));
-            if index < self.layers.len() {
-                inputs.layers.push(image.info(raster));
-            }
-
-            let [width, height] = raster.header().size;
-            if image.keys.per_quad && [width + 1, height + 1] != size {
-                let quads = format!("{} × {}", size[0] - 1, size[1] - 1);
-                return Err(
-                    image.fault(format_args!("it is {width} × {height}, but the terrain has {quads} quads"))
-                );
-            }
-            let stretch = (width * size[1]) as f64 / (height * size[0]) as f64;
-            if width.min(height) >= 16 && !(0.8..1.25).contains(&stretch) {
-                let heights = format!("{} × {}", size[0], size[1]);
-                let note = format!("it is {width} × {height}, and was stretched over heights of {heights}");
-                inputs.notes.push(image.say(note));
-            }
-        }
-        Ok(files)
     }
 
     fn check_memory(&self, size: [usize; 2], layer_size: [usize; 2], detail: u32) -> Result<()> {
@@ -209,7 +167,7 @@ impl<'a> Ground<'a> {
         if let (Some(own), None) = (heightmap.header().spacing, self.table.get("spacing")) {
             let [x, z] = own.metres;
             if (x - 1.0).abs().max((z - 1.0).abs()) > 1e-3 {
-                let unit = if own.unit_unknown { "map units" } else { "m" };
+                let unit = if own.unit_unknown || own.distorted { "map units" } else { "m" };
                 notes.push(format!(
                     "its samples lie about [{x:.2}, {z:.2}] {unit} apart, but `spacing` is left at 1"
                 ));
@@ -225,33 +183,5 @@ impl<'a> Ground<'a> {
         ));
         }
         notes.iter().map(|note| self.heightmap.say(note)).collect()
-    }
-}
-
-/// The planes of the layers and then the hole mask, from what each file gave.
-fn in_order(
-    files: &[WeightFile<'_>],
-    decoded: Vec<Result<Vec<Weights>>>,
-    inputs: &mut Inputs,
-) -> Result<Vec<Plane<u8>>> {
-    let mut planes = Vec::new();
-    for (file, decoded) in files.iter().zip(decoded) {
-        for (&(index, image), weights) in file.uses.iter().zip(decoded?) {
-            inputs.notes.extend(weights.note.map(|note| image.say(note)));
-            planes.push((index, weights.plane));
-        }
-    }
-    planes.sort_by_key(|(index, _)| *index);
-    Ok(planes.into_iter().map(|(_, plane)| plane).collect())
-}
-
-/// The nearest of 1, 2 and 4 to the finest layer's samples for each quad.
-fn nearest_detail(size: [usize; 2], layers: impl Iterator<Item = [u32; 2]>) -> u32 {
-    let ratios =
-        layers.flat_map(|layer| [0, 1].map(|axis| f64::from(layer[axis] - 1) / (size[axis] - 1) as f64));
-    match ratios.fold(1.0, f64::max) {
-        ..1.5 => 1,
-        ..3.0 => 2,
-        _ => 4,
     }
 }

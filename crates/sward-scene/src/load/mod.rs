@@ -5,10 +5,12 @@ mod ground;
 mod image;
 mod notes;
 mod planes;
+mod weights;
 
 use std::fmt::Display;
 use std::path::Path;
 
+use sward_raster::printable;
 use sward_runtime::{Foliage, Removals, World};
 
 use crate::document::{self, Node, Text};
@@ -64,13 +66,15 @@ impl Scene {
             .map_err(|fault| fault.locate(path, &text))?;
         inputs.drop_repeated_files();
         let saved = Some(Saved { world: world.clone(), meshes: meshes.clone() });
-        Ok(Self { world, meshes, notes: std::mem::take(&mut inputs.notes), inputs, saved })
+        let notes = inputs.notes.drain(..).map(|note| printable(&note)).collect();
+        Ok(Self { world, meshes, notes, inputs, saved })
     }
 }
 
 /// Every key is checked before any image is decoded, so a slip in a large scene shows at once.
 fn load(text: &str, store: &Store<'_>, folder: &Path, inputs: &mut Inputs) -> Result<(World, Meshes)> {
     let document = document::parse(text, keys::takes_paths)?;
+    store.set_pasted(document::pasted_paths(&document, keys::takes_paths));
     let top = Node::root(document.as_table());
     let keys = keys::read(top)?;
     let ground = Ground::new(&keys.terrain, &keys.layers, top.get("terrain").unwrap_or(top), store, folder)?;
@@ -94,6 +98,7 @@ fn load(text: &str, store: &Store<'_>, folder: &Path, inputs: &mut Inputs) -> Re
         inputs.notes.extend(world.set_removals(removals).iter().map(ToString::to_string));
     }
     inputs.notes.extend(notes::idle_settings(world.flora()));
+    inputs.notes.extend(notes::lookalike_names(world.flora()));
     Ok((world, meshes))
 }
 

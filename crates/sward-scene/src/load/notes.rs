@@ -1,5 +1,8 @@
-//! Notes on settings that are valid but can have no effect, which is mostly a slip.
+//! Notes on settings that are valid but most likely a slip.
 
+use std::collections::{HashMap, HashSet};
+
+use sward_raster::as_typed;
 use sward_runtime::{Flora, Foliage, Variety};
 
 use crate::tint_of;
@@ -10,9 +13,13 @@ pub fn idle_settings(flora: &Flora) -> Vec<String> {
         notes.push(format!("grass type {:?} has no [[grass.variety]], so it grows nothing", grass.name));
     }
     let grown = || flora.grass.iter().flat_map(|grass| &grass.varieties);
+    let mut sharers: HashMap<&str, usize> = HashMap::new();
+    for variety in grown() {
+        *sharers.entry(lattice_of(variety)).or_default() += 1;
+    }
     for variety in grown().filter(|variety| variety.share != 1.0 && variety.share != 0.0) {
         let lattice = lattice_of(variety);
-        if grown().filter(|other| lattice_of(other) == lattice).count() == 1 {
+        if sharers[lattice] == 1 {
             notes.push(format!(
                 "variety {:?} is alone on the lattice {lattice:?}, so its `share` does nothing; `amount` thins",
                 variety.name
@@ -32,6 +39,42 @@ pub fn idle_settings(flora: &Flora) -> Vec<String> {
     notes
 }
 
+/// Notes on names that decide where plants grow, and that would be other bytes if someone typed them again.
+pub fn lookalike_names(flora: &Flora) -> Vec<String> {
+    let mut notes = Vec::new();
+    let mut check = |what: &str, name: &str| {
+        let typed = as_typed(name);
+        if typed != name {
+            notes.push(format!(
+                "{what} {name:?} looks like {typed:?}, but has {}; \
+                 the two names grow different plants, so retype it only if they may move",
+                oddity(name)
+            ));
+        }
+    };
+    for grass in &flora.grass {
+        if grass.mask.noise.is_some() {
+            check("grass type", &grass.name);
+        }
+        for variety in &grass.varieties {
+            check(if variety.lattice.is_some() { "lattice" } else { "variety" }, lattice_of(variety));
+        }
+    }
+    notes
+}
+
+/// What sets a name apart from the one that it looks like.
+fn oddity(name: &str) -> &'static str {
+    let typed_alone = || name.chars().map(|c| (c, as_typed(&c.to_string())));
+    if typed_alone().any(|(c, typed)| c != ' ' && typed == " ") {
+        "a no-break space"
+    } else if typed_alone().any(|(_, typed)| typed.is_empty()) {
+        "an invisible character"
+    } else {
+        "another Unicode form"
+    }
+}
+
 fn lattice_of(variety: &Variety) -> &str {
     variety.lattice.as_ref().unwrap_or(&variety.name)
 }
@@ -39,8 +82,9 @@ fn lattice_of(variety: &Variety) -> &str {
 /// Notes on hand-placed plants whose variety the scene lacks.
 pub fn idle_foliage(flora: &Flora, foliage: &Foliage) -> Vec<String> {
     let mut notes = Vec::new();
+    let known: HashSet<&str> = flora.foliage.iter().map(|variety| variety.name.as_str()).collect();
     for name in foliage.varieties() {
-        if !flora.foliage.iter().any(|variety| variety.name == *name) {
+        if !known.contains(&name[..]) {
             notes.push(format!(
                 "the foliage file has {} plants of {name:?}, which is no [[foliage_variety]]; \
                  they are kept, but do not appear",

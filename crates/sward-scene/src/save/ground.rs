@@ -10,6 +10,7 @@ use super::{NewFiles, Result};
 use crate::Inputs;
 use crate::document::edit;
 use crate::keys::{ImageKeys, LAYER, TERRAIN, TerrainKeys};
+use crate::scene::Cropped;
 use crate::table::forms::Located;
 
 const STRIP_QUADS: i32 = 256;
@@ -31,9 +32,13 @@ pub fn describe(
     // Voids in a heightmap are both heights and holes, so neither can be replaced alone.
     let voids_changed = inputs.has_voids && changed(&|change| change.heights() || change.holes());
 
+    let heights_changed = voids_changed || changed(&Change::heights);
+    // A new heightmap does not say where it lies, so nothing can be cropped to it.
+    let adrift = if heights_changed { std::mem::take(&mut inputs.cropped) } else { Cropped::default() };
+
     let table = edit::child(top, "terrain")?;
     let mut keys = layout_keys(settings, rect.min);
-    if voids_changed || changed(&Change::heights) {
+    if heights_changed {
         let rows = |strip| Ok(terrain.read_heights(strip)?.into_iter().flat_map(u16::to_be_bytes).collect());
         keys.heightmap = write_png(files, "heights", rect, Grid::Samples(1), png::BitDepth::Sixteen, rows)?;
         keys.height_range = Some(settings.height_range);
@@ -45,7 +50,7 @@ pub fn describe(
     let earlier = old.map_or_else(TerrainSettings::default, |old| old.layout().settings().clone());
     let first_sample = old.and_then(Terrain::extent).map_or([0; 2], |rect| rect.min);
     TERRAIN.update(table, Some(&layout_keys(&earlier, first_sample)), &layout_keys(settings, rect.min))?;
-    if voids_changed || changed(&Change::holes) {
+    if voids_changed || adrift.holes || changed(&Change::holes) {
         if has_holes(terrain, rect) {
             let rows =
                 |strip| Ok(terrain.read_holes(strip)?.into_iter().map(|hole| u8::from(hole) * 255).collect());
@@ -55,8 +60,9 @@ pub fn describe(
         TERRAIN.overwrite(table, "holes", &keys)?;
     }
 
-    let painted: Vec<usize> =
-        (0..settings.layers.len()).filter(|&i| changed(&|change| change.has_layer(i))).collect();
+    let painted: Vec<usize> = (0..settings.layers.len())
+        .filter(|&i| adrift.layers.contains(&i) || changed(&|change| change.has_layer(i)))
+        .collect();
     if !painted.is_empty() || earlier.detail != settings.detail {
         keys.detail = Some(settings.detail);
         TERRAIN.overwrite(table, "detail", &keys)?;

@@ -109,6 +109,28 @@ fn a_scene_from_assets_is_saved_whole_and_only_where_the_host_says() {
 }
 
 #[test]
+fn every_image_with_the_files_beside_it_is_the_same_from_assets() {
+    for folder in ["images", "gis"] {
+        let mut assets = BTreeMap::new();
+        for entry in std::fs::read_dir(image_fixture(folder)).unwrap().map(Result::unwrap) {
+            assets.insert(entry.file_name().into_string().unwrap(), std::fs::read(entry.path()).unwrap());
+        }
+        let disk = Folder::new();
+        assets.iter().for_each(|(name, bytes)| disk.write(name, bytes));
+        let is_image = |name: &String| ![".xml", ".msk", ".prj"].iter().any(|end| name.ends_with(end));
+        for name in Vec::from_iter(assets.keys().cloned().filter(is_image)) {
+            let text = over(&format!("{{ file = '{name}', channel = 1 }}"));
+            let from_disk = disk.load(&text);
+            assets.insert("scene.toml".into(), text.into());
+            let scene = Scene::load_from(&assets, "scene.toml").unwrap();
+            assert!(heights(&scene) == heights(&from_disk) && holes(&scene) == holes(&from_disk), "{name}");
+            assert_eq!(scene.notes.concat(), disk.plain(&from_disk.notes.concat()));
+            assert_eq!(scene.files().len(), from_disk.files().len(), "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_store_that_cannot_list_is_asked_once_for_each_file() {
     let archive = Archive::with_scene(&over("'maps\\h_0_0.r16'"));
     Scene::load_from(&archive, "./scene.toml").unwrap();

@@ -90,6 +90,32 @@ fn damaged_images() {
 }
 
 #[test]
+fn damaged_gis_files() {
+    let beside = |name: &'static str, suffix: &str| (name, format!("{name}{suffix}"));
+    let cases = [
+        beside("scale-vertical.tif", ""),
+        beside("map-scaled-feet-pe.tif", ""),
+        beside("void-lerc.tif", ""),
+        beside("void-value.asc", ""),
+        beside("void-mask.tif", ".msk"),
+        beside("layer-larger.png", ".aux.xml"),
+        ("map-caspian.asc", "map-caspian.prj".into()),
+    ];
+    let heights = quoted(&image_fixture("gis/heights.tif"));
+    for (image, victim) in cases {
+        let folder = Folder::new();
+        let original = |name: &str| fs::read(image_fixture("gis").join(name)).unwrap();
+        folder.write(image, original(image));
+        let property = |bytes: Vec<u8>| {
+            folder.write(&victim, bytes);
+            check(&folder, format!("[terrain]\nheightmap = {heights}\n[layers]\nit = '{image}'"))
+        };
+        let bytes = damaged(original(&victim), prop_oneof![text_byte(), any::<u8>()]);
+        runner(30).run(&bytes, property).unwrap_or_else(|error| panic!("{victim}: {error}"));
+    }
+}
+
+#[test]
 fn damaged_meshes() {
     let folder = Folder::new();
     let property = |bytes: Vec<u8>| {

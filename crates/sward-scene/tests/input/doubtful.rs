@@ -40,6 +40,26 @@ fn the_spacing_of_a_map_in_an_unknown_unit_is_a_guess() {
 }
 
 #[test]
+fn the_spacing_of_a_world_map_that_is_no_mercator_is_a_guess() {
+    let text = Starter::new(image_fixture("gis/map-plate-carree.tif")).text(image_fixture("gis")).unwrap();
+    assert_mentions(&text, "spacing = 20.0  # A GUESS");
+}
+
+#[test]
+fn transparency_outside_gis_gets_a_note_until_it_is_made_holes() {
+    let folder = Folder::new();
+    let island = |x, _| [900 * x as u16, if x < 3 { 0 } else { u16::MAX }].into();
+    image::ImageBuffer::<image::LumaA<u16>, _>::from_fn(9, 2, island)
+        .save(folder.path("island.png"))
+        .unwrap();
+    assert_mentions(&folder.load(over("'island.png'")).notes.concat(), "name it under `holes` too");
+    let scene =
+        folder.load(over("'island.png'") + "holes = { file = 'island.png', channel = 'a', invert = true }");
+    assert_eq!(holes(&scene), grid([8, 1], |x, _| x < 3));
+    assert_eq!(scene.notes, [""; 0]);
+}
+
+#[test]
 fn an_internal_mask_and_a_rounded_marker_are_holes() {
     for name in ["masked", "rounded-marker"] {
         let scene = Folder::new().load(in_metres(name));

@@ -1,6 +1,8 @@
 //! What goes in: images, scene files and meshes, and saving them again.
 
+mod artists;
 mod assets;
+mod cropping;
 mod damage;
 mod doubtful;
 mod errors;
@@ -16,3 +18,4 @@ mod schema;
 mod square;
 mod starter;
 mod support;
+mod text;
