@@ -64,10 +64,11 @@ fn layer_name() -> Form<String> {
 
 /// Fails unless the scene that `node` is in has a layer of this name.
 fn check_layer(name: &str, node: Node<'_>) -> Result<()> {
-    let layers = node.top().get("layers").map(Node::entries).transpose()?.unwrap_or_default();
-    if layers.iter().any(|layer| layer.key == name) {
+    let layers = node.top().get("layers");
+    if layers.is_some_and(|layers| layers.get(name).is_some()) {
         return Ok(());
     }
+    let layers = layers.map(Node::entries).transpose()?.unwrap_or_default();
     let help = match nearest(name, layers.iter().map(|layer| layer.key)) {
         Some(near) => format!("the nearest in [layers] is {near:?}"),
         None => "the scene has no [layers]".into(),

@@ -1,5 +1,7 @@
 //! Saves exclusions. They have no names, so a table that reads as one of the new exclusions is taken to be it.
 
+use std::collections::{HashMap, HashSet};
+
 use sward_runtime::World;
 use toml_edit::Table;
 
@@ -20,22 +22,29 @@ pub fn describe(top: &mut Table, old: Option<&World>, new: &World) -> Result<()>
             "its [[exclude]] tables were changed both here and in the file; save it under a new name".into(),
         );
     }
-    let mut added: Vec<(String, Table)> = new.into_iter().map(|table| (table.to_string(), table)).collect();
+    let texts: Vec<String> = new.iter().map(Table::to_string).collect();
+    // Where each text stands among the new tables, with the first place last.
+    let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (index, text) in texts.iter().enumerate().rev() {
+        places.entry(text).or_default().push(index);
+    }
+    let mut added: Vec<Option<Table>> = new.into_iter().map(Some).collect();
     let mut old = old.iter();
     list.retain(|_| {
-        let kept = old.next().and_then(|old| added.iter().position(|(text, _)| text == old));
-        kept.map(|index| added.remove(index)).is_some()
+        let kept = old.next().and_then(|old| places.get_mut(old.as_str())?.pop());
+        kept.and_then(|index| added[index].take()).is_some()
     });
-    list.extend(added.into_iter().map(|(_, table)| table));
+    list.extend(added.into_iter().flatten());
     Ok(())
 }
 
 fn tables_of(world: &World) -> Result<Vec<Table>> {
+    let known: HashSet<&str> = world.flora().varieties().map(|variety| variety.name.as_str()).collect();
     let mut tables = Vec::new();
     for (_, exclusion, mut varieties) in world.exclusions() {
         // An exclusion can outlive the varieties that it names, which a scene does not allow.
         let for_all = varieties.is_empty();
-        varieties.retain(|name| world.flora().varieties().any(|variety| variety.name == *name));
+        varieties.retain(|name| known.contains(&name[..]));
         if for_all || !varieties.is_empty() {
             let keys = ExcludeKeys::new(exclusion, varieties.into_iter().map(Located::new).collect());
             let given = EXCLUDE
