@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use sward_files::Scene;
 use sward_runtime::{Adapters, BakeSettings, Gpu, Runtime, RuntimeSettings, Simd, World};
 
-const SCENES: [&str; 3] = ["meadow", "scree", "wood"];
+const SCENES: [&str; 4] = ["meadow", "scree", "wood", "orchard"];
 
 fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
