@@ -59,6 +59,7 @@ pub(crate) fn raise(input: &Input, header: &mut Header, big_endian: bool, guesse
         && own.is_no_float()
         && swapped.is_no_float()
     {
+        header.likely_channels = Some(4);
         header.notes.push(format!(
             "read as {width} × {height} floats, its values make no sense; \
              if it holds RGBA, try `channels = 4` and `bits = 8`"
@@ -98,6 +99,7 @@ pub(crate) fn raise(input: &Input, header: &mut Header, big_endian: bool, guesse
         (width * height).is_multiple_of(count) && best.step(count) * AGAINST_GIVEN < best.step(1)
     };
     if let Some(count) = (2..=4).find(is_period).filter(|_| guessed.size && len >= MIN_BYTES) {
+        header.likely_channels = Some(count);
         header
             .notes
             .push(format!("its samples alternate as if it interleaves colours; try `channels = {count}`"));

@@ -81,6 +81,8 @@ pub struct Header {
     pub buffer_bytes: usize,
     /// The byte order that a headerless file seems to have, if it is being read in the other.
     pub likely_big_endian: Option<bool>,
+    /// How many channels a headerless file seems to interleave, if it is being read as one.
+    pub likely_channels: Option<usize>,
     /// What was doubtful but usable. Show them to the user.
     pub notes: Vec<String>,
 }
@@ -124,6 +126,7 @@ impl Header {
             spacing: None,
             buffer_bytes: 0,
             likely_big_endian: None,
+            likely_channels: None,
             notes: Vec::new(),
         })
     }

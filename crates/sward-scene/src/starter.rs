@@ -111,7 +111,7 @@ impl Starter {
         text += &match self.height_range {
             Some(range) => format!("height_range = {range:?}  # metres at {ends}\n"),
             None if hints.encoding.is_some() => format!(
-                "# A GUESS: its colours pack heights of {low:.0} to {high:.0} m. If not, give height_range for encoding.\n"
+                "# A GUESS: its colours pack heights of {low:.0} to {high:.0} m. If not, replace encoding with a height_range.\n"
             ),
             None if header.holds_metres() => "# The file holds metres, so it needs no height_range.\n".into(),
             None if header.depth.is_float() && (low < -1.5 || high > 1.5) => {
@@ -169,20 +169,37 @@ fn quoted(folder: &Path, path: &Path) -> Result<String, Box<dyn Error>> {
 fn hint_keys(hints: &Hints) -> String {
     let size = hints.size.map(|size| format!(", size = {size:?}"));
     let bits = hints.bits.map(|bits| format!(", bits = {bits}"));
+    let channels = hints.channels.map(|channels| format!(", channels = {channels}"));
     let order =
         hints.big_endian.map(|big| format!(", byte_order = \"{}\"", if big { "big" } else { "little" }));
     let encoding = hints.encoding.map(|encoding| format!(", encoding = {:?}", encoding.name()));
-    [size, bits, order, encoding].into_iter().flatten().collect()
+    [size, bits, channels, order, encoding].into_iter().flatten().collect()
+}
+
+/// A headerless layer that does not tell its own size most likely has the heightmap's, in one channel or several.
+fn open_layer(path: &Path, size: [usize; 2]) -> Result<(Raster, Hints), Box<dyn Error>> {
+    let open_with = |size, channels| {
+        let mut hints = Hints::default();
+        hints.size = size;
+        hints.channels = channels;
+        open(path, &mut hints).map(|raster| (raster, hints))
+    };
+    let (raster, hints) = open_with(None, None).or_else(|error| {
+        [None, Some(3), Some(4)]
+            .into_iter()
+            .find_map(|channels| open_with(Some(size), channels).ok())
+            .ok_or(error)
+    })?;
+    let header = raster.header();
+    let interleaved = header.likely_channels.and_then(|channels| {
+        [header.size, size].into_iter().find_map(|size| open_with(Some(size), Some(channels)).ok())
+    });
+    Ok(interleaved.unwrap_or((raster, hints)))
 }
 
 /// The name and the keys of each layer in a file.
 fn layers_of(path: &Path, folder: &Path, size: [usize; 2]) -> Result<Vec<(String, String)>, Box<dyn Error>> {
-    // A headerless layer that does not tell its own size most likely has the heightmap's.
-    let mut hints = Hints::default();
-    let raster = open(path, &mut hints).or_else(|error| {
-        hints.size = Some(size);
-        open(path, &mut hints).map_err(|_| error)
-    })?;
+    let (raster, hints) = open_layer(path, size)?;
     let keys = format!("file = {}{}", quoted(folder, path)?, hint_keys(&hints));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let stem = ["x{x}", "y{y}", "{x}", "{y}"].iter().fold(stem, |stem, mark| stem.replace(mark, ""));

@@ -48,3 +48,14 @@ fn the_spacing_of_a_geotiff_is_in_metres_whatever_its_units() {
         assert!((0..2).all(|axis| (spacing[axis] - expected[axis]).abs() < 0.005), "{name}: {spacing:?}");
     }
 }
+
+#[test]
+fn each_channel_of_an_interleaved_file_is_a_layer() {
+    let folder = Folder::new();
+    for (channels, last) in [(3, "splat_b"), (4, "splat_a")] {
+        let pixel = |x, y| Vec::from_iter((0..channels).map(|channel| byte(x, y, channel)));
+        folder.write("splat.raw", grid([WIDTH, HEIGHT], pixel).concat());
+        let scene = start(&folder, folder.path("height.png"), &["splat.raw"]);
+        assert_eq!(layer(&scene, last), grid([WIDTH, HEIGHT], |x, y| byte(x, y, channels - 1)));
+    }
+}
