@@ -25,11 +25,11 @@ const NO_DATA: f64 = -9999.0;
 /// The largest double takes over 300 digits.
 const MAX_WORD_BYTES: usize = 512;
 
-/// Whether the file begins with a key.
+/// Whether the file begins with a key that is too long to be there by chance.
 pub(crate) fn is_one(input: &Input) -> bool {
     let Ok(text) = input.text() else { return false };
     let mut words = Words { file: text.take(MAX_WORD_BYTES as u64), word: Vec::new() };
-    words.next().is_ok_and(|word| key(word).is_some())
+    words.next().is_ok_and(|word| key(word).is_some_and(|key| key.len() > 2))
 }
 
 pub(crate) fn open(input: &Input, sidecars: &Sidecars) -> Result<Decoder> {
