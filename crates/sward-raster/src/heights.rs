@@ -72,7 +72,8 @@ impl<'a> HeightReader<'a> {
                     None => "",
                 };
                 return Err(RasterError(format!(
-                    "{article} {} does not hold metres; add `height_range = [low, high]` to [terrain], the metres at {ends}{or_packed}",
+                    "{article} {} does not hold metres; add `height_range = [low, high]` to [terrain], \
+                     the metres at {ends}{or_packed}",
                     header.format
                 )));
             }

@@ -111,7 +111,8 @@ impl Starter {
         text += &match self.height_range {
             Some(range) => format!("height_range = {range:?}  # metres at {ends}\n"),
             None if hints.encoding.is_some() => format!(
-                "# A GUESS: its colours pack heights of {low:.0} to {high:.0} m. If not, replace encoding with a height_range.\n"
+                "# A GUESS: its colours pack heights of {low:.0} to {high:.0} m. \
+                 If not, replace encoding with a height_range.\n"
             ),
             None if header.holds_metres() => "# The file holds metres, so it needs no height_range.\n".into(),
             None if header.depth.is_float() && (low < -1.5 || high > 1.5) => {

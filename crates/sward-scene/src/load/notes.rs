@@ -84,7 +84,7 @@ pub fn idle_foliage(flora: &Flora, foliage: &Foliage) -> Vec<String> {
     let mut notes = Vec::new();
     let known: HashSet<&str> = flora.foliage.iter().map(|variety| variety.name.as_str()).collect();
     for name in foliage.varieties() {
-        if !known.contains(&name[..]) {
+        if !known.contains(name) {
             notes.push(format!(
                 "the foliage file has {} plants of {name:?}, which is no [[foliage_variety]]; \
                  they are kept, but do not appear",

@@ -117,8 +117,8 @@ fn every_image_with_the_files_beside_it_is_the_same_from_assets() {
         }
         let disk = Folder::new();
         assets.iter().for_each(|(name, bytes)| disk.write(name, bytes));
-        let is_image = |name: &String| ![".xml", ".msk", ".prj"].iter().any(|end| name.ends_with(end));
-        for name in Vec::from_iter(assets.keys().cloned().filter(is_image)) {
+        let is_image = |name: &&String| ![".xml", ".msk", ".prj"].iter().any(|end| name.ends_with(end));
+        for name in Vec::from_iter(assets.keys().filter(is_image).cloned()) {
             let text = over(&format!("{{ file = '{name}', channel = 1 }}"));
             let from_disk = disk.load(&text);
             assets.insert("scene.toml".into(), text.into());
