@@ -1,12 +1,13 @@
 //! What one query leaves for the next. Plants are a pure function of the world, so it changes no answer.
 
-use super::relief::Relief;
+use super::height_bounds::HeightBounds;
 use super::tile_store::TileStore;
-use super::{Mark, Plot, Plotting};
+use super::visited::Visited;
+use super::{Mark, Plot, Plotting, QueryBudgets, QueryCounters};
 use crate::build::Builder;
 use crate::geometry::Cell;
-use crate::recipe::Recipe;
-use crate::{Layout, Simd, TerrainSource, World};
+use crate::recipe::{Reads, Recipe};
+use crate::{Change, Layout, Rect, Simd, TerrainSource, World};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use quick_cache::sync::DefaultLifecycle;
@@ -14,48 +15,13 @@ use quick_cache::{OptionsBuilder, Weighter};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// How much memory a world's queries may keep, in bytes. No setting changes an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct QueryBudgets {
-    /// For the plants that they have grown. With 0, each query grows just what it covers. Default 128 MiB.
-    pub plant_memory: usize,
-    /// For the tiles that they have had from the terrain source. The last four are kept whatever their size.
-    /// Default 128 MiB.
-    pub tile_memory: usize,
-    /// For the tiles of queries that still wait for others, which are held apart so that every query gets its answer. The
-    /// query that was tried last keeps its tiles whatever their size. Default 128 MiB.
-    pub awaited_tile_memory: usize,
-}
-
-impl Default for QueryBudgets {
-    fn default() -> Self {
-        Self { plant_memory: 128 << 20, tile_memory: 128 << 20, awaited_tile_memory: 128 << 20 }
-    }
-}
-
-/// What a world's queries hold, and what they have done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct QueryCounters {
-    /// The memory that counts against [`QueryBudgets::plant_memory`].
-    pub plant_bytes: usize,
-    /// The memory that counts against [`QueryBudgets::tile_memory`].
-    pub tile_bytes: usize,
-    /// The memory that counts against [`QueryBudgets::awaited_tile_memory`].
-    pub awaited_tile_bytes: usize,
-    /// How many times a variety has been grown on a square of ground. If it keeps rising while the players stay where they
-    /// are, the budget for plants is too small.
-    pub plots_grown: u64,
-}
-
 /// A plotting's number, and one of its cells.
 type Key = (u64, Cell);
 
 #[derive(Clone)]
 enum Kept {
     Plot(Arc<Plot>),
-    Relief(Arc<Relief>),
+    HeightBounds(Arc<HeightBounds>),
 }
 
 #[derive(Clone)]
@@ -67,7 +33,7 @@ impl Weighter<Key, Kept> for Bytes {
         const OVERHEAD: usize = 128;
         let own = match kept {
             Kept::Plot(plot) => plot.bytes(),
-            Kept::Relief(relief) => relief.bytes(),
+            Kept::HeightBounds(bounds) => bounds.bytes(),
         };
         (own + OVERHEAD) as u64
     }
@@ -78,11 +44,13 @@ pub(super) struct Cache {
     /// One for each of the world's recipes.
     plottings: Vec<Plotting>,
     last_number: u64,
-    /// The cells of the reliefs.
+    /// The cells of the height bounds.
     components: Plotting,
     kept: quick_cache::sync::Cache<Key, Kept, Bytes, RandomState>,
-    /// How many plots and reliefs have been made.
-    made: [AtomicU64; 2],
+    visited: Visited,
+    /// The most metres beyond its ground that any edit can alter a plant.
+    widest_reach: f64,
+    plots_grown: AtomicU64,
     pub(super) tiles: TileStore,
     pub(super) builder: Builder,
 }
@@ -92,18 +60,13 @@ impl Cache {
     const SHARDS: usize = 16;
 
     pub(super) fn new(recipes: &[Arc<Recipe>], layout: &Layout) -> Self {
-        let mut cache =
-            Self::empty(QueryBudgets::default(), Vec::new(), 0, Plotting::of_components(0, layout));
+        let mut cache = Self::empty(QueryBudgets::default(), Plotting::of_components(0, layout));
         cache.follow_flora(&[], recipes, layout);
         cache
     }
 
-    fn empty(
-        budgets: QueryBudgets,
-        plottings: Vec<Plotting>,
-        last_number: u64,
-        components: Plotting,
-    ) -> Self {
+    /// For a flora with no varieties.
+    fn empty(budgets: QueryBudgets, components: Plotting) -> Self {
         let mut options = OptionsBuilder::new();
         options
             .shards(Self::SHARDS)
@@ -113,11 +76,13 @@ impl Cache {
         let lifecycle = DefaultLifecycle::default();
         Self {
             budgets,
-            plottings,
-            last_number,
+            plottings: Vec::new(),
+            last_number: 0,
             components,
             kept: quick_cache::sync::Cache::with_options(options, Bytes, RandomState::default(), lifecycle),
-            made: Default::default(),
+            visited: Visited::default(),
+            widest_reach: 0.0,
+            plots_grown: AtomicU64::new(0),
             tiles: TileStore::new(budgets),
             builder: Builder::for_streaming(Simd::best()),
         }
@@ -137,7 +102,7 @@ impl Cache {
     pub(super) fn plot(&self, variety: usize, cell: Cell) -> Option<Arc<Plot>> {
         match self.kept.get(&(self.plottings[variety].number, cell))? {
             Kept::Plot(plot) => Some(plot),
-            Kept::Relief(_) => None,
+            Kept::HeightBounds(_) => None,
         }
     }
 
@@ -146,20 +111,21 @@ impl Cache {
     }
 
     pub(super) fn keep_plot(&self, variety: usize, cell: Cell, plot: Arc<Plot>) {
-        self.made[0].fetch_add(1, Relaxed);
+        self.plots_grown.fetch_add(1, Relaxed);
+        self.visited.note(self.plottings[variety].component(cell));
         self.kept.insert((self.plottings[variety].number, cell), Kept::Plot(plot));
     }
 
-    pub(super) fn relief(&self, component: [i32; 2]) -> Option<Arc<Relief>> {
+    pub(super) fn height_bounds(&self, component: [i32; 2]) -> Option<Arc<HeightBounds>> {
         match self.kept.get(&(self.components.number, component.map(i64::from)))? {
-            Kept::Relief(relief) => Some(relief),
+            Kept::HeightBounds(bounds) => Some(bounds),
             Kept::Plot(_) => None,
         }
     }
 
-    pub(super) fn keep_relief(&self, component: [i32; 2], relief: Arc<Relief>) {
-        self.made[1].fetch_add(1, Relaxed);
-        self.kept.insert((self.components.number, component.map(i64::from)), Kept::Relief(relief));
+    pub(super) fn keep_height_bounds(&self, component: [i32; 2], bounds: Arc<HeightBounds>) {
+        self.visited.note(component);
+        self.kept.insert((self.components.number, component.map(i64::from)), Kept::HeightBounds(bounds));
     }
 
     /// Keeps the plots of the varieties whose plants stay the same.
@@ -172,6 +138,10 @@ impl Cache {
                 Plotting::new(self.last_number, recipe.growth(), layout)
             }));
         }
+        let any_change = Mark::Terrain(Change::everything(Rect::ALL));
+        let reaches = |reads: &Reads| [any_change.reach(reads, layout), reads.reach_of_edit(|_| true)];
+        let reaches = after.iter().flat_map(|recipe| reaches(&recipe.planting.reads));
+        self.widest_reach = reaches.flatten().fold(0.0, f64::max);
         let numbers = old.iter().map(|plotting| plotting.number);
         let gone: Vec<u64> =
             numbers.filter(|old| self.plottings.iter().all(|new| new.number != *old)).collect();
@@ -182,12 +152,12 @@ impl Cache {
 
     /// Drops all that an edit may have changed.
     pub(super) fn forget(&mut self, mark: &Mark, recipes: &[Arc<Recipe>], layout: &Layout) {
-        let mut reliefs = None;
+        let mut height_bounds = None;
         if let Mark::Terrain(change) = mark {
             self.tiles.forget(layout, change.quads());
-            reliefs = Some((&self.components, 0.0));
+            height_bounds = Some((&self.components, 0.0));
         }
-        if self.made.iter_mut().all(|count| *count.get_mut() == 0) {
+        if !self.visited.may_hold_any(self.components.around(mark, self.widest_reach, layout)) {
             return;
         }
         let plots =
@@ -196,7 +166,7 @@ impl Cache {
             });
         // Those with so many cells under the edit that one look at all that is kept is quicker.
         let mut wide = HashMap::default();
-        for (plotting, reach) in plots.chain(reliefs) {
+        for (plotting, reach) in plots.chain(height_bounds) {
             let cells = plotting.around(mark, reach, layout);
             if cells.count() > 64.0 && cells.count() > (self.kept.len() / 16) as f64 {
                 wide.insert(plotting.number, (plotting, reach));
@@ -218,7 +188,12 @@ impl Cache {
 /// A copy of a world starts with nothing kept.
 impl Clone for Cache {
     fn clone(&self) -> Self {
-        Self::empty(self.budgets, self.plottings.clone(), self.last_number, self.components)
+        Self {
+            plottings: self.plottings.clone(),
+            last_number: self.last_number,
+            widest_reach: self.widest_reach,
+            ..Self::empty(self.budgets, self.components)
+        }
     }
 }
 
@@ -242,7 +217,7 @@ impl<S: TerrainSource> World<S> {
             plant_bytes: self.cache.kept.weight() as usize,
             tile_bytes,
             awaited_tile_bytes,
-            plots_grown: self.cache.made[0].load(Relaxed),
+            plots_grown: self.cache.plots_grown.load(Relaxed),
         }
     }
 

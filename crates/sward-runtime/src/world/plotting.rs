@@ -46,12 +46,12 @@ impl Plotting {
     /// A plot has those of its component's plants that lie in this. It reaches past the component, as rounding may.
     pub(crate) fn region(&self, cell: Cell) -> Region {
         let mut region = self.squares.region(cell);
-        for k in 0..2 {
+        for (k, index) in cell.into_iter().enumerate() {
             let starts_a_component = |index: i64| index.trailing_zeros() >= self.halvings[k];
-            if starts_a_component(cell[k]) {
+            if starts_a_component(index) {
                 region.min[k] -= SLACK;
             }
-            if starts_a_component(cell[k] + 1) {
+            if starts_a_component(index + 1) {
                 region.max[k] += SLACK;
             }
         }

@@ -1,7 +1,7 @@
 //! Goes through the plants along a line, nearest plots first, and stops when nothing later can count.
 
+use super::height_bounds::{HeightBounds, plant_heights};
 use super::query::typical_gap;
-use super::relief::{Relief, plant_heights};
 use super::{Best, Plot, Specimen};
 use crate::geometry::{Line, Reach, Span, Step};
 use crate::recipe::SLACK;
@@ -99,7 +99,7 @@ impl<S: TerrainSource> World<S> {
             let mut walk = self.plotting(target.variety).squares.along(line, span, target.reach.side + SLACK);
             walks.push((walk.next(), walk, target));
         }
-        let mut last_relief = None;
+        let mut last_bounds = None;
         loop {
             let steps =
                 walks.iter().enumerate().filter_map(|(index, (step, ..))| Some((index, step.as_ref()?)));
@@ -116,7 +116,7 @@ impl<S: TerrainSource> World<S> {
                 continue;
             }
             let step = Step { span: [step.span[0], step.span[1].min(best.limit)], ..step };
-            let Some(plot) = self.plot_on_the_way(sweep, target, step, &mut last_relief)? else { continue };
+            let Some(plot) = self.plot_on_the_way(sweep, target, step, &mut last_bounds)? else { continue };
             for part in &plot.parts {
                 part.along(line, step.span, target.shape, sweep.radius, |instance| {
                     each(best, &Specimen::new(target.variety, &part.home, instance));
@@ -150,7 +150,7 @@ impl<S: TerrainSource> World<S> {
         sweep: &Sweep,
         target: &Target,
         step: Step,
-        last_relief: &mut Option<([i32; 2], Arc<Relief>)>,
+        last_bounds: &mut Option<([i32; 2], Arc<HeightBounds>)>,
     ) -> Result<Option<Arc<Plot>>, Error> {
         if let Some(plot) = self.cache.plot(target.variety, step.cell) {
             return Ok(Some(plot));
@@ -160,15 +160,15 @@ impl<S: TerrainSource> World<S> {
         let Some(wanted) = near.shared(plotting.region(step.cell).grown(SLACK)) else { return Ok(None) };
         let may_meet = if recipe.growth().source.is_predictable() {
             let component = plotting.component(step.cell);
-            let relief = match last_relief {
-                Some((last, relief)) if *last == component => relief,
-                _ => &last_relief.insert((component, self.relief(component)?)).1,
+            let bounds = match last_bounds {
+                Some((last, bounds)) if *last == component => bounds,
+                _ => &last_bounds.insert((component, self.height_bounds(component)?)).1,
             };
             let meets = |ground: [u16; 2]| {
                 let heights = target.reach.heights(plant_heights(&recipe.variety, &self.layout, ground));
                 sweep.line.between(1, heights, step.span).is_some()
             };
-            relief.whole.is_some_and(meets) && relief.over(wanted.quads(&self.layout)).is_some_and(meets)
+            bounds.whole.is_some_and(meets) && bounds.over(wanted.quads(&self.layout)).is_some_and(meets)
         } else {
             let name = &recipe.growth().name;
             recipe.growth().source.is_grown()
@@ -178,18 +178,18 @@ impl<S: TerrainSource> World<S> {
         may_meet.then(|| self.grow_at_least(target.variety, &among(), step.cell, wanted)).transpose()
     }
 
-    fn relief(&self, component: [i32; 2]) -> Result<Arc<Relief>, Error> {
-        if let Some(relief) = self.cache.relief(component) {
-            return Ok(relief);
+    fn height_bounds(&self, component: [i32; 2]) -> Result<Arc<HeightBounds>, Error> {
+        if let Some(bounds) = self.cache.height_bounds(component) {
+            return Ok(bounds);
         }
         let quads = self.layout.component_rect(component);
         if self.terrain.extent().is_some_and(|extent| extent.intersection(quads).is_none()) {
             return Ok(Arc::default());
         }
         let terrain = self.tiles(quads)?;
-        let relief =
-            Arc::new(terrain.tiles().next().map(|tile| Relief::new(tile, quads)).unwrap_or_default());
-        self.cache.keep_relief(component, relief.clone());
-        Ok(relief)
+        let bounds =
+            Arc::new(terrain.tiles().next().map(|tile| HeightBounds::new(tile, quads)).unwrap_or_default());
+        self.cache.keep_height_bounds(component, bounds.clone());
+        Ok(bounds)
     }
 }

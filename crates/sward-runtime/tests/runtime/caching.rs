@@ -61,6 +61,18 @@ fn only_an_edit_that_can_move_a_plant_has_its_ground_grown_again() {
 }
 
 #[test]
+fn an_edit_where_nobody_has_asked_is_seen_by_the_plants_that_avoid_it() {
+    let tuft = Variety::new("tuft").avoiding("rock", 25.0);
+    let flora = meadow(tuft).with_foliage(Variety::new("rock"));
+    let mut world = World::new(lawn().terrain().clone(), flora).unwrap();
+    let tufts = |world: &World| world.in_sphere([25.0, 22.0, 15.0], 5.0, &["tuft"]).unwrap().len();
+    assert!(tufts(&world) > 0);
+    // It stands in the next component.
+    world.edit_foliage(|foliage, _| foliage.place("rock", Plant::new([42.0, 15.0]))).unwrap();
+    assert_eq!(tufts(&world), 0);
+}
+
+#[test]
 fn a_ray_grows_nothing_that_it_passes_above() {
     let world = lawn();
     assert_eq!(world.raycast([0.0, 27.0, 0.0], [1.0, 0.0, 1.0], 400.0, &[]), Ok(None));

@@ -6,7 +6,7 @@ use crate::{Layout, Rect, Tile, Variety};
 const SIDE: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Relief {
+pub(super) struct HeightBounds {
     /// The part of the component that its tile covers.
     quads: Rect,
     columns: usize,
@@ -16,7 +16,7 @@ pub(super) struct Relief {
     pub(super) whole: Option<[u16; 2]>,
 }
 
-impl Relief {
+impl HeightBounds {
     pub(super) fn new(tile: &Tile, component: Rect) -> Self {
         let Some(quads) = tile.rect().intersection(component) else { return Self::default() };
         let [width, depth] = quads.size().map(|side| side as usize);
