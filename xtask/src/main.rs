@@ -23,6 +23,8 @@ enum Task {
     BenchScatter(bench::Arguments),
     /// Fly over a large terrain in real time, and time the ticks.
     BenchStream(bench::Arguments),
+    /// Time a server's queries, tracker and deltas in the open world.
+    BenchQuery(bench::Arguments),
     /// Check that all that was released is still offered, and compare the public API with its listings.
     Api(api::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
@@ -46,6 +48,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Test => test::run(&shell),
         Task::BenchScatter(arguments) => bench::run("bench-scatter", &arguments),
         Task::BenchStream(arguments) => bench::run("bench-stream", &arguments),
+        Task::BenchQuery(arguments) => bench::run("bench-query", &arguments),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),

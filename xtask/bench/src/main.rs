@@ -1,8 +1,11 @@
 //! The benchmarks behind `cargo xtask bench-*`.
 
+mod figures;
 mod heap;
+mod highlands;
 mod machine;
 mod programs;
+mod query;
 mod scatter;
 mod stream;
 
@@ -13,15 +16,21 @@ use std::process::ExitCode;
 #[command(bin_name = "cargo xtask")]
 enum Benchmark {
     /// Time scatter and trees beside a plain port, in interleaved rounds.
-    BenchScatter(scatter::Options),
+    #[command(name = "bench-scatter")]
+    Scatter(scatter::Options),
     /// Fly over an open world and over a meadow in real time, and time the ticks.
-    BenchStream(stream::Options),
+    #[command(name = "bench-stream")]
+    Stream(stream::Options),
+    /// Time a server's queries, tracker and deltas in the open world.
+    #[command(name = "bench-query")]
+    Query(query::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Benchmark::parse() {
-        Benchmark::BenchScatter(options) => scatter::run(&options),
-        Benchmark::BenchStream(options) => stream::run(&options),
+        Benchmark::Scatter(options) => scatter::run(&options),
+        Benchmark::Stream(options) => stream::run(&options),
+        Benchmark::Query(options) => query::run(&options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

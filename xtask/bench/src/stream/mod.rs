@@ -1,9 +1,9 @@
 //! `cargo xtask bench-stream`: flights over a meadow and over an open world, in real time, as a game would run them.
 
-mod highlands;
 mod meadow;
 mod open_world;
 
+use crate::figures::{self, Figure, percentile};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -36,9 +36,6 @@ enum Place {
     Meadow,
 }
 
-/// A name, what was measured, and the target if there is one.
-type Figure = (&'static str, f64, &'static str);
-
 pub fn run(options: &Options) -> Result<()> {
     let mut tables = Vec::new();
     if options.only != Some(Place::Meadow) {
@@ -47,27 +44,8 @@ pub fn run(options: &Options) -> Result<()> {
     if options.only != Some(Place::OpenWorld) {
         tables.push((meadow::ABOUT, meadow::measure(options)?));
     }
-    if options.json {
-        let number = |value: f64| if value.fract() == 0.0 { (value as u64).into() } else { value.into() };
-        let figures = tables.iter().flat_map(|(_, figures)| figures);
-        let object = figures.map(|&(key, value, _)| (key.to_owned(), number(value))).collect();
-        println!("{}", serde_json::Value::Object(object));
-        return Ok(());
-    }
-    println!("{}", crate::machine::describe());
-    for (about, figures) in tables {
-        println!("\n{about}\n\n{:28} {:>12}  target", "", "measured");
-        for (key, value, target) in figures {
-            println!("{key:28} {value:12.*}  {target}", if value.fract() == 0.0 { 0 } else { 3 });
-        }
-    }
+    figures::print(&tables, options.json);
     Ok(())
-}
-
-/// The value that this share of them do not exceed.
-fn percentile(values: &mut [f64], share: f64) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[((values.len() - 1) as f64 * share).ceil() as usize]
 }
 
 fn follow(live: &mut BTreeMap<BatchId, Batch>, event: Event) -> Result<()> {

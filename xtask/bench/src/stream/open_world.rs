@@ -1,8 +1,8 @@
 //! A low, fast flight over the open world, and then a teleport.
 
-use super::highlands::{Highlands, height_at};
 use super::{FRAME, Figure, follow, percentile};
 use crate::heap;
+use crate::highlands::{Highlands, height_at};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::hint::black_box;

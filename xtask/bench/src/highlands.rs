@@ -4,14 +4,14 @@ use anyhow::Result;
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use sward_runtime::{
-    Flora, GrassType, Layout, Limits, Noise, PlacementSettings, TerrainSettings, TerrainSource, Tile,
-    TileState, Variety, World,
+    Collider, Flora, GrassType, Layout, Limits, Noise, PlacementSettings, TerrainSettings, TerrainSource,
+    Tile, TileState, Variety, World,
 };
 
 /// The loader finishes at most so many tiles in a frame.
 const TILES_PER_FRAME: usize = 12;
 const LAYERS: [&str; 3] = ["pasture", "woodland", "scree"];
-const TREES: [&str; 5] = ["rowan", "birch", "oak", "larch", "pine"];
+pub const TREES: [&str; 5] = ["rowan", "birch", "oak", "larch", "pine"];
 
 pub struct Highlands {
     layout: Layout,
@@ -128,16 +128,23 @@ fn flora() -> Flora {
         (1..=6).map(|n| plant(format!("grass {n}"), 9.0 / f64::from(n), 50.0 + 12.0 * n as f32, 0.4));
     let flowers =
         (1..=8).map(|n| plant(format!("flower {n}"), 0.06 * f64::from(n), 45.0 + 5.0 * n as f32, 0.3));
-    let bracken = (1..=4).map(|n| under_trees(plant(format!("bracken {n}"), 0.4, 110.0, 0.8)));
-    let bushes = (1..=4).map(|n| under_trees(plant(format!("bush {n}"), 0.015, 350.0, 2.0)));
+    let hiding = |mut plant: Variety, cover: f32| {
+        plant.cover = cover;
+        plant
+    };
+    let bracken = (1..=4).map(|n| hiding(under_trees(plant(format!("bracken {n}"), 0.4, 110.0, 0.8)), 0.3));
+    let bushes = (1..=4).map(|n| hiding(under_trees(plant(format!("bush {n}"), 0.015, 350.0, 2.0)), 0.6));
     let stones = [("stone", 0.04, 160.0, 0.4), ("boulder", 0.003, 700.0, 1.5), ("crag", 0.0003, 2500.0, 5.0)];
-    let stones = stones.map(|(name, density, cull, size)| plant(name.into(), density, cull, size));
+    let stones = stones.map(|(name, density, cull, size)| {
+        plant(name.into(), density, cull, size)
+            .with_collider(Collider::Sphere { radius: size / 3.0, center: [0.0; 3] })
+    });
     let trees = TREES.into_iter().zip([3000.0, 4500.0, 6000.0, 7000.0, 8000.0]).map(|(name, cull)| {
         let mut tree =
             plant(name.into(), 1.0, cull, 14.0).with_placement(PlacementSettings::with_min_distance(6.5));
         tree.lattice = Some("forest".into());
         tree.lod = vec![50.0, 150.0, 500.0];
-        tree
+        hiding(tree.with_collider(Collider::Cylinder { radius: 0.3, height: 10.0 }), 0.01)
     });
     let cover = |name: &str, layer: usize, clumps: f32, varieties: Vec<Variety>| {
         let mut grass = GrassType::new(name).with_layer(LAYERS[layer]);
