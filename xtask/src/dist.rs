@@ -153,7 +153,7 @@ impl<'a> Dist<'a> {
 fn features(shell: &Shell, package: &Package) -> Result<()> {
     let name = &package.name;
     let features: Vec<_> = package.features.keys().filter(|&feature| feature != "default").collect();
-    // The root package has only tests and examples, and no features.
+    // The tests build such a package already.
     if features.is_empty() && !package.is_published() {
         return Ok(());
     }

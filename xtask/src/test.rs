@@ -4,9 +4,9 @@ use crate::{adapter, cargo};
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-/// The tests of the libraries all select these packages. Another selection would unify features differently, and build
+/// The tests of the libraries all select these packages and features. Another selection would unify features differently, and build
 /// the dependencies again.
-const PACKAGES: [&str; 3] = ["--workspace", "--exclude", "xtask"];
+const PACKAGES: [&str; 4] = ["--workspace", "--exclude", "xtask", "--features=sward-workspace/rapier"];
 
 /// The workspace's profile spares `sward-scatter` the checks that a user's debug build has, because most tests grow
 /// millions of plants. Its own tests run a second time with them.
