@@ -81,9 +81,7 @@ impl Scene {
                 }
                 let new =
                     if text.as_ref().is_some_and(|old| old.crlf) { new.replace('\n', "\r\n") } else { new };
-                let file = AtomicFile::create(path)
-                    .and_then(|mut file| file.write_all(new.as_bytes()).map(|()| file));
-                file.and_then(AtomicFile::commit).map_err(|error| error.to_string())
+                replace(path, &new)
             });
         written.map_err(|cause| SceneError::new(path, format_args!("cannot save: {cause}")))?;
 
@@ -96,6 +94,19 @@ impl Scene {
         self.saved = Some(Saved { world: world.clone(), meshes: self.meshes.clone() });
         Ok(files)
     }
+}
+
+/// Puts a text in the scene's place, unless it is past what a load takes.
+fn replace(path: &Path, text: &str) -> Result<()> {
+    let mut file = AtomicFile::create(path).map_err(|error| error.to_string())?;
+    file.write_all(text.as_bytes()).map_err(|error| error.to_string())?;
+    if let Some(temporary) = file.temporary_path() {
+        let refuse =
+            |cause: &str| format!("the scene would be too large or too deeply nested to load: {cause}");
+        let written = Text::read(temporary).map_err(|error| refuse(error.message()))?;
+        document::parse(&written.text, keys::takes_paths).map_err(|fault| refuse(&fault.message))?;
+    }
+    file.commit().map_err(|error| error.to_string())
 }
 
 /// Brings `document` from `saved`, or from nothing, to `world`.

@@ -6,7 +6,7 @@ use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::Result;
-use crate::paths;
+use crate::{atomic, paths};
 
 /// Removes its files when dropped, unless they were [kept](Self::keep).
 pub(crate) struct NewFiles {
@@ -48,7 +48,7 @@ impl NewFiles {
         let mut file = BufWriter::new(file);
         // The file must be on the disk before the scene names it.
         let filled =
-            fill(&mut file).and_then(|()| Ok(file.flush().and_then(|()| file.get_ref().sync_all())?));
+            fill(&mut file).and_then(|()| Ok(file.flush().and_then(|()| atomic::sync(file.get_ref()))?));
         filled.map_err(|error| format!("{name}: {error}"))?;
         Ok(name)
     }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::sync::Arc;
 
 use sward_mesh::{Builtin, Material, Mesh, Part, Vertex};
@@ -7,7 +8,7 @@ use sward_runtime::foliage::Plant;
 use sward_runtime::{
     Exclusion, Flora, GrassType, Layout, Rect, Sampler, Shape, Terrain, TerrainSettings, Variety, World,
 };
-use sward_scene::Scene;
+use sward_scene::{AtomicFile, Scene};
 
 use crate::support::*;
 
@@ -319,4 +320,81 @@ min = 1 #i
         let saved = folder.text("scene.toml");
         assert!(('a'..='i').all(|letter| saved.matches(&format!("#{letter}")).count() == 1), "{saved}");
     }
+}
+
+#[test]
+fn a_name_that_cannot_work_is_refused_when_the_file_is_started() {
+    let folder = Folder::new();
+    let names = folder.names();
+    let long = "x".repeat(300);
+    for name in
+        ["new.csv/", "new.csv/.", "height.png/", "height.png/new.csv", "absent/new.csv", "a\0b", &long]
+    {
+        assert!(AtomicFile::create(folder.path(name)).is_err(), "{name:?}");
+    }
+    assert_eq!(folder.names(), names);
+}
+
+fn started(folder: &Folder, name: &str) -> AtomicFile {
+    let mut file = AtomicFile::create(folder.path(name)).unwrap();
+    file.write_all(b"new").unwrap();
+    file
+}
+
+#[test]
+fn files_that_are_committed_together_all_change_and_leave_nothing_else() {
+    let folder = Folder::new();
+    folder.write("a", "earlier");
+    let mut names = folder.names();
+    AtomicFile::commit_all(["a", "b"].map(|name| started(&folder, name))).unwrap();
+    assert_eq!([folder.text("a"), folder.text("b")], ["new", "new"]);
+    names.push("b".into());
+    names.sort();
+    assert_eq!(folder.names(), names);
+}
+
+#[test]
+fn a_failed_rename_takes_back_those_before_it() {
+    let order = ["earlier-1", "absent-1", "earlier-2", "absent-2"];
+    for failing in 0..order.len() {
+        let folder = Folder::new();
+        folder.write("earlier-1", "one");
+        folder.write("earlier-2", "two");
+        let names = folder.names();
+        let files = order.map(|name| started(&folder, name));
+        fs::remove_file(files[failing].temporary_path().unwrap()).unwrap();
+        assert_mentions(&AtomicFile::commit_all(files).unwrap_err().to_string(), order[failing]);
+        assert_eq!([folder.text("earlier-1"), folder.text("earlier-2")], ["one", "two"]);
+        assert_eq!(folder.names(), names);
+    }
+}
+
+#[test]
+fn one_target_twice_in_a_commit_changes_nothing() {
+    let folder = Folder::new();
+    let names = folder.names();
+    let error = AtomicFile::commit_all(["a", "./a"].map(|name| started(&folder, name))).unwrap_err();
+    assert_mentions(&error.to_string(), "twice");
+    assert_eq!(folder.names(), names);
+}
+
+#[test]
+fn a_save_to_a_name_that_cannot_work_leaves_no_image() {
+    let folder = Folder::new();
+    let mut scene = folder.load(COMMENTED);
+    let (world, names) = (scene.world.clone(), folder.names());
+    assert_mentions(&scene.save_as(folder.path("copy.toml/"), &world).unwrap_err().to_string(), "folder");
+    assert_eq!(folder.names(), names);
+}
+
+#[test]
+fn a_scene_that_would_not_load_again_is_not_saved() {
+    let folder = Folder::new();
+    let mut scene = folder.load(COMMENTED);
+    let (mut world, names) = (scene.world.clone(), folder.names());
+    paint(&mut world, 0);
+    let deep = (0..140).fold(serde_json::json!(1), |inner, _| serde_json::json!([inner]));
+    edit_flora(&mut world, |flora| flora.grass[0].varieties[0].user = deep);
+    assert_mentions(&scene.save(&world).unwrap_err().to_string(), "too deeply nested");
+    assert_eq!((folder.text("scene.toml"), folder.names()), (COMMENTED.into(), names));
 }
