@@ -1,4 +1,13 @@
+use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
+use serde_json::{Error, Value};
+
+use crate::json;
+
+/// Dropping, cloning and printing a `user` value all recurse, so this bounds the stack that a file can make a host use.
+const MAX_USER_DEPTH: usize = 1000;
+/// A `user` value is inside the header, its list of varieties and its variety.
+const USER_LEVEL: usize = 3;
 
 /// What a `.sward` file says before its batches.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -6,7 +15,8 @@ use serde::{Deserialize, Serialize};
 pub struct BakedHeader {
     /// The scene's seed.
     pub seed: u64,
-    /// The part that was baked, as `[x0, z0, x1, z1]` in world metres. `None` is the whole terrain.
+    /// The part that was baked, as `[x0, z0, x1, z1]` in world metres. `None` is the whole terrain. A side
+    /// that was left open is infinite.
     pub region: Option<[f64; 4]>,
     /// Every variety of the scene, also those with no plants here: the grown ones, then the hand-placed.
     pub varieties: Vec<BakedVariety>,
@@ -28,14 +38,37 @@ pub struct BakedVariety {
     pub bounds_padding: f32,
     /// Whether it matters to gameplay, so that a quality setting must not thin it.
     pub essential: bool,
-    /// The scene's `user` value, untouched.
-    pub user: serde_json::Value,
+    /// The scene's `user` value, untouched. Only a list or table that lies inside 1,000 others is read as a string
+    /// that holds its JSON.
+    pub user: Value,
 }
 
 impl BakedHeader {
     /// The header of a bake of the whole terrain.
     pub fn new(seed: u64, varieties: Vec<BakedVariety>) -> Self {
         Self { seed, region: None, varieties }
+    }
+
+    /// Reads the payload of a file's first chunk.
+    pub(crate) fn from_json(bytes: &[u8]) -> Result<Self, Error> {
+        let Value::Object(mut header) = json::parse(bytes, USER_LEVEL + MAX_USER_DEPTH)? else {
+            return Err(Error::custom("the header is not an object"));
+        };
+        // The derived code would refuse an open side, and would build each `user` value anew in serde_json's way.
+        let region: Option<[Option<f64>; 4]> = serde_json::from_value(header.remove("region").into())?;
+        let varieties = header.get_mut("varieties").and_then(Value::as_array_mut).into_iter().flatten();
+        let users =
+            varieties.map(|variety| variety.get_mut("user").map(Value::take)).collect::<Option<Vec<_>>>();
+        let users = users.ok_or_else(|| Error::missing_field("user"))?;
+
+        let mut header: Self = serde_json::from_value(header.into())?;
+        // JSON has no infinity, so an open side is stored as `null`.
+        let open = [f64::NEG_INFINITY, f64::NEG_INFINITY, f64::INFINITY, f64::INFINITY];
+        header.region = region.map(|sides| std::array::from_fn(|side| sides[side].unwrap_or(open[side])));
+        for (variety, user) in header.varieties.iter_mut().zip(users) {
+            variety.user = user;
+        }
+        Ok(header)
     }
 }
 
@@ -49,7 +82,7 @@ impl BakedVariety {
             bounds: [[0.0; 3]; 2],
             bounds_padding: 0.0,
             essential: false,
-            user: serde_json::Value::Null,
+            user: Value::Null,
         }
     }
 }

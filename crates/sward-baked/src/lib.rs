@@ -23,6 +23,7 @@
 
 mod error;
 mod header;
+mod json;
 mod layout;
 mod read;
 mod write;

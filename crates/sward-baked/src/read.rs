@@ -99,7 +99,7 @@ impl<R: Read> BakedReader<R> {
         }
         let json = input.array::<u8>(chunk.length)?;
         input.verify(&chunk, &[&json])?;
-        let header = serde_json::from_slice(&json).map_err(|error| input.damaged(error))?;
+        let header = BakedHeader::from_json(&json).map_err(|error| input.damaged(error))?;
         let mut seen = End::zeroed();
         seen.count(&chunk, None);
         Ok(Self { input, version, header, seen, finished: false })

@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 use sward_hism::Tree;
@@ -13,27 +13,24 @@ use crate::layout::{self, BatchStart, ChunkStart, End, FileStart};
 #[derive(Debug)]
 pub struct BakedWriter {
     end: End,
+    varieties: usize,
 }
 
 impl BakedWriter {
-    /// Writes the start of the file, with its header.
+    /// Writes the start of the file, with its header. A header that could not be read back is refused.
     pub fn start(out: &mut dyn Write, header: &BakedHeader) -> io::Result<Self> {
+        let json = header_json(header)?;
         let mut start = FileStart { magic: layout::MAGIC, version: layout::VERSION, checksum: 0 };
         start.checksum = layout::record_checksum(&start);
         out.write_all(bytes_of(&start))?;
 
-        let mut json = serde_json::to_vec(header)?;
-        json.resize(json.len().next_multiple_of(layout::ALIGNMENT), b' ');
-        if json.len() > layout::MAX_HEADER_BYTES as usize {
-            return Err(io::Error::other("the varieties' names and `user` values take more than 16 MiB"));
-        }
         let mut end = End::zeroed();
         end.count(&write_chunk(out, layout::HEADER_TAG, &[&json])?, None);
-        Ok(Self { end })
+        Ok(Self { end, varieties: header.varieties.len() })
     }
 
     /// Adds a batch. The arguments are what the methods of [`BakedBatch`](crate::BakedBatch) give back, and
-    /// `tree` must cover exactly `instances`.
+    /// `tree` must cover exactly `instances`. A batch that could not be read back is refused.
     pub fn batch(
         &mut self,
         out: &mut dyn Write,
@@ -43,11 +40,10 @@ impl BakedWriter {
         instances: &[Instance],
         tree: &Tree,
     ) -> io::Result<()> {
-        debug_assert_eq!(
-            tree.len(),
-            instances.len(),
-            "a reader refuses a tree that does not cover its instances"
-        );
+        require(variety < self.varieties, "a batch's variety is not in the header")?;
+        require(origin.iter().all(|metres| metres.is_finite()), "a batch's origin is not finite")?;
+        require(tree.len() == instances.len(), "a batch's tree does not cover its instances")?;
+        tree.validate().map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
         let nodes = tree.nodes();
         // A count past u32 makes a chunk too long, which is refused below.
         let start = BatchStart {
@@ -68,6 +64,32 @@ impl BakedWriter {
     pub fn finish(&self, out: &mut dyn Write) -> io::Result<()> {
         write_chunk(out, layout::END_TAG, &[bytes_of(&self.end)]).map(drop)
     }
+}
+
+/// The payload of the first chunk.
+fn header_json(header: &BakedHeader) -> io::Result<Vec<u8>> {
+    // JSON would hold any other number as `null`.
+    for variety in &header.varieties {
+        let boxes = variety.bounds.as_flattened().iter().chain([&variety.bounds_padding]);
+        let mut numbers = variety.lod.iter().chain(variety.cull.iter().flatten()).chain(boxes);
+        let fault = format!("variety {:?} has a distance or a bound that is not finite", variety.name);
+        require(numbers.all(|number| number.is_finite()), &fault)?;
+    }
+    if let Some([x0, z0, x1, z1]) = header.region {
+        let sound = [x0, z0, -x1, -z1].iter().all(|&side| side < f64::INFINITY);
+        require(sound, "the region has a side that is neither finite nor open")?;
+    }
+
+    let mut json = serde_json::to_vec(header)?;
+    json.resize(json.len().next_multiple_of(layout::ALIGNMENT), b' ');
+    if json.len() > layout::MAX_HEADER_BYTES as usize {
+        return Err(io::Error::other("the varieties' names and `user` values take more than 16 MiB"));
+    }
+    Ok(json)
+}
+
+fn require(holds: bool, fault: &str) -> io::Result<()> {
+    if holds { Ok(()) } else { Err(io::Error::new(ErrorKind::InvalidInput, fault)) }
 }
 
 fn write_chunk(out: &mut dyn Write, tag: [u8; 4], payload: &[&[u8]]) -> io::Result<ChunkStart> {
