@@ -24,7 +24,8 @@ pub fn commit(mut files: Vec<AtomicFile>) -> io::Result<()> {
         file.close().map_err(|error| about(&file.path, error))?;
     }
     let mut journal = Journal::default();
-    let mut replacements = files.into_iter().filter_map(|file| Some((file.path, file.replacement?))).peekable();
+    let mut replacements =
+        files.into_iter().filter_map(|file| Some((file.path, file.replacement?))).peekable();
     while let Some((path, replacement)) = replacements.next() {
         if let Err(error) = journal.replace(replacement, replacements.peek().is_none()) {
             let stuck = journal.undo();
