@@ -1,11 +1,14 @@
-//! What the program prints. Unlike `println!`, nothing here panics when a stream is closed.
+//! What the program prints. Unlike `println!`, nothing here panics when a stream is closed, or lets a name
+//! drive the terminal.
 
 use std::fmt::{self, Display};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Context;
 use indicatif::HumanCount;
+
+use crate::escape;
 
 /// An error in the command line that clap cannot see. It exits with status 2.
 #[derive(Debug)]
@@ -19,9 +22,9 @@ impl Display for UsageError {
 
 impl std::error::Error for UsageError {}
 
-/// Prints a line of message on standard error.
+/// Prints a message on standard error. Any further line of it starts with two spaces.
 pub fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", escape::message(&message.to_string()));
 }
 
 /// Prints a scene's notes on standard error.
@@ -31,8 +34,24 @@ pub fn notes(notes: &[String]) {
     }
 }
 
-/// Prints a command's result, and a newline, on standard output. A reader that has left is no error.
-pub fn print(result: impl Display) -> anyhow::Result<()> {
+/// Prints a description on standard output.
+pub fn print_lines(lines: &[String]) -> anyhow::Result<()> {
+    print(&lines.iter().map(|line| escape::line(line)).collect::<Vec<_>>().join("\n"))
+}
+
+/// Prints JSON on standard output.
+pub fn print_json(json: &str) -> anyhow::Result<()> {
+    print(&escape::document(json))
+}
+
+/// Prints a scene on standard output. A file or a pipe gets it unchanged, as TOML's literal strings have no escapes.
+pub fn print_scene(text: &str) -> anyhow::Result<()> {
+    let text = text.trim_end();
+    if io::stdout().is_terminal() { print(&escape::document(text)) } else { print(text) }
+}
+
+/// A reader that has left is no error.
+fn print(result: &str) -> anyhow::Result<()> {
     match writeln!(io::stdout(), "{result}") {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
@@ -50,13 +69,6 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     }
     say(format_args!("error: {message}"));
     ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
-}
-
-/// A name from a file, with any control characters spelt out so that they cannot drive the terminal.
-pub fn name(name: &str) -> String {
-    name.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
 }
 
 /// Such as "1,200". Unlike a bare [`HumanCount`], it can be measured and padded.

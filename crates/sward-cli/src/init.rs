@@ -3,10 +3,10 @@
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use sward_files::{Scene, Starter};
 
-use crate::{console, outputs};
+use crate::{console, escape, outputs};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,9 +48,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     (starter.size, starter.bits) = (args.size, args.bits);
     let path = args.out.as_deref().unwrap_or(Path::new("scene.toml"));
     if path == Path::new("-") {
-        return console::print(starter.text("")?.trim_end());
+        return console::print_scene(&starter.text("")?);
     }
-    outputs::refuse_input(path, starter.layers.iter().chain([&starter.heightmap]))?;
+    outputs::refuse_inputs(&[path], starter.layers.iter().chain([&starter.heightmap]))?;
     // A shell makes an empty file for `> scene.toml`, and nothing is lost with that.
     if !args.force && path.metadata().is_ok_and(|earlier| earlier.is_file() && earlier.len() > 0) {
         bail!("{} exists; name another with --out, or replace it with --force", path.display());
@@ -60,21 +60,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     file.write_all(text.as_bytes()).with_context(|| outputs::cannot_write(path))?;
     // Only a scene that loads is put in place.
     if let Some(temporary) = file.temporary_path() {
-        match Scene::load(temporary) {
-            Ok(scene) => console::notes(&scene.notes),
-            Err(error) => bail!("these files make no scene: {}", error.message()),
-        }
+        let scene = Scene::load(temporary)
+            .map_err(|error| anyhow!("these files make no scene: {}", error.message()))?;
+        // A pattern's tiles are known only now.
+        outputs::refuse_inputs(&[path], scene.files())?;
+        console::notes(&scene.notes);
+    }
+    // What is printed cannot be taken back, so it goes first.
+    if args.out.is_none() && !std::io::stdout().is_terminal() {
+        console::print_scene(&text)?;
     }
     outputs::commit(vec![(path, file)])?;
 
-    if args.out.is_none() && !std::io::stdout().is_terminal() {
-        console::print(text.trim_end())?;
-    }
     let check = if text.contains("A GUESS") { " Check the values that it marks as guesses." } else { "" };
-    let path = path.display();
-    console::say(format_args!(
-        "Wrote {path}.{check}\nNext: sward view {path}, or sward bake {path} --out map.png"
-    ));
+    console::say(format_args!("Wrote {}.{check}", path.display()));
+    let scene = escape::argument(path);
+    console::say(format_args!("Next: sward view {scene}, or sward bake {scene} --out map.png"));
     Ok(())
 }
 

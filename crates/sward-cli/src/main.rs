@@ -4,6 +4,7 @@ mod bake;
 mod builtin;
 mod console;
 mod drivers;
+mod escape;
 mod info;
 mod init;
 mod outputs;
@@ -40,6 +41,18 @@ enum Command {
     View(view::Args),
 }
 
+/// Reads the command line, or ends the program with clap's help or error.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // clap quotes an argument as it is, so the error is asked for again with the arguments spelt out.
+        let spelt = std::env::args_os().map(|argument| escape::line(&argument.to_string_lossy()));
+        match Cli::try_parse_from(spelt) {
+            Err(spelt) if spelt.kind() == error.kind() => spelt.exit(),
+            _ => clap::Error::new(error.kind()).exit(),
+        }
+    })
+}
+
 fn run(command: Command) -> anyhow::Result<()> {
     signals::install()?;
     match command {
@@ -47,7 +60,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Info(args) => info::run(args),
         Command::Init(args) => init::run(args),
         Command::Preview(args) => preview::run(args),
-        Command::Schema => console::print(format_args!("{:#}", sward_files::scene_schema())),
+        Command::Schema => console::print_json(&format!("{:#}", sward_files::scene_schema())),
         Command::View(args) => view::run(args),
     }
 }
@@ -56,7 +69,7 @@ fn run(command: Command) -> anyhow::Result<()> {
 fn main() -> ExitCode {
     // SAFETY: no thread has been started yet.
     unsafe { drivers::quieten() };
-    match run(Cli::parse().command) {
+    match run(parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => console::fail(&error),
     }

@@ -21,11 +21,11 @@ const MAX_SIDE: u32 = 8192;
 const MAX_SUPERSAMPLED: u32 = 1920 * 1080;
 
 pub const NO_ADAPTER: &str = "found no graphics adapter to draw with.
-Install your graphics card's driver, or Mesa's software one, which needs no card:
-  Debian, Ubuntu: apt install mesa-vulkan-drivers libvulkan1
-  Fedora:         dnf install mesa-vulkan-drivers vulkan-loader
-  Arch:           pacman -S vulkan-swrast vulkan-icd-loader
-`sward bake --out map.png` draws the scene from above with no adapter.";
+  Install your graphics card's driver, or Mesa's software one, which needs no card:
+    Debian, Ubuntu: apt install mesa-vulkan-drivers libvulkan1
+    Fedora:         dnf install mesa-vulkan-drivers vulkan-loader
+    Arch:           pacman -S vulkan-swrast vulkan-icd-loader
+  `sward bake --out map.png` draws the scene from above with no adapter.";
 
 /// Draws a picture of a scene, with no window.
 #[derive(clap::Args)]
@@ -77,9 +77,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         None => builtin::scene(),
     };
     console::notes(&scene.notes);
-    outputs::refuse_input(&args.out, scene.files())?;
+    outputs::refuse_inputs(&[&args.out], scene.files())?;
     let mut file = outputs::create(&args.out)?;
-    let gpu = Gpu::request(Adapters::Any).map_err(|error| anyhow!("{NO_ADAPTER}\n({error})"))?;
+    let gpu = Gpu::request(Adapters::Any).map_err(|error| anyhow!("{NO_ADAPTER}\n  ({error})"))?;
 
     let shot = choose_shot(&args, &scene);
     if let Some(ground) = scene.world.terrain().height_at(shot.eye.x, shot.eye.z).filter(|&y| y > shot.eye.y)

@@ -18,7 +18,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 pub fn run(_: Args) -> anyhow::Result<()> {
     anyhow::bail!(
         "this sward was built without the viewer. To get it, run this in sward's source folder:
-  cargo install --path crates/sward-cli --features viewer
-`sward preview --out picture.png` draws a scene with no window."
+    cargo install --path crates/sward-cli --features viewer
+  `sward preview --out picture.png` draws a scene with no window."
     )
 }

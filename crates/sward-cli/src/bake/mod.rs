@@ -3,9 +3,10 @@
 mod args;
 mod limit;
 mod report;
+mod side_files;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -19,8 +20,8 @@ use args::{BackEnd, Output};
 use report::Report;
 
 use crate::console::{self, UsageError};
-use crate::drivers;
 use crate::outputs::{self, cannot_write};
+use crate::{drivers, escape};
 
 /// An output being written.
 struct Export<'a> {
@@ -40,14 +41,17 @@ pub fn run(args: Args) -> Result<()> {
     };
     report.loaded(&scene);
     console::notes(&scene.notes);
-    paths.iter().try_for_each(|path| outputs::refuse_input(path, scene.files()))?;
+    outputs::refuse_inputs(&paths, scene.files())?;
 
     // Everything that can be refused is refused before the first plant is grown.
     check_size(&args, &scene)?;
-    let exports = args.out.iter().map(|out| start_export(out, &args, &scene));
+    let mut files = outputs::create_all(&paths)?.into_iter();
+    let exports = args.out.iter().zip(&mut files).map(|(out, file)| start_export(out, file, &args, &scene));
     let mut exports = exports.collect::<Result<Vec<_>>>()?;
-    let stats =
-        args.stats.as_deref().map(|path| outputs::create(path).map(|file| (path, file))).transpose()?;
+    let stats = args.stats.as_deref().zip(files.next());
+    let side_files = side_files::write(&args.out, &paths, &scene, &export_settings(&args))?;
+    let (side_paths, side_files): (Vec<_>, Vec<_>) = side_files.into_iter().unzip();
+    let side_paths: Vec<&Path> = side_paths.iter().map(PathBuf::as_path).collect();
 
     let mut bake = scene.world.bake(&bake_settings(&args)?)?;
     stream(&mut bake, &mut exports, &mut report, args.max_instances)?;
@@ -57,26 +61,25 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     let finishing = Instant::now();
-    let mut files = Vec::new();
+    // A program that watches an export must find its textures in place when it changes.
+    let mut files: Vec<_> = side_paths.iter().copied().zip(side_files).collect();
     for Export { path, exporter } in exports {
         files.push((path, exporter.finish().with_context(|| cannot_write(path))?));
     }
     report.write_time += finishing.elapsed();
     if let Some((path, mut file)) = stats {
-        writeln!(file, "{:#}", report.to_json(&bake.stats(), args.simd))
-            .with_context(|| cannot_write(path))?;
+        let json = format!("{:#}", report.to_json(&bake.stats(), args.simd));
+        writeln!(file, "{}", escape::document(&json)).with_context(|| cannot_write(path))?;
         files.push((path, file));
     }
     outputs::commit(files)?;
-    report.say(&scene, &args, &paths);
+    report.say(&scene, &args, &[paths, side_paths].concat());
     Ok(())
 }
 
 fn check_command_line(args: &Args, paths: &[&Path]) -> Result<(), UsageError> {
-    for (index, path) in paths.iter().enumerate() {
-        if paths[..index].iter().any(|earlier| outputs::same_file(earlier, path)) {
-            return Err(UsageError(format!("{} is named as an output twice", path.display())));
-        }
+    if let Some(path) = outputs::named_twice(paths) {
+        return Err(UsageError(format!("{} is named as an output twice", path.display())));
     }
     if args.with_terrain && !args.out.iter().any(|out| out.format.carries_meshes()) {
         console::say("note: --with-terrain changes only .glb, .usda and .tscn files");
@@ -105,9 +108,9 @@ fn export_settings(args: &Args) -> ExportSettings {
     settings
 }
 
-fn start_export<'a>(out: &'a Output, args: &Args, scene: &'a Scene) -> Result<Export<'a>> {
+fn start_export<'a>(out: &'a Output, file: AtomicFile, args: &Args, scene: &'a Scene) -> Result<Export<'a>> {
     let mut settings = export_settings(args);
-    let file = outputs::create(&out.path)?;
+    settings.file_stem = side_files::file_stem(out);
     // The system's temporary folder is often a small one in memory; the output's disk must have room anyway.
     settings.scratch_folder = file.temporary_path().and_then(Path::parent).map(Path::to_owned);
     let exporter =

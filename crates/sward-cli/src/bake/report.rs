@@ -12,6 +12,7 @@ use sward_runtime::{BakeStats, Batch};
 
 use super::Args;
 use crate::console::{self, grouped, say};
+use crate::escape;
 
 pub struct Report {
     started: Instant,
@@ -76,7 +77,7 @@ impl Report {
             say(format_args!(
                 "  {:>width$}  {}",
                 grouped(self.counts[&variety.name]),
-                console::name(&variety.name)
+                escape::line(&variety.name)
             ));
         }
         if self.instances == 0 {

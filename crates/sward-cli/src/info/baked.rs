@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Context;
-use serde_json::{Value, json};
+use serde_json::json;
 use sward_files::{BakedError, BakedHeader, BakedReader};
 use sward_runtime::hism::merge_bounds;
 
 use crate::console::{self, grouped};
+
+const MOST_INDENTED_BYTES: usize = 128 << 10;
 
 struct Summary {
     version: u32,
@@ -21,7 +23,7 @@ struct Summary {
 
 pub fn describe(path: &Path, json: bool) -> anyhow::Result<()> {
     let summary = Summary::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    console::print(if json { format!("{:#}", summary.to_json()) } else { summary.to_text(path) })
+    if json { console::print_json(&summary.to_json()) } else { console::print_lines(&summary.to_lines(path)) }
 }
 
 impl Summary {
@@ -46,9 +48,9 @@ impl Summary {
         self.counts.iter().sum()
     }
 
-    fn to_json(&self) -> Value {
+    fn to_json(&self) -> String {
         let names = self.header.varieties.iter().map(|variety| &variety.name);
-        json!({
+        let json = json!({
             "version": self.version,
             "seed": self.header.seed,
             "region": self.header.region,
@@ -57,10 +59,13 @@ impl Summary {
             "bounds": self.bounds,
             "varieties": names.zip(&self.counts).collect::<BTreeMap<_, _>>(),
             "variety_settings": self.header.varieties,
-        })
+        });
+        // Indenting can make a deeply nested `user` value a thousand times as long.
+        let compact = json.to_string();
+        if compact.len() > MOST_INDENTED_BYTES { compact } else { format!("{json:#}") }
     }
 
-    fn to_text(&self, path: &Path) -> String {
+    fn to_lines(&self, path: &Path) -> Vec<String> {
         let mut lines = vec![
             format!("{}: {}", path.display(), console::plants_in_batches(self.instances(), self.batches)),
             format!("Format  version {}, every checksum matches", self.version),
@@ -77,12 +82,8 @@ impl Summary {
             let cull =
                 variety.cull.map_or("never culled".into(), |[start, end]| format!("cull {start} to {end} m"));
             let lod = if variety.lod.is_empty() { String::new() } else { format!(", lod {:?}", variety.lod) };
-            lines.push(format!(
-                "  {:>width$}  {} ({cull}{lod})",
-                grouped(count),
-                console::name(&variety.name)
-            ));
+            lines.push(format!("  {:>width$}  {} ({cull}{lod})", grouped(count), variety.name));
         }
-        lines.join("\n")
+        lines
     }
 }

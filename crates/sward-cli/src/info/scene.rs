@@ -55,7 +55,11 @@ pub fn describe(path: &Path, json: bool) -> anyhow::Result<()> {
     let scene = Scene::load(path)?;
     console::notes(&scene.notes);
     let summary = Summary::new(&scene)?;
-    console::print(if json { serde_json::to_string_pretty(&summary)? } else { summary.to_text(path, &scene) })
+    if json {
+        console::print_json(&serde_json::to_string_pretty(&summary)?)
+    } else {
+        console::print_lines(&summary.to_lines(path, &scene))
+    }
 }
 
 impl Summary {
@@ -97,7 +101,7 @@ impl Summary {
         })
     }
 
-    fn to_text(&self, path: &Path, scene: &Scene) -> String {
+    fn to_lines(&self, path: &Path, scene: &Scene) -> Vec<String> {
         let Self {
             samples, spacing, size, height_range: [low, high], height_limits: [floor, ceiling], ..
         } = self;
@@ -129,14 +133,14 @@ impl Summary {
         for name in &scene.world.terrain().layout().settings().layers {
             let Layer { image, coverage } = &self.layers[name];
             let source = image.as_ref().map(|image| format!(" ({image})")).unwrap_or_default();
-            lines.push(format!("  {:>5.1}%  {}{source}", 100.0 * coverage, console::name(name)));
+            lines.push(format!("  {:>5.1}%  {name}{source}", 100.0 * coverage));
         }
         lines.push(if self.varieties.is_empty() { "No varieties" } else { "Expected plants" }.into());
         for variety in scene.world.flora().varieties() {
             let count = grouped(self.varieties[&variety.name]);
-            lines.push(format!("  {count:>0$}  {1}", plants.len(), console::name(&variety.name)));
+            lines.push(format!("  {count:>0$}  {1}", plants.len(), variety.name));
         }
-        lines.join("\n")
+        lines
     }
 }
 

@@ -76,6 +76,7 @@ impl Disk {
         let revision = document.history.revision();
         let mut watch = self.watch.clone();
         self.saving = Some(thread::spawn(move || {
+            let _whole_save = crate::outputs::hold_off_interrupts();
             let edited_elsewhere = scene.path().is_some_and(|path| watch.has_changed(path));
             let new_files = match new_path {
                 Some(path) => scene.save_as(path, &world)?,

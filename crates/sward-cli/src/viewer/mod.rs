@@ -36,7 +36,7 @@ use app::App;
 
 const NO_DISPLAY: &str = "cannot open a window. The viewer needs a desktop: on Linux, X11 or Wayland, with \
 DISPLAY or WAYLAND_DISPLAY set.
-`sward preview --out picture.png` draws a scene with no window.";
+  `sward preview --out picture.png` draws a scene with no window.";
 
 /// Shows a scene file, or the built-in scene, until the window is closed.
 pub fn open(path: Option<&Path>) -> anyhow::Result<()> {
@@ -49,8 +49,8 @@ pub fn open(path: Option<&Path>) -> anyhow::Result<()> {
     });
     eframe::run_native("sward", options(), create).map_err(|error| match error {
         eframe::Error::AppCreation(error) => anyhow!(error),
-        eframe::Error::Wgpu(error) => anyhow!("{}\n({error})", crate::preview::NO_ADAPTER),
-        error => anyhow!("{NO_DISPLAY}\n({})", without_source_line(&error.to_string())),
+        eframe::Error::Wgpu(error) => anyhow!("{}\n  ({error})", crate::preview::NO_ADAPTER),
+        error => anyhow!("{NO_DISPLAY}\n  ({})", without_source_line(&error.to_string())),
     })
 }
 

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 use sward_files::{BakedBatch, BakedError, BakedReader};
 
-use crate::support::{Folder, assert_mentions};
+use crate::support::{Folder, SCENE, assert_mentions};
 
 /// Baked by `sward bake tests/data/version-1.toml --out tests/data/version-1.sward --out
 /// tests/data/version-1.csv`. Every later release must open it, so it is never baked again.
@@ -66,6 +66,20 @@ fn a_bake_reads_back_with_its_varieties_and_trees() {
     assert_eq!((header.seed, &tuft.lod, tuft.cull, oak.cull), (3, &vec![20.0], Some([30.0, 40.0]), None));
     assert_eq!(tuft.user, json!({ "cast_shadow": false }));
     assert!(chunk_starts(&folder.read("x.sward")).iter().all(|at| at % 16 == 0));
+}
+
+#[test]
+fn a_user_value_as_deep_as_a_scene_can_hold_is_baked_and_described() {
+    let folder = Folder::new();
+    // TOML takes about 80 levels of braces, and as many of dots inside each.
+    for braces in [2, 70] {
+        let open = format!("{{ {} = ", ["a"; 70].join("."));
+        let user = format!("{}7{}", open.repeat(braces), "}".repeat(braces));
+        folder.write("scene.toml", SCENE.replace("{ cast_shadow = false }", &user));
+        folder.run("bake scene.toml --out x.sward --grassmap cpu");
+        let printed = folder.run("info x.sward --json").stdout.replace('\\', "");
+        assert_eq!(printed.matches("\"a\":").count(), 70 * braces);
+    }
 }
 
 #[test]

@@ -2,10 +2,13 @@
 
 mod bake;
 mod baked;
+mod estimate;
 mod exports;
 mod failures;
 mod memory;
+mod outputs;
 mod preview;
 mod scenes;
 mod support;
+mod terminal;
 mod view;

@@ -82,10 +82,12 @@ impl Folder {
         serde_json::from_slice(&self.read(name)).unwrap()
     }
 
-    /// Every file in the folder, hidden ones too, with its bytes.
+    /// Every file in the folder, hidden ones too, with its bytes. A link, a pipe or a folder has none here.
     pub fn contents(&self) -> BTreeMap<String, Vec<u8>> {
         let names = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().file_name());
-        names.map(|name| name.into_string().unwrap()).map(|name| (name.clone(), self.read(&name))).collect()
+        let is_file = |name: &str| self.path(name).symlink_metadata().unwrap().is_file();
+        let bytes = |name: &str| if is_file(name) { self.read(name) } else { Vec::new() };
+        names.map(|name| name.into_string().unwrap()).map(|name| (name.clone(), bytes(&name))).collect()
     }
 
     /// The program, with `line` split at spaces for its arguments.
