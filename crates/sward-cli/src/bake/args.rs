@@ -12,6 +12,7 @@ use sward_runtime::scatter::Simd;
 #[command(after_help = "Examples:
   sward bake --out meadow.png
   sward bake scene.toml --out plants.sward --out map.png
+  sward bake scene.toml --only oak,birch --out trees.csv
   sward bake scene.toml --region -100,-100,100,100 --with-terrain --out part.glb")]
 pub struct Args {
     /// The scene file [default: the built-in scene]
@@ -24,6 +25,14 @@ pub struct Args {
     /// Grow only this rectangle, in world metres; its upper edges are left out
     #[arg(long, value_name = "X0,Z0,X1,Z1", allow_hyphen_values = true, value_parser = region)]
     pub region: Option<Region>,
+
+    /// Grow only this variety or grass type, with the same plants as in a whole bake. Repeat it, or use commas
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+
+    /// Leave out this variety or grass type; the others still avoid its plants. Repeat it, or use commas
+    #[arg(long, value_name = "NAME")]
+    pub skip: Vec<String>,
 
     /// Add the ground to .glb, .usda and .tscn files
     #[arg(long)]

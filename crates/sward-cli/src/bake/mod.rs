@@ -1,6 +1,7 @@
 //! `sward bake`: grows a scene once and streams its batches to every output.
 
 mod args;
+mod choice;
 mod limit;
 mod report;
 mod side_files;
@@ -17,6 +18,7 @@ use sward_runtime::{Bake, BakeSettings};
 
 pub use args::Args;
 use args::{BackEnd, Output};
+use choice::Choice;
 use report::Report;
 
 use crate::console::{self, UsageError};
@@ -44,7 +46,8 @@ pub fn run(args: Args) -> Result<()> {
     outputs::refuse_inputs(&paths, scene.files())?;
 
     // Everything that can be refused is refused before the first plant is grown.
-    check_size(&args, &scene)?;
+    let choice = Choice::new(scene.world.flora(), &args.only, &args.skip)?;
+    check_size(&args, &scene, &choice)?;
     let mut files = outputs::create_all(&paths)?.into_iter();
     let exports = args.out.iter().zip(&mut files).map(|(out, file)| start_export(out, file, &args, &scene));
     let mut exports = exports.collect::<Result<Vec<_>>>()?;
@@ -53,7 +56,8 @@ pub fn run(args: Args) -> Result<()> {
     let (side_paths, side_files): (Vec<_>, Vec<_>) = side_files.into_iter().unzip();
     let side_paths: Vec<&Path> = side_paths.iter().map(PathBuf::as_path).collect();
 
-    let mut bake = scene.world.bake(&bake_settings(&args)?)?;
+    let names = choice.pick(scene.world.flora().varieties()).map(|variety| &variety.name);
+    let mut bake = scene.world.bake(&bake_settings(&args)?.with_varieties(names))?;
     stream(&mut bake, &mut exports, &mut report, args.max_instances)?;
 
     if let Some(cause) = bake.stats().gpu_lost {
@@ -73,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
         files.push((path, file));
     }
     outputs::commit(files)?;
-    report.say(&scene, &args, &[paths, side_paths].concat());
+    report.say(&scene, &args, &choice, &[paths, side_paths].concat());
     Ok(())
 }
 
@@ -87,8 +91,9 @@ fn check_command_line(args: &Args, paths: &[&Path]) -> Result<(), UsageError> {
     Ok(())
 }
 
-fn check_size(args: &Args, scene: &Scene) -> Result<()> {
+fn check_size(args: &Args, scene: &Scene, choice: &Choice) -> Result<()> {
     let check = |plants: &[f64]| {
+        let plants = &choice.zero_the_rest(plants);
         limit::check_estimate(scene, plants, args.max_instances)?;
         args.out.iter().try_for_each(|out| {
             out.format

@@ -10,7 +10,7 @@ use sward_files::Scene;
 use sward_runtime::scatter::Simd;
 use sward_runtime::{BakeStats, Batch};
 
-use super::Args;
+use super::{Args, Choice};
 use crate::console::{self, grouped, say};
 use crate::escape;
 
@@ -66,14 +66,14 @@ impl Report {
         })
     }
 
-    pub fn say(&self, scene: &Scene, args: &Args, paths: &[&Path]) {
+    pub fn say(&self, scene: &Scene, args: &Args, choice: &Choice, paths: &[&Path]) {
         let seconds = self.started.elapsed().as_secs_f64();
         say(format_args!(
             "Grew {} in {seconds:.2} s",
             console::plants_in_batches(self.instances, self.batches)
         ));
         let width = grouped(self.instances).len();
-        for variety in scene.world.flora().varieties() {
+        for variety in choice.pick(scene.world.flora().varieties()) {
             say(format_args!(
                 "  {:>width$}  {}",
                 grouped(self.counts[&variety.name]),

@@ -2,6 +2,7 @@
 
 mod bake;
 mod baked;
+mod choice;
 mod estimate;
 mod exports;
 mod failures;
