@@ -8,6 +8,7 @@ use serde::Serialize;
 use sward_files::{ImageInfo, Scene};
 use sward_runtime::{Instance, Rect, Terrain, Tile};
 
+use super::cost::Costs;
 use crate::console::{self, grouped};
 
 #[derive(Serialize)]
@@ -34,6 +35,8 @@ struct Summary {
     expected_instances: u64,
     expected_bytes: u64,
     notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Costs>,
 }
 
 #[derive(Serialize)]
@@ -51,10 +54,13 @@ struct Layer {
     coverage: f64,
 }
 
-pub fn describe(path: &Path, json: bool) -> anyhow::Result<()> {
+pub fn describe(path: &Path, json: bool, cost: bool) -> anyhow::Result<()> {
     let scene = Scene::load(path)?;
     console::notes(&scene.notes);
-    let summary = Summary::new(&scene)?;
+    let mut summary = Summary::new(&scene)?;
+    if cost {
+        summary.cost = Some(Costs::measure(&scene.world, summary.size.iter().product())?);
+    }
     if json {
         console::print_json(&serde_json::to_string_pretty(&summary)?)
     } else {
@@ -98,6 +104,7 @@ impl Summary {
             expected_instances,
             expected_bytes: expected_instances.saturating_mul(size_of::<Instance>() as u64),
             notes: scene.notes.clone(),
+            cost: None,
         })
     }
 
@@ -140,6 +147,7 @@ impl Summary {
             let count = grouped(self.varieties[&variety.name]);
             lines.push(format!("  {count:>0$}  {1}", plants.len(), variety.name));
         }
+        lines.extend(self.cost.iter().flat_map(Costs::to_lines));
         lines
     }
 }

@@ -3,6 +3,7 @@
 mod bake;
 mod baked;
 mod choice;
+mod cost;
 mod estimate;
 mod exports;
 mod failures;

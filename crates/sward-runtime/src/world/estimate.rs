@@ -1,5 +1,8 @@
 //! Estimates how many plants a world has, without growing them all.
 
+mod cost;
+mod trial;
+
 use crate::recipe::{Growth, IdSpace, Lattice, Planting, Reads, Recipe, Source};
 use crate::{Error, Region, Sampler, TerrainSource, World};
 use std::sync::Arc;
