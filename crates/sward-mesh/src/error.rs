@@ -1,3 +1,5 @@
+use crate::MAX_TEXTURE_BYTES;
+
 /// Why vertices, indices or pixels do not make a part or a texture.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -31,5 +33,22 @@ pub enum MeshError {
         height: u32,
         /// How many bytes there were.
         bytes: usize,
+    },
+    /// An image's header was sound, but its pixels are not.
+    #[error("{name} cannot be decoded: {cause}")]
+    DamagedTexture {
+        /// Where the image came from.
+        name: String,
+        /// What its decoder said.
+        cause: String,
+    },
+    /// Textures would pass [`MAX_TEXTURE_BYTES`] once they are decoded.
+    #[error(
+        "the textures would take {} MiB once decoded, which is past the limit of {} MiB; scale them down",
+        bytes.div_ceil(1 << 20), MAX_TEXTURE_BYTES >> 20
+    )]
+    TexturesTooLarge {
+        /// What they would take.
+        bytes: u64,
     },
 }

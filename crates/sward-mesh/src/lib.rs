@@ -17,10 +17,14 @@ mod builtin;
 mod error;
 mod material;
 mod mesh;
+mod mipmaps;
+mod restyle;
 mod srgb;
+mod texture;
 
 pub use builtin::Builtin;
 pub use error::MeshError;
-pub use material::{Material, Texture};
+pub use material::Material;
 pub use mesh::{Mesh, Part, Vertex};
 pub use srgb::{linear_to_srgb, srgb_to_linear};
+pub use texture::{MAX_TEXTURE_BYTES, Texture, check_textures, decode_textures};

@@ -28,9 +28,9 @@ impl Vertex {
 /// Triangles that share a material.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
-    material: Material,
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) indices: Vec<u32>,
+    pub(crate) material: Material,
 }
 
 impl Part {
@@ -69,7 +69,7 @@ impl Part {
 /// One plant at one level of detail.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
-    parts: Vec<Part>,
+    pub(crate) parts: Vec<Part>,
     bounds: [[f32; 3]; 2],
 }
 

@@ -12,6 +12,9 @@ pub enum RenderError {
         /// The device's `max_buffer_size`.
         limit: u64,
     },
+    /// A texture is damaged, or the textures are too large to decode.
+    #[error(transparent)]
+    Texture(#[from] sward_mesh::MeshError),
     /// A setting is out of range.
     #[error("{field} is {value}, but must be {expected}")]
     Setting {

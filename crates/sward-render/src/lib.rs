@@ -43,11 +43,11 @@ mod environment;
 mod error;
 mod frame;
 mod meshes;
-mod mipmaps;
 mod pipelines;
 mod pool;
 mod renderer;
 mod submit;
+mod textures;
 
 pub use camera::Camera;
 pub use draw_list::{Counters, DrawList};

@@ -1,11 +1,12 @@
 //! A variety's meshes on the GPU.
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
-use sward_mesh::{Material, Mesh, Part, Texture};
+use sward_mesh::{Mesh, Part};
 use wgpu::util::DeviceExt;
 
-use crate::{RenderError, Renderer, bindings, mipmaps, pipelines};
+use crate::{RenderError, Renderer, bindings, pipelines};
 
 pub struct GpuPart {
     pub vertices: wgpu::Buffer,
@@ -13,6 +14,8 @@ pub struct GpuPart {
     pub index_count: u32,
     pub material: wgpu::BindGroup,
     pub pipeline: usize,
+    /// While a part holds it, other parts can share it.
+    _texture: Arc<wgpu::TextureView>,
 }
 
 pub struct GpuMeshes {
@@ -22,11 +25,12 @@ pub struct GpuMeshes {
     pub height: f32,
 }
 
-/// Textures that are already uploaded, with their cutoffs: LODs and parts often share one.
-type Uploaded<'a> = Vec<((Option<&'a Texture>, Option<f32>), wgpu::TextureView)>;
-
 impl GpuMeshes {
-    pub fn new(renderer: &Renderer, variety: &str, lods: &[impl Borrow<Mesh>]) -> Result<Self, RenderError> {
+    pub fn new(
+        renderer: &mut Renderer,
+        variety: &str,
+        lods: &[impl Borrow<Mesh>],
+    ) -> Result<Self, RenderError> {
         RenderError::unless(!lods.is_empty(), "the number of meshes", 0, "at least 1")?;
         let lods: Vec<&Mesh> = lods.iter().map(Borrow::borrow).collect();
         let limit = renderer.device.limits().max_buffer_size;
@@ -36,34 +40,30 @@ impl GpuMeshes {
                 return Err(RenderError::MeshTooLarge { variety: variety.into(), bytes, limit });
             }
         }
-        let mut uploaded = Uploaded::new();
+        sward_mesh::decode_textures(lods.iter().copied())?;
         Ok(Self {
             height: lods.iter().map(|mesh| mesh.bounds()[1][1]).fold(1e-3, f32::max),
             lods: (lods.iter())
-                .map(|mesh| mesh.parts().iter().map(|part| upload(renderer, part, &mut uploaded)).collect())
+                .map(|mesh| mesh.parts().iter().map(|part| upload(renderer, part)).collect())
                 .collect(),
         })
     }
 }
 
-fn upload<'a>(renderer: &Renderer, part: &'a Part, uploaded: &mut Uploaded<'a>) -> GpuPart {
+fn upload(renderer: &mut Renderer, part: &Part) -> GpuPart {
     let material = part.material();
+    let texture = renderer.textures.view(&renderer.device, &renderer.queue, material);
     let buffer = |contents: &[u8], usage| {
         let label = Some(material.name.as_str());
         renderer.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })
     };
-    let key = (material.texture.as_deref(), material.alpha_cutoff);
-    let index = uploaded.iter().position(|(other, _)| *other == key).unwrap_or_else(|| {
-        uploaded.push((key, upload_texture(renderer, material)));
-        uploaded.len() - 1
-    });
     // What is drawn from both sides is thin, and lets light through.
     let wrap = if material.double_sided { 0.5 } else { 0.1 };
     let uniform = [material.base_color, [material.alpha_cutoff.unwrap_or(0.0), wrap, 0.0, 0.0]];
     let uniform = buffer(bytemuck::bytes_of(&uniform), wgpu::BufferUsages::UNIFORM);
     let resources = [
         uniform.as_entire_binding(),
-        wgpu::BindingResource::TextureView(&uploaded[index].1),
+        wgpu::BindingResource::TextureView(&texture),
         wgpu::BindingResource::Sampler(&renderer.shared.color_sampler),
     ];
     GpuPart {
@@ -72,28 +72,6 @@ fn upload<'a>(renderer: &Renderer, part: &'a Part, uploaded: &mut Uploaded<'a>) 
         index_count: part.indices().len() as u32,
         material: bindings::group(&renderer.device, &material.name, &renderer.shared.material, resources),
         pipeline: pipelines::index(material),
+        _texture: texture,
     }
-}
-
-fn upload_texture(renderer: &Renderer, material: &Material) -> wgpu::TextureView {
-    let max_side = renderer.device.limits().max_texture_dimension_2d;
-    let levels = match &material.texture {
-        Some(texture) => mipmaps::levels(texture, material.alpha_cutoff, max_side),
-        None => vec![mipmaps::Level { size: [1, 1], pixels: vec![255; 4] }],
-    };
-    let [width, height] = levels[0].size;
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some(&material.name),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
-    let pixels: Vec<u8> = levels.into_iter().flat_map(|level| level.pixels).collect();
-    let texture =
-        renderer.device.create_texture_with_data(&renderer.queue, &descriptor, Default::default(), &pixels);
-    texture.create_view(&Default::default())
 }

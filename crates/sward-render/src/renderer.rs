@@ -8,6 +8,7 @@ use sward_runtime::{Batch, BatchId, Event};
 use crate::bindings::Shared;
 use crate::meshes::GpuMeshes;
 use crate::pool::{Pool, Span};
+use crate::textures::Textures;
 use crate::{RenderError, pipelines};
 
 pub(crate) struct Stored {
@@ -25,6 +26,7 @@ pub struct Renderer {
     pub(crate) pool: Pool,
     pub(crate) batches: BTreeMap<BatchId, Stored>,
     pub(crate) meshes: BTreeMap<String, Arc<GpuMeshes>>,
+    pub(crate) textures: Textures,
 }
 
 impl Renderer {
@@ -38,11 +40,13 @@ impl Renderer {
             pool: Pool::new(device),
             batches: BTreeMap::new(),
             meshes: BTreeMap::new(),
+            textures: Textures::default(),
         }
     }
 
     /// Gives a variety its mesh for each LOD, finest first; the last serves for any further LOD.
-    /// A variety with none is not drawn. A texture over the device's limit is scaled down.
+    /// A variety with none is not drawn. A texture over the device's limit is scaled down, and one that
+    /// several varieties share is uploaded once.
     pub fn set_meshes(&mut self, variety: &str, lods: &[impl Borrow<Mesh>]) -> Result<(), RenderError> {
         let meshes = GpuMeshes::new(self, variety, lods)?;
         self.meshes.insert(variety.into(), Arc::new(meshes));

@@ -1,9 +1,10 @@
 use sward_runtime::Variety;
 
-/// The colour that sward's pictures and maps multiply a variety's mesh by.
+/// The colour that sward's pictures, maps and exports [tint](sward_mesh::Mesh::tinted) a variety's mesh with.
 ///
-/// It is the variety's `user.color`, if that is `[r, g, b]` in linear light with each 0 or more.
+/// It is the variety's `color`. Without one it is its `user.color`, if that is `[r, g, b]` in linear light with
+/// each 0 or more.
 pub fn tint_of(variety: &Variety) -> Option<[f32; 3]> {
-    let color: [f32; 3] = serde_json::from_value(variety.user["color"].clone()).ok()?;
+    let color = variety.color.or_else(|| serde_json::from_value(variety.user["color"].clone()).ok())?;
     color.iter().all(|factor| (0.0..f32::INFINITY).contains(factor)).then_some(color)
 }

@@ -11,12 +11,11 @@ mod shadows;
 mod shot;
 #[cfg(test)]
 mod tests;
-mod tint;
 
 use std::collections::BTreeMap;
 
 use anyhow::Context;
-use sward_files::Scene;
+use sward_files::{Scene, tint_of};
 use sward_render::{Camera, Counters, DrawList, Environment, Renderer, Target};
 use sward_runtime::World;
 use sward_runtime::grassmap::Gpu;
@@ -89,10 +88,14 @@ impl Stage {
         for variety in std::mem::take(&mut self.heights).keys() {
             self.plants.remove_meshes(variety);
         }
-        for variety in scene.world.flora().varieties() {
+        let varieties = || scene.world.flora().varieties();
+        let meshes = varieties().filter_map(|variety| scene.meshes.get(&variety.name)).flatten();
+        sward_mesh::decode_textures(meshes.map(|mesh| &**mesh))?;
+        for variety in varieties() {
             let name = &variety.name;
             let Some(lods) = scene.meshes.get(name) else { continue };
-            let lods = lods.iter().map(|mesh| tint::tinted(mesh, variety)).collect::<Result<Vec<_>, _>>()?;
+            let tint = tint_of(variety).unwrap_or([1.0; 3]);
+            let lods: Vec<_> = lods.iter().map(|mesh| mesh.merged().tinted(tint)).collect();
             self.plants.set_meshes(name, &lods).with_context(|| format!("cannot draw {name:?}"))?;
             self.heights.insert(name.clone(), lods[0].bounds()[1][1]);
         }
