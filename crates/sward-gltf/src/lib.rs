@@ -1,7 +1,8 @@
-//! Reads a plant's mesh from glTF or GLB, and writes binary glTF.
+//! Reads a plant's mesh from glTF, GLB or OBJ, and writes binary glTF.
 //!
 //! [`read_mesh`] makes one [`Mesh`](sward_mesh::Mesh) of a file's whole scene, and [`write_mesh`] writes one back.
-//! A [`GlbWriter`] builds a larger file node by node. Nothing here opens a file: the caller gives the bytes.
+//! A [`MeshReader`] reads many files that share textures, and a [`GlbWriter`] builds a larger file node by node.
+//! Nothing here opens a file: the caller gives the bytes.
 //!
 //! ```
 //! use sward_mesh::Builtin;
@@ -16,8 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod excess;
 mod read;
 mod write;
 
-pub use read::{GltfError, GltfMesh, read_mesh};
+pub use read::{GltfError, GltfMesh, MeshReader, read_mesh};
 pub use write::{GlbTooLarge, GlbWriter, MAX_GLB_BYTES, encode_png, write_mesh};

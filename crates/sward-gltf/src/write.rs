@@ -1,6 +1,6 @@
 //! Binary glTF, built front to back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
 use std::sync::Arc;
 
@@ -11,6 +11,8 @@ use image::codecs::png::PngEncoder;
 use serde_json::{Value, json};
 use sward_mesh::{Material, Mesh, Part, Texture, Vertex};
 
+use crate::excess::{Excess, brightened};
+
 /// The most bytes in a `.glb` file, whose length field has 32 bits.
 pub const MAX_GLB_BYTES: u64 = u32::MAX as u64;
 
@@ -18,6 +20,9 @@ const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+
+/// The fields of a [`Vertex`], with their numbers of components.
+const ATTRIBUTES: [(&str, usize); 4] = [("POSITION", 3), ("NORMAL", 3), ("TEXCOORD_0", 2), ("COLOR_0", 4)];
 
 /// The document's top-level arrays.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -62,8 +67,21 @@ pub struct GlbWriter<S: Write> {
     lists: BTreeMap<List, (usize, String)>,
     binary: BufWriter<S>,
     binary_length: u64,
-    materials: Vec<Material>,
-    textures: Vec<Arc<Texture>>,
+    /// Indices by the materials' JSON.
+    materials: HashMap<String, usize>,
+    /// Indices by the texture, and the bits of what its colour was multiplied by.
+    textures: HashMap<(Arc<Texture>, [u32; 3]), usize>,
+    /// For each mesh, its primitives without their materials.
+    geometry: Vec<Vec<Geometry>>,
+}
+
+/// The accessors of a primitive.
+#[derive(Clone, Copy)]
+struct Geometry {
+    /// In the order of `ATTRIBUTES`.
+    attributes: [usize; 4],
+    indices: usize,
+    vertices: usize,
 }
 
 impl<S: Read + Write + Seek> GlbWriter<S> {
@@ -73,8 +91,9 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
             lists: BTreeMap::new(),
             binary: BufWriter::new(scratch),
             binary_length: 0,
-            materials: Vec::new(),
-            textures: Vec::new(),
+            materials: HashMap::new(),
+            textures: HashMap::new(),
+            geometry: Vec::new(),
         }
     }
 
@@ -120,11 +139,44 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
 
     /// Adds a mesh of one or more parts. Equal materials and textures are stored once in the file.
     pub fn add_mesh(&mut self, name: &str, parts: &[Part]) -> io::Result<usize> {
-        let primitives = parts.iter().map(|part| self.primitive(part)).collect::<io::Result<Vec<_>>>()?;
+        let geometry = parts.iter().map(|part| self.geometry(part)).collect::<io::Result<_>>()?;
+        self.mesh(name, geometry, parts)
+    }
+
+    /// Adds a mesh whose `parts` differ from those of the mesh `original` only in their materials. The two share
+    /// their vertices and indices in the file.
+    pub fn add_variant(&mut self, name: &str, original: usize, parts: &[Part]) -> io::Result<usize> {
+        let lengths = || parts.iter().map(|part| part.vertices().len());
+        let geometry =
+            self.geometry.get(original).filter(|own| own.iter().map(|own| own.vertices).eq(lengths()));
+        let geometry =
+            geometry.ok_or_else(|| io::Error::other("a variant must have its original's vertices"))?;
+        self.mesh(name, geometry.clone(), parts)
+    }
+
+    fn mesh(&mut self, name: &str, geometry: Vec<Geometry>, parts: &[Part]) -> io::Result<usize> {
+        let primitives = geometry.iter().zip(parts).map(|(&geometry, part)| self.primitive(geometry, part));
+        let primitives = primitives.collect::<io::Result<Vec<_>>>()?;
+        self.geometry.push(geometry);
         Ok(self.push(List::Meshes, &json!({ "name": name, "primitives": primitives })))
     }
 
-    fn primitive(&mut self, part: &Part) -> io::Result<Value> {
+    fn primitive(&mut self, geometry: Geometry, part: &Part) -> io::Result<Value> {
+        let mut attributes = json!({});
+        for ((name, _), accessor) in ATTRIBUTES.into_iter().zip(geometry.attributes) {
+            attributes[name] = accessor.into();
+        }
+        let excess = Excess::of(part);
+        if excess.for_vertices != Vec3::ONE {
+            let colors = excess.vertex_colors(part);
+            let view = self.view(cast_slice(&colors), json!({ "target": ARRAY_BUFFER }))?;
+            attributes["COLOR_0"] = self.push(List::Accessors, &float_accessor(view, 4, colors.len())).into();
+        }
+        let material = self.material(part.material(), excess.for_texture)?;
+        Ok(json!({ "attributes": attributes, "indices": geometry.indices, "material": material }))
+    }
+
+    fn geometry(&mut self, part: &Part) -> io::Result<Geometry> {
         // glTF demands unit normals and colours from 0 to 1, which a part does not.
         let conforming = |vertex: &Vertex| Vertex {
             normal: Vec3::from(vertex.normal).normalize_or(Vec3::Y).into(),
@@ -136,55 +188,57 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
         let view = self.view(cast_slice(&vertices), interleaved)?;
 
         let positions = vertices.iter().map(|vertex| Vec3::from(vertex.position));
-        let mut attributes = json!({});
         let mut offset = 0;
-        for (name, width) in [("POSITION", 3), ("NORMAL", 3), ("TEXCOORD_0", 2), ("COLOR_0", 4)] {
+        let attributes = ATTRIBUTES.map(|(name, width)| {
             let mut accessor = float_accessor(view, width, vertices.len());
             accessor["byteOffset"] = offset.into();
             if name == "POSITION" {
                 accessor["min"] = json!(positions.clone().fold(Vec3::MAX, Vec3::min).to_array());
                 accessor["max"] = json!(positions.clone().fold(Vec3::MIN, Vec3::max).to_array());
             }
-            attributes[name] = self.push(List::Accessors, &accessor).into();
             offset += width * size_of::<f32>();
-        }
+            self.push(List::Accessors, &accessor)
+        });
 
         let view = self.view(cast_slice(part.indices()), json!({ "target": ELEMENT_ARRAY_BUFFER }))?;
         let count = part.indices().len();
         let indices =
             json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" });
         let indices = self.push(List::Accessors, &indices);
-        Ok(
-            json!({ "attributes": attributes, "indices": indices, "material": self.material(part.material())? }),
-        )
+        Ok(Geometry { attributes, indices, vertices: vertices.len() })
     }
 
-    fn material(&mut self, material: &Material) -> io::Result<usize> {
-        if let Some(index) = self.materials.iter().position(|known| known == material) {
-            return Ok(index);
-        }
+    fn material(&mut self, material: &Material, brightening: Vec3) -> io::Result<usize> {
         let color = material.base_color.map(|channel| channel.clamp(0.0, 1.0));
         let mut surface = json!({ "baseColorFactor": color, "metallicFactor": 0 });
         if let Some(texture) = &material.texture {
-            surface["baseColorTexture"] = json!({ "index": self.texture(texture)? });
+            surface["baseColorTexture"] = json!({ "index": self.texture(texture, brightening)? });
         }
         let mut item = json!({ "name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided });
         if let Some(cutoff) = material.alpha_cutoff {
             item["alphaMode"] = "MASK".into();
             item["alphaCutoff"] = cutoff.max(0.0).into();
         }
-        self.materials.push(material.clone());
-        Ok(self.push(List::Materials, &item))
+        let next = self.materials.len();
+        let index = *self.materials.entry(item.to_string()).or_insert(next);
+        if index == next {
+            self.push(List::Materials, &item);
+        }
+        Ok(index)
     }
 
-    fn texture(&mut self, texture: &Arc<Texture>) -> io::Result<usize> {
-        if let Some(index) = self.textures.iter().position(|known| known == texture) {
+    fn texture(&mut self, texture: &Arc<Texture>, brightening: Vec3) -> io::Result<usize> {
+        texture.decode().map_err(io::Error::other)?;
+        let key = (texture.clone(), brightening.to_array().map(f32::to_bits));
+        if let Some(&index) = self.textures.get(&key) {
             return Ok(index);
         }
-        let view = self.view(&encode_png(texture)?, json!({}))?;
+        let png = encode_png(&*brightened(texture, brightening).map_err(io::Error::other)?)?;
+        let view = self.view(&png, json!({}))?;
         let image = self.push(List::Images, &json!({ "bufferView": view, "mimeType": "image/png" }));
-        self.textures.push(texture.clone());
-        Ok(self.push(List::Textures, &json!({ "source": image })))
+        let index = self.push(List::Textures, &json!({ "source": image }));
+        self.textures.insert(key, index);
+        Ok(index)
     }
 
     /// Writes the file, whose scene is the node `root`. `extensions` are those that the nodes use. Call it once.
@@ -230,9 +284,10 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
 
 /// A texture as a PNG file.
 pub fn encode_png(texture: &Texture) -> io::Result<Vec<u8>> {
+    let pixels = texture.decode().map_err(io::Error::other)?;
     let mut png = Vec::new();
     PngEncoder::new(&mut png)
-        .write_image(texture.pixels(), texture.width(), texture.height(), image::ExtendedColorType::Rgba8)
+        .write_image(pixels, texture.width(), texture.height(), image::ExtendedColorType::Rgba8)
         .map_err(io::Error::other)?;
     Ok(png)
 }

@@ -9,26 +9,66 @@ use sward_mesh::Mesh;
 use crate::Store;
 
 pub(crate) struct MeshFile {
-    pub mesh: Mesh,
+    /// From the finest level of detail on. Never empty.
+    pub levels: Vec<Mesh>,
     /// The file itself, and the buffers and textures beside it.
     pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
 
-/// The error is the cause, to which the caller adds the name of the file.
-#[cfg(feature = "gltf")]
-pub(crate) fn read(store: &Store<'_>, path: &Path) -> Result<MeshFile, String> {
-    use crate::paths;
+/// Reads a scene's mesh files, which share the textures that they have in common.
+#[derive(Default)]
+pub(crate) struct Reader {
+    #[cfg(feature = "gltf")]
+    reader: sward_gltf::MeshReader,
+}
 
-    let mut files = vec![path.to_owned()];
-    let fetch = |name: &str| {
-        let beside = store.resolve(paths::folder_of(path), name);
-        let bytes = store.read(&beside).map_err(|cause| format!("{}: {cause}", beside.display()))?;
-        files.push(beside);
-        Ok(bytes)
-    };
-    let read = sward_gltf::read_mesh(&store.read(path)?, fetch).map_err(|error| error.to_string())?;
-    Ok(MeshFile { mesh: read.mesh, files, notes: read.notes })
+impl Reader {
+    /// The error is the cause, to which the caller adds the name of the file.
+    #[cfg(feature = "gltf")]
+    pub fn read(&mut self, store: &Store<'_>, path: &Path) -> Result<MeshFile, String> {
+        use crate::paths;
+
+        let mut files = vec![path.to_owned()];
+        let fetch = |name: &str| {
+            let beside = store.resolve(paths::folder_of(path), name);
+            let bytes = store.read(&beside).map_err(|cause| format!("{}: {cause}", beside.display()))?;
+            files.push(beside);
+            Ok(bytes)
+        };
+        let read = self.reader.read(&path.to_string_lossy(), &store.read(path)?, fetch);
+        let mut read = read.map_err(|error| error.to_string())?;
+        read.notes.extend(off_origin(&read.mesh));
+        read.coarser.insert(0, read.mesh);
+        Ok(MeshFile { levels: read.coarser, files, notes: read.notes })
+    }
+
+    #[cfg(not(feature = "gltf"))]
+    pub fn read(&mut self, _: &Store<'_>, _: &Path) -> Result<MeshFile, String> {
+        Err(NOT_BUILT.into())
+    }
+}
+
+/// A note if the mesh lies farther from its origin than half its own size, as one cut from a larger scene does.
+#[cfg(feature = "gltf")]
+fn off_origin(mesh: &Mesh) -> Option<String> {
+    let [min, max] = mesh.bounds();
+    let size = (0..3).map(|axis| max[axis] - min[axis]).fold(0.0, f32::max);
+    let gap = (0..3).map(|axis| min[axis].max(-max[axis]).max(0.0)).fold(0.0, f32::hypot);
+    (gap > size / 2.0).then(|| {
+        format!(
+            "it lies {gap:.2} m from its file's origin, so it is drawn that far from where it grows; \
+             move its foot to the origin"
+        )
+    })
+}
+
+/// Whether the alpha of its vertices cuts some of the mesh away, which wind weights do.
+pub(crate) fn is_cut_by_vertex_colors(mesh: &Mesh) -> bool {
+    mesh.parts().iter().any(|part| {
+        let cutoff = part.material().alpha_cutoff;
+        cutoff.is_some_and(|cutoff| part.vertices().iter().any(|vertex| vertex.color[3] < cutoff))
+    })
 }
 
 #[cfg(feature = "gltf")]
@@ -38,11 +78,6 @@ pub(crate) fn write(name: &str, mesh: &Mesh, out: &mut dyn Write) -> Result<(), 
 
 #[cfg(not(feature = "gltf"))]
 const NOT_BUILT: &str = "this program has no mesh files, since it was built without sward's `gltf` feature";
-
-#[cfg(not(feature = "gltf"))]
-pub(crate) fn read(_: &Store<'_>, _: &Path) -> Result<MeshFile, String> {
-    Err(NOT_BUILT.into())
-}
 
 #[cfg(not(feature = "gltf"))]
 pub(crate) fn write(_: &str, _: &Mesh, _: &mut dyn Write) -> Result<(), Box<dyn Error>> {

@@ -1,16 +1,22 @@
-//! Reading a plant from glTF.
+//! Reading a plant from glTF and OBJ.
 
+mod obj;
 mod square;
+mod textures;
+mod valid;
 
 use serde_json::{Value, json};
-use sward_gltf::{GltfError, read_mesh};
+use sward_gltf::{GltfError, GltfMesh, read_mesh};
 use sward_mesh::Mesh;
 
 use square::square;
 
+fn read_bytes(file: &[u8]) -> Result<GltfMesh, GltfError> {
+    read_mesh(file, |name| Err(format!("{name}: there is no such file")))
+}
+
 fn try_read(gltf: &Value) -> Result<Mesh, GltfError> {
-    let no_files = |name: &str| Err(format!("{name}: there is no such file"));
-    Ok(read_mesh(gltf.to_string().as_bytes(), no_files)?.mesh)
+    Ok(read_bytes(gltf.to_string().as_bytes())?.mesh)
 }
 
 fn read(gltf: &Value) -> Mesh {

@@ -43,10 +43,10 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         VarietyKeys = VarietyKeys::default();
         /// Unique in the scene.
         "name" => variety.name: text(), required();
-        /// A glTF file or a built-in plant, or a list with one for each level of detail. The default is
+        /// A glTF or OBJ file or a built-in plant, or a list with one for each level of detail. The default is
         /// "builtin:tuft".
         "mesh" => meshes: meshes();
-        /// False leaves out the vertex colours of a mesh file, which often hold wind weights.
+        /// False leaves out the mesh's vertex colours, which often hold wind weights.
         "vertex_colors" => vertex_colors: boolean();
         /// [r, g, b], linear: multiplies the mesh's colour in pictures and exports.
         "color" => variety.color: array("[r, g, b]", float().within(0.0, 1e3)).optional();
@@ -164,7 +164,7 @@ fn read_mesh_name(node: Node<'_>) -> Result<MeshName> {
     Builtin::from_name(name.trim()).map(MeshName::Builtin).ok_or_else(|| {
         let known: Vec<String> =
             Builtin::ALL.iter().map(|plant| format!("{:?}", builtin_name(plant))).collect();
-        node.expected(format_args!("a glTF file or one of {}", known.join(", ")))
+        node.expected(format_args!("a mesh file or one of {}", known.join(", ")))
     })
 }
 

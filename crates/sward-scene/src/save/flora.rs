@@ -1,21 +1,26 @@
 //! Saves grass types and varieties into the tables that hold them.
 
+mod mesh_names;
+
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use sward_mesh::{Builtin, Mesh};
+use sward_mesh::Mesh;
 use sward_runtime::{Flora, GrassType, Variety, World};
-use toml_edit::Table;
+use toml_edit::{Item, Table};
 
 use super::{NewFiles, Result};
 use crate::document::edit;
 use crate::keys::{GRASS, GrassKeys, MeshName, VARIETY, VarietyKeys};
 use crate::scene::Saved;
 use crate::table::forms::Located;
-use crate::{Inputs, Meshes, mesh_files, paths};
+use crate::{Inputs, Meshes, mesh_files};
+use mesh_names::MeshNames;
 
 struct Writer<'a> {
     old_meshes: &'a Meshes,
     meshes: &'a Meshes,
+    names: MeshNames,
     inputs: &'a mut Inputs,
     files: &'a mut NewFiles,
 }
@@ -33,7 +38,7 @@ pub fn describe(
     let old = saved.map_or(&no_flora, |saved| saved.world.flora());
     let old_meshes = saved.map_or(&no_meshes, |saved| &saved.meshes);
     let new = world.flora();
-    let mut writer = Writer { old_meshes, meshes, inputs, files };
+    let mut writer = Writer { old_meshes, meshes, names: MeshNames::new(&inputs.mesh_files), inputs, files };
 
     let same =
         |old: &GrassType, new: &GrassType| old == new && same_meshes(&new.varieties, old_meshes, meshes);
@@ -72,19 +77,25 @@ fn each_changed<T>(
     }
     let list = edit::list(parent, key)?;
     // A table that has gone from the file in the meantime is written whole.
-    let old: Vec<&T> =
-        old.iter().filter(|old| list.iter().any(|table| edit::is_named(table, name(old)))).collect();
+    let present: HashSet<&str> = list.iter().filter_map(name_in).collect();
+    let old: Vec<&T> = old.iter().filter(|old| present.contains(name(old))).collect();
     let old_names: Vec<&str> = old.iter().map(|old| name(old)).collect();
     edit::arrange(list, &old_names, &new.iter().map(name).collect::<Vec<_>>());
-    for new in new {
-        let old = old.iter().copied().find(|old| name(old) == name(new));
-        if let Some(table) = list.iter_mut().find(|table| edit::is_named(table, name(new)))
-            && !old.is_some_and(|old| same(old, new))
-        {
+
+    let old: HashMap<&str, &T> = old_names.into_iter().zip(old).collect();
+    let mut new: HashMap<&str, &T> = new.iter().map(|new| (name(new), new)).collect();
+    for table in list.iter_mut() {
+        let Some(new) = name_in(table).and_then(|name| new.remove(name)) else { continue };
+        let old = old.get(name(new)).copied();
+        if !old.is_some_and(|old| same(old, new)) {
             update(table, old, new)?;
         }
     }
     Ok(())
+}
+
+fn name_in(table: &Table) -> Option<&str> {
+    table.get("name").and_then(Item::as_str)
 }
 
 /// The meshes that a variety has levels for.
@@ -94,14 +105,20 @@ fn meshes_of<'a>(meshes: &'a Meshes, variety: &Variety) -> &'a [Arc<Mesh>] {
 }
 
 fn same_meshes(varieties: &[Variety], old: &Meshes, new: &Meshes) -> bool {
-    varieties.iter().all(|variety| meshes_of(old, variety) == meshes_of(new, variety))
+    varieties.iter().all(|variety| are_equal(meshes_of(old, variety), meshes_of(new, variety)))
+}
+
+/// Looks inside only those meshes that were replaced.
+fn are_equal(old: &[Arc<Mesh>], new: &[Arc<Mesh>]) -> bool {
+    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| Arc::ptr_eq(old, new) || old == new)
 }
 
 impl Writer<'_> {
     fn varieties(&mut self, parent: &mut Table, key: &str, old: &[Variety], new: &[Variety]) -> Result<()> {
         let Self { old_meshes, meshes, .. } = *self;
-        let same =
-            |old: &Variety, new: &Variety| old == new && meshes_of(old_meshes, old) == meshes_of(meshes, new);
+        let same = |old: &Variety, new: &Variety| {
+            old == new && are_equal(meshes_of(old_meshes, old), meshes_of(meshes, new))
+        };
         let update = |table: &mut Table, old: Option<&Variety>, new: &Variety| {
             self.variety(table, old, new).map_err(|cause| format!("variety {:?}: {cause}", new.name))
         };
@@ -110,26 +127,31 @@ impl Writer<'_> {
 
     fn variety(&mut self, table: &mut Table, old: Option<&Variety>, new: &Variety) -> Result<()> {
         let meshes = meshes_of(self.meshes, new);
-        if old.is_none_or(|old| meshes_of(self.old_meshes, old) != meshes) {
-            let names = meshes.iter().enumerate().map(|(level, mesh)| self.mesh_name(&new.name, level, mesh));
-            let keys = VarietyKeys { meshes: names.collect::<Result<_>>()?, ..VarietyKeys::default() };
+        if old.is_none_or(|old| !are_equal(meshes_of(self.old_meshes, old), meshes)) {
+            let vertex_colors = !self.names.lost_vertex_colors(meshes);
+            let mut keys = VarietyKeys { vertex_colors, ..VarietyKeys::default() };
+            for mesh in meshes {
+                keys.meshes.push(self.mesh_name(&new.name, mesh, &keys)?);
+            }
             VARIETY.overwrite(table, "mesh", &keys)?;
+            if !vertex_colors || table.contains_key("vertex_colors") {
+                VARIETY.overwrite(table, "vertex_colors", &keys)?;
+            }
         }
         let old = old.map(|old| variety_keys(old, self.old_meshes));
         VARIETY.update(table, old.as_ref(), &variety_keys(new, self.meshes))
     }
 
-    /// Writes a mesh that is neither built in nor from a file to a new file.
-    fn mesh_name(&mut self, variety: &str, level: usize, mesh: &Arc<Mesh>) -> Result<MeshName> {
-        let file = self.inputs.mesh_files.iter().find(|(own, _)| Arc::ptr_eq(own, mesh));
-        if let Some(name) = file.and_then(|(_, path)| paths::relative(self.files.folder(), path)) {
-            return Ok(MeshName::File(Located::new(name)));
-        }
-        if let Some(&builtin) = Builtin::ALL.iter().find(|builtin| builtin.mesh(level) == **mesh) {
-            return Ok(MeshName::Builtin(builtin));
+    /// The name that gives `mesh` as the next of `keys.meshes`. One that is neither built in nor from a file is
+    /// written to a new file.
+    fn mesh_name(&mut self, variety: &str, mesh: &Arc<Mesh>, keys: &VarietyKeys) -> Result<MeshName> {
+        if let Some(name) = self.names.find(mesh, keys, self.files.folder()) {
+            return Ok(name);
         }
         let name = self.files.write(variety, "glb", |out| mesh_files::write(variety, mesh, out))?;
-        self.inputs.mesh_files.push((mesh.clone(), self.files.folder().join(&name)));
+        let path = self.files.folder().join(&name);
+        self.names.add(mesh, &path);
+        self.inputs.mesh_files.push((mesh.clone(), path));
         Ok(MeshName::File(Located::new(name)))
     }
 }
