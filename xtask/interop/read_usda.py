@@ -26,6 +26,9 @@ for prim in stage.Traverse():
             for point in points:
                 ground.UnionWith(to_world.Transform(Gf.Vec3d(point)))
 
+    if prim.IsA(UsdShade.Shader) and (file := UsdShade.Shader(prim).GetInput("file")):
+        assert file.Get().resolvedPath, f"{file.Get()} is not beside the stage"
+
     if prim.IsA(UsdGeom.PointInstancer):
         instancer = UsdGeom.PointInstancer(prim)
         name = prim.GetCustomDataByKey("variety")

@@ -1,5 +1,7 @@
 //! `cargo xtask interop`: programs that we did not write read the exports, and must agree with the `.csv`.
 
+mod blender;
+
 use crate::cargo::{self, Workspace};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -107,28 +109,34 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
         let apart = difference(grounds[0].as_flattened(), grounds[1].as_flattened());
         ensure!(apart < 0.001, "{name}: the readers' grounds differ: {grounds:?}");
     }
+    blender::check(shell, &sward)?;
     println!("All readers agree, and the Khronos validator found no errors.");
     Ok(())
 }
 
 /// Installs the readers and their scripts in the current folder, and gives the Python to run.
 fn install(shell: &Shell) -> Result<PathBuf> {
-    let (npm, system_python, python) = if cfg!(windows) {
-        ("npm.cmd", "python", "venv/Scripts/python.exe")
-    } else {
-        ("npm", "python3", "venv/bin/python")
-    };
+    let (npm, system_python) = if cfg!(windows) { ("npm.cmd", "python") } else { ("npm", "python3") };
     shell.write_file("package.json", r#"{ "private": true }"#)?;
     cmd!(shell, "{npm} install --no-audit --no-fund --ignore-scripts {NPM_PACKAGES...}")
         .run()
         .context("cannot install three.js and the validator; is Node.js installed?")?;
-    let python = shell.current_dir().join(python);
-    if !python.exists() {
-        cmd!(shell, "{system_python} -m venv venv").run().context("is Python 3 installed, with venv?")?;
-    }
-    cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check {PYTHON_PACKAGE}").run()?;
     shell.write_file("read_glb.mjs", include_str!("../interop/read_glb.mjs"))?;
     shell.write_file("read_usda.py", include_str!("../interop/read_usda.py"))?;
+    python_with(shell, &[system_python], "venv", PYTHON_PACKAGE)
+}
+
+/// Makes an environment in `folder` that has `package`, and gives its Python. `system_python` is a command line.
+fn python_with(shell: &Shell, system_python: &[&str], folder: &str, package: &str) -> Result<PathBuf> {
+    let inside = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+    let python = shell.current_dir().join(folder).join(inside);
+    if !python.exists() {
+        let (program, arguments) = (system_python[0], &system_python[1..]);
+        cmd!(shell, "{program} {arguments...} -m venv {folder}")
+            .run()
+            .context("is Python 3 installed, with venv?")?;
+    }
+    cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check {package}").run()?;
     Ok(python)
 }
 

@@ -1,6 +1,9 @@
 use glam::{DVec3, Vec3};
 use sward_mesh::{Material, Texture, Vertex, linear_to_srgb, srgb_to_linear};
 
+/// About how many pixels a texture's mean is taken from.
+const MEAN_PIXELS: usize = 1 << 16;
+
 /// The sRGB byte for a linear channel.
 pub fn srgb_byte(linear: f32) -> u8 {
     (linear_to_srgb(linear) * 255.0).round() as u8
@@ -12,7 +15,13 @@ pub fn vertex_colors(material: &Material) -> impl Fn(&Vertex) -> [f32; 3] {
         |pixel: &[u8]| Vec3::from([0, 1, 2].map(|channel| srgb_to_linear(f32::from(pixel[channel]) / 255.0)));
     // A cut-out card's corners lie in its clear part, so it takes the mean of what shows.
     let mean = material.texture.as_ref().zip(material.alpha_cutoff).map(|(texture, cutoff)| {
-        let shown = texture.pixels().chunks_exact(4).filter(|pixel| f32::from(pixel[3]) >= cutoff * 255.0);
+        // An odd step does not fall into the columns of a texture whose width is a power of two.
+        let step = (texture.pixels().len() / 4 / MEAN_PIXELS) | 1;
+        let shown = texture
+            .pixels()
+            .chunks_exact(4)
+            .step_by(step)
+            .filter(|pixel| f32::from(pixel[3]) >= cutoff * 255.0);
         let (sum, count) =
             shown.fold((DVec3::ZERO, 0.0), |(sum, n), pixel| (sum + linear(pixel).as_dvec3(), n + 1.0));
         (sum / f64::max(count, 1.0)).as_vec3()

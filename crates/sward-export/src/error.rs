@@ -28,6 +28,9 @@ pub enum ExportError {
     /// A batch does not come from the scene being exported.
     #[error("the scene has no variety {0:?}")]
     UnknownVariety(String),
+    /// A mesh's texture is damaged, or the textures are too large to decode.
+    #[error(transparent)]
+    Texture(#[from] sward_mesh::MeshError),
     /// The output or the scratch file could not be written.
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -1,7 +1,8 @@
 use std::path::Path;
 
+use super::side_files::TextureFiles;
 use super::source::Source;
-use super::{ExportError, ExportSettings, SideFile, glb, side_files, usda};
+use super::{ExportError, ExportSettings, SideFile, glb, usda};
 use sward_scene::Scene;
 
 /// A kind of output file.
@@ -49,6 +50,11 @@ impl Format {
         matches!(self, Self::Glb | Self::Usda | Self::Tscn)
     }
 
+    /// Whether it needs the pixels of the meshes' textures.
+    pub(crate) fn shows_textures(self) -> bool {
+        self.carries_meshes() || self == Self::Png
+    }
+
     /// The files that an export with these settings names, and that must be written into its folder.
     ///
     /// Only a `.usda` has any, and only with [`ExportSettings::file_stem`].
@@ -70,7 +76,7 @@ impl Format {
     /// ```
     pub fn side_files(self, scene: &Scene, settings: &ExportSettings) -> Vec<SideFile> {
         match self {
-            Self::Usda => side_files::textures(&Source::new(scene, settings)),
+            Self::Usda => TextureFiles::new(&Source::new(scene, settings)).files,
             Self::Sward | Self::Csv | Self::Glb | Self::Tscn | Self::Png => Vec::new(),
         }
     }

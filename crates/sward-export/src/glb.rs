@@ -1,5 +1,6 @@
 //! Binary glTF: a root, a node for each variety, and under that an instanced node for each batch.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Write};
 
@@ -9,6 +10,7 @@ use sward_gltf::GlbWriter;
 use sward_runtime::Batch;
 
 use super::baked::settings_of;
+use super::shapes::{Look, Shapes};
 use super::spool::scratch_file;
 use super::{Encoder, Source, ground};
 
@@ -24,6 +26,11 @@ pub fn expected_bytes(source: &Source, expected: &[f64]) -> u64 {
 
 pub struct Glb {
     document: GlbWriter<File>,
+    shapes: Shapes,
+    /// The meshes in the file.
+    meshes: HashMap<Look, usize>,
+    /// By shape, the mesh that holds its vertices.
+    originals: HashMap<usize, usize>,
     /// For each variety that has plants, its mesh and its batches' nodes.
     varieties: Vec<Option<(usize, Vec<usize>)>>,
 }
@@ -31,7 +38,30 @@ pub struct Glb {
 impl Glb {
     pub fn start(source: &Source) -> io::Result<Self> {
         let document = GlbWriter::new(scratch_file(&source.settings)?);
-        Ok(Self { document, varieties: vec![None; source.varieties.len()] })
+        let varieties = vec![None; source.varieties.len()];
+        Ok(Self {
+            document,
+            shapes: Shapes::default(),
+            meshes: HashMap::new(),
+            originals: HashMap::new(),
+            varieties,
+        })
+    }
+
+    /// A glTF mesh names its materials, so each tint needs one. Those of one shape share their vertices.
+    fn mesh(&mut self, source: &Source, variety: usize) -> io::Result<usize> {
+        let look = self.shapes.look(source, variety)?;
+        if let Some(&mesh) = self.meshes.get(&look) {
+            return Ok(mesh);
+        }
+        let (name, tinted) = (&source.varieties[variety].name, self.shapes.tinted(look));
+        let mesh = match self.originals.get(&look.shape) {
+            Some(&original) => self.document.add_variant(name, original, tinted.parts())?,
+            None => self.document.add_mesh(name, tinted.parts())?,
+        };
+        self.meshes.insert(look, mesh);
+        self.originals.entry(look.shape).or_insert(mesh);
+        Ok(mesh)
     }
 
     /// Adds a node that only groups others. glTF forbids an empty list of children.
@@ -57,12 +87,12 @@ impl Glb {
 
 impl Encoder for Glb {
     fn batch(&mut self, source: &Source, _: &mut dyn Write, variety: usize, batch: &Batch) -> io::Result<()> {
+        let (mesh, mut nodes) = match self.varieties[variety].take() {
+            Some(known) => known,
+            None => (self.mesh(source, variety)?, Vec::new()),
+        };
         let document = &mut self.document;
         let name = &batch.variety().name;
-        let (mesh, nodes) = match &mut self.varieties[variety] {
-            Some(known) => known,
-            first => first.insert((document.add_mesh(name, source.mesh(variety).parts())?, Vec::new())),
-        };
         let instances = batch.instances().iter();
         let attributes = json!({
             "TRANSLATION": document.add_vectors(instances.clone().map(|instance| instance.position))?,
@@ -76,6 +106,7 @@ impl Encoder for Glb {
             "extensions": { INSTANCING: { "attributes": attributes } },
         });
         nodes.push(document.add_node(&node));
+        self.varieties[variety] = Some((mesh, nodes));
         Ok(())
     }
 

@@ -33,6 +33,7 @@ mod format;
 mod glb;
 mod ground;
 mod map;
+mod shapes;
 mod side_files;
 mod source;
 mod spool;
@@ -109,6 +110,8 @@ trait Encoder {
 impl<'a, W: Write> Exporter<'a, W> {
     /// Starts an export of `scene`. `out` needs no buffer of its own.
     ///
+    /// A format that shows the meshes' textures decodes them here, and fails if they are damaged or too large.
+    ///
     /// Call [`Format::check_size`] first to learn of a format's ceiling before any work is done.
     pub fn new(
         format: Format,
@@ -117,6 +120,9 @@ impl<'a, W: Write> Exporter<'a, W> {
         out: W,
     ) -> Result<Self, ExportError> {
         let source = Source::new(scene, settings);
+        if format.shows_textures() {
+            sward_mesh::decode_textures(source.meshes())?;
+        }
         // Large enough to gather small batches, and small enough that large ones bypass it uncopied.
         let mut out = BufWriter::with_capacity(32 << 10, out);
         let encoder: Box<dyn Encoder + Send> = match format {

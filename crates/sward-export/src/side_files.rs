@@ -1,10 +1,11 @@
 //! The files that belong beside an export, since its format cannot hold them.
 
+use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use sward_mesh::Texture;
+use sward_mesh::{Mesh, Texture};
 
 use super::Source;
 
@@ -14,7 +15,7 @@ use super::Source;
 #[derive(Clone, Debug)]
 pub struct SideFile {
     name: String,
-    pub(crate) texture: Arc<Texture>,
+    texture: Arc<Texture>,
 }
 
 impl SideFile {
@@ -30,18 +31,33 @@ impl SideFile {
 }
 
 /// A file for each texture of the exported meshes; none unless the settings give a stem for their names.
-pub fn textures(source: &Source) -> Vec<SideFile> {
-    let Some(stem) = source.settings.file_stem.as_deref().map(escaped) else { return Vec::new() };
-    let mut files: Vec<SideFile> = Vec::new();
-    for variety in 0..source.varieties.len() {
-        for texture in source.mesh(variety).parts().iter().filter_map(|part| part.material().texture.clone())
-        {
-            if !files.iter().any(|file| file.texture == texture) {
-                files.push(SideFile { name: format!("{stem}.texture-{}.png", files.len() + 1), texture });
-            }
+#[derive(Default)]
+pub struct TextureFiles {
+    pub files: Vec<SideFile>,
+    places: HashMap<Arc<Texture>, usize>,
+}
+
+impl TextureFiles {
+    pub fn new(source: &Source) -> Self {
+        let mut all = Self::default();
+        let Some(stem) = source.settings.file_stem.as_deref().map(escaped) else { return all };
+        // Comparing textures decodes them. Past the limit, the export itself is refused.
+        if sward_mesh::check_textures(source.meshes()).is_err() {
+            return all;
         }
+        for texture in source.meshes().flat_map(Mesh::parts).flat_map(|part| &part.material().texture) {
+            all.places.entry(texture.clone()).or_insert_with(|| {
+                let name = format!("{stem}.texture-{}.png", all.files.len() + 1);
+                all.files.push(SideFile { name, texture: texture.clone() });
+                all.files.len() - 1
+            });
+        }
+        all
     }
-    files
+
+    pub fn get(&self, texture: &Texture) -> Option<&SideFile> {
+        self.places.get(texture).map(|&place| &self.files[place])
+    }
 }
 
 /// Spells out the characters that mean something in a path or to USD, so that distinct stems stay distinct.

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -15,13 +15,20 @@ pub struct Source<'a> {
     pub settings: ExportSettings,
     pub varieties: Vec<&'a Variety>,
     indices: HashMap<&'a str, usize>,
+    default_mesh: Arc<Mesh>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(scene: &'a Scene, settings: &ExportSettings) -> Self {
         let varieties: Vec<_> = scene.world.flora().varieties().collect();
         let indices = varieties.iter().enumerate().map(|(index, variety)| (&*variety.name, index)).collect();
-        Self { scene, settings: settings.clone(), varieties, indices }
+        Self {
+            scene,
+            settings: settings.clone(),
+            varieties,
+            indices,
+            default_mesh: Arc::new(Builtin::Tuft.mesh(0)),
+        }
     }
 
     pub fn variety_index(&self, name: &str) -> Result<usize, ExportError> {
@@ -29,12 +36,16 @@ impl<'a> Source<'a> {
     }
 
     /// A variety's finest mesh. One that has none gets the scene file's default.
-    pub fn mesh(&self, variety: usize) -> Arc<Mesh> {
+    pub fn mesh(&self, variety: usize) -> &Arc<Mesh> {
         let finest = self.scene.meshes.get(&*self.varieties[variety].name).and_then(|lods| lods.first());
-        finest
-            .filter(|mesh| !mesh.parts().is_empty())
-            .cloned()
-            .unwrap_or_else(|| Arc::new(Builtin::Tuft.mesh(0)))
+        finest.filter(|mesh| !mesh.parts().is_empty()).unwrap_or(&self.default_mesh)
+    }
+
+    /// The varieties' finest meshes. One that several share comes once.
+    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+        let mut seen = HashSet::new();
+        let all = (0..self.varieties.len()).map(|variety| self.mesh(variety));
+        all.filter(move |mesh| seen.insert(Arc::as_ptr(mesh))).map(|mesh| &**mesh)
     }
 
     pub fn terrain(&self) -> &'a Terrain {

@@ -1,6 +1,6 @@
 //! Numbers and names in the text formats.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A count with its thousands set apart, for messages.
 pub fn grouped(count: u64) -> String {
@@ -73,23 +73,31 @@ pub fn quoted(string: &str, control: impl Fn(u8) -> String) -> String {
     text + "\""
 }
 
+/// A C identifier that is as like the name as can be.
+pub fn identifier(name: &str) -> String {
+    let stem: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    if stem.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return stem;
+    }
+    format!("variety_{}", stem.trim_start_matches('_'))
+}
+
 /// A distinct C identifier for each name, none of them `reserved`, for formats where names form paths.
 pub fn identifiers<'a>(names: impl IntoIterator<Item = &'a str>, reserved: &str) -> Vec<String> {
     let mut taken = HashSet::from([reserved.to_owned()]);
-    let identifier = |name: &str| {
-        let mut stem: String =
-            name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-        if !stem.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            stem = format!("variety_{}", stem.trim_start_matches('_'));
-        }
-        let (mut candidate, mut number) = (stem.clone(), 1);
+    // The last number of each stem. Names in another script all have a few stems.
+    let mut numbers = HashMap::new();
+    let distinct = |name: &str| {
+        let stem = identifier(name);
+        let number = numbers.entry(stem.clone()).or_insert(1);
+        let mut candidate = stem.clone();
         while !taken.insert(candidate.clone()) {
-            number += 1;
+            *number += 1;
             candidate = format!("{stem}_{number}");
         }
         candidate
     };
-    names.into_iter().map(identifier).collect()
+    names.into_iter().map(distinct).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The exports hold the plants of the `.csv`. `cargo xtask interop` has their real readers check them too.
 
+mod meshes;
+
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use image::{ImageBuffer, Luma};
 

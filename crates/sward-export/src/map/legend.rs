@@ -5,7 +5,7 @@ use noto_sans_mono_bitmap::RasterHeight;
 
 use super::Frame;
 use super::canvas::{Canvas, Font, rgb};
-use super::plants::dome_light;
+use super::discs::dome_light;
 use super::relief::{Relief, round_length};
 use super::style::{Mark, Style};
 use crate::grouped;

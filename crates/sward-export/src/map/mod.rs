@@ -1,6 +1,7 @@
 //! A map from above: the shaded terrain, the plants by variety, and a legend.
 
 mod canvas;
+mod discs;
 mod legend;
 mod plants;
 mod relief;
@@ -74,6 +75,7 @@ impl Encoder for Map {
     }
 
     fn finish(&mut self, source: &Source, out: &mut dyn Write) -> io::Result<()> {
+        self.plants.finish();
         let relief = Relief::new(source.terrain(), self.frame);
         let entries = source.varieties.iter().zip(&self.styles).zip(&self.counts);
         let entries: Vec<_> = entries

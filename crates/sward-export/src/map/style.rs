@@ -62,7 +62,8 @@ pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
             _ if expected[index] >= 0.1 * most => Kind::Grass,
             _ => Kind::Flower,
         };
-        let color = take_nearest(&mut unused[kind as usize], color_from_above(variety, &source.mesh(index)));
+        let color =
+            take_nearest(&mut unused[kind as usize], || color_from_above(variety, source.mesh(index)));
 
         // Plants to a pixel: over the whole terrain, and where they stand thickest.
         let mean = expected[index] / area;
@@ -86,10 +87,9 @@ pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
     Ok(source.varieties.iter().enumerate().map(style).collect())
 }
 
-/// The mean colour of a mesh's top fifth, where a flower has its petals, times the `user.color` that the
-/// program's pictures tint a variety with.
+/// The mean colour of a mesh's top fifth, where a flower has its petals, with the variety's tint.
 fn color_from_above(variety: &Variety, mesh: &Mesh) -> Vec3 {
-    let tint = tint_of(variety).unwrap_or([1.0; 3]);
+    let mesh = mesh.merged().tinted(tint_of(variety).unwrap_or([1.0; 3]));
     let [[_, bottom, _], [_, top, _]] = mesh.bounds();
     let mut sum = Vec4::ZERO;
     for part in mesh.parts() {
@@ -97,11 +97,12 @@ fn color_from_above(variety: &Variety, mesh: &Mesh) -> Vec3 {
         let high = part.vertices().iter().filter(|vertex| vertex.position[1] >= top - 0.2 * (top - bottom));
         sum += high.map(|vertex| Vec3::from(color(vertex)).extend(1.0)).sum::<Vec4>();
     }
-    (sum.truncate() / sum.w * Vec3::from(tint)).map(|channel| f32::from(srgb_byte(channel)) / 255.0)
+    (sum.truncate() / sum.w).map(|channel| f32::from(srgb_byte(channel)) / 255.0)
 }
 
 /// Meshes tend to be all one green, so a variety takes the nearest of a few distinct colours instead.
-fn take_nearest(unused: &mut Vec<Vec3>, wanted: Vec3) -> Option<Vec3> {
+fn take_nearest(unused: &mut Vec<Vec3>, wanted: impl FnOnce() -> Vec3) -> Option<Vec3> {
+    let wanted = (!unused.is_empty()).then(wanted)?;
     let distance = |index: &usize| unused[*index].distance(wanted);
     let nearest = (0..unused.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
     Some(unused.remove(nearest))

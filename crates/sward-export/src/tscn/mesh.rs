@@ -1,12 +1,12 @@
 //! Meshes, materials and textures as resources inside a Godot scene, in the layout of Godot 4.2 and later.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use image::{ImageBuffer, Rgba, imageops};
-use sward_mesh::{Material, Part, Texture};
+use sward_mesh::{Material, Part, Texture, linear_to_srgb};
 
 use super::string;
 use crate::color::srgb_byte;
@@ -16,14 +16,16 @@ use crate::text::{self, SEPARATOR};
 const SURFACE_FORMAT: u64 = 0b1_1111 | 1 << 12 | 1 << 35;
 const PRIMITIVE_TRIANGLES: u32 = 3;
 
-/// Pixels are spelt out as decimal bytes, so a larger texture is scaled down to keep the scene usable.
+/// Pixels are spelt out as decimal bytes, so larger mipmaps are left out to keep the scene usable.
 const MAX_TEXTURE_SIDE: u32 = 1024;
 
-/// The materials and textures already in the file; a resource's id holds its index here.
+/// The materials and textures already in the file, with the numbers in their ids.
 #[derive(Default)]
 pub struct Resources {
-    materials: Vec<Material>,
-    textures: Vec<Arc<Texture>>,
+    /// By the text of their properties.
+    materials: HashMap<Vec<u8>, usize>,
+    /// Each with the bits of the cutoff that its mipmaps were made for.
+    textures: HashMap<(Arc<Texture>, Option<u32>), usize>,
 }
 
 impl Resources {
@@ -40,52 +42,66 @@ impl Resources {
         writeln!(out, "]")
     }
 
-    fn material(&mut self, out: &mut dyn Write, material: &Material) -> io::Result<usize> {
-        if let Some(index) = self.materials.iter().position(|known| known == material) {
+    pub fn material(&mut self, out: &mut dyn Write, material: &Material) -> io::Result<usize> {
+        let texture =
+            material.texture.as_ref().map(|texture| self.texture(out, texture, material.alpha_cutoff));
+        let properties = properties(material, texture.transpose()?)?;
+        if let Some(&index) = self.materials.get(&properties) {
             return Ok(index);
         }
-        let texture = material.texture.as_ref().map(|texture| self.texture(out, texture)).transpose()?;
         let index = self.materials.len();
-        self.materials.push(material.clone());
-
         writeln!(out, "\n[sub_resource type=\"StandardMaterial3D\" id=\"Material_{index}\"]")?;
-        writeln!(out, "resource_name = {}", string(&material.name))?;
-        if let Some(cutoff) = material.alpha_cutoff {
-            writeln!(out, "transparency = 2\nalpha_scissor_threshold = {}", text::list([cutoff]))?;
-        }
-        if material.double_sided {
-            writeln!(out, "cull_mode = 2")?;
-        }
-        writeln!(out, "vertex_color_use_as_albedo = true\nvertex_color_is_srgb = true")?;
-        let color = color_bytes(material.base_color).map(|byte| f32::from(byte) / 255.0);
-        writeln!(out, "albedo_color = Color({})", text::list(color))?;
-        if let Some(texture) = texture {
-            writeln!(out, "albedo_texture = SubResource(\"Texture_{texture}\")")?;
-        }
+        out.write_all(&properties)?;
+        self.materials.insert(properties, index);
         Ok(index)
     }
 
-    fn texture(&mut self, out: &mut dyn Write, texture: &Arc<Texture>) -> io::Result<usize> {
-        if let Some(index) = self.textures.iter().position(|known| known == texture) {
+    fn texture(
+        &mut self,
+        out: &mut dyn Write,
+        texture: &Arc<Texture>,
+        cutoff: Option<f32>,
+    ) -> io::Result<usize> {
+        let next = self.textures.len();
+        let index = *self.textures.entry((texture.clone(), cutoff.map(f32::to_bits))).or_insert(next);
+        if index != next {
             return Ok(index);
         }
-        let index = self.textures.len();
-        self.textures.push(texture.clone());
+        let levels = texture.mipmaps(cutoff, MAX_TEXTURE_SIDE);
 
-        let full = ImageBuffer::<Rgba<u8>, _>::from_raw(texture.width(), texture.height(), texture.pixels())
-            .expect("a texture's pixels fill it");
-        let [width, height] = [full.width(), full.height()].map(|side| side.min(MAX_TEXTURE_SIDE));
-        let pixels = imageops::resize(&full, width, height, imageops::Triangle);
+        // Godot makes no mipmaps for an embedded image. It takes every level down to 1 × 1, one after another.
+        let [width, height] = [levels[0].width(), levels[0].height()];
+        let pixels = levels.iter().map(Texture::pixels).collect::<Vec<_>>().concat();
         writeln!(out, "\n[sub_resource type=\"Image\" id=\"Image_{index}\"]\ndata = {{")?;
         byte_array(out, "data", &pixels)?;
         writeln!(
             out,
-            "\"format\": \"RGBA8\",\n\"height\": {height},\n\"mipmaps\": false,\n\"width\": {width}\n}}"
+            "\"format\": \"RGBA8\",\n\"height\": {height},\n\"mipmaps\": true,\n\"width\": {width}\n}}"
         )?;
         writeln!(out, "\n[sub_resource type=\"ImageTexture\" id=\"Texture_{index}\"]")?;
         writeln!(out, "image = SubResource(\"Image_{index}\")")?;
         Ok(index)
     }
+}
+
+fn properties(material: &Material, texture: Option<usize>) -> io::Result<Vec<u8>> {
+    let mut out = Vec::new();
+    writeln!(out, "resource_name = {}", string(&material.name))?;
+    if let Some(cutoff) = material.alpha_cutoff {
+        writeln!(out, "transparency = 2\nalpha_scissor_threshold = {}", text::list([cutoff]))?;
+    }
+    if material.double_sided {
+        writeln!(out, "cull_mode = 2")?;
+    }
+    writeln!(out, "vertex_color_use_as_albedo = true\nvertex_color_is_srgb = true")?;
+    // A tint may pass 1, which Godot allows.
+    let [red, green, blue, alpha] = material.base_color;
+    let color = [linear_to_srgb(red), linear_to_srgb(green), linear_to_srgb(blue), alpha];
+    writeln!(out, "albedo_color = Color({})", text::list(color))?;
+    if let Some(texture) = texture {
+        writeln!(out, "albedo_texture = SubResource(\"Texture_{texture}\")")?;
+    }
+    Ok(out)
 }
 
 fn surface(out: &mut dyn Write, part: &Part, material: usize) -> io::Result<()> {
@@ -140,7 +156,12 @@ fn color_bytes([red, green, blue, alpha]: [f32; 4]) -> [u8; 4] {
 fn normal_and_tangent(normal: Vec3) -> [u16; 4] {
     let normal = normal.normalize_or(Vec3::Y);
     let [normal, tangent] = [normal, normal.any_orthonormal_vector()].map(octahedral);
-    [normal.x, normal.y, tangent.x, tangent.y * 0.5 + 0.5].map(|share| (share * 65535.0).round() as u16)
+    match [normal.x, normal.y, tangent.x, tangent.y * 0.5 + 0.5].map(|share| (share * 65535.0).round() as u16)
+    {
+        // Godot's shaders take this one tangent as the mark of a compressed mesh. Every corner of the square means -z.
+        [x, y, 0, u16::MAX] => [x, y, u16::MAX, u16::MAX],
+        encoded => encoded,
+    }
 }
 
 /// A direction as a point of the unit square.

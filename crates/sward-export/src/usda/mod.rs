@@ -1,6 +1,8 @@
 //! USD text: a root, and a `PointInstancer` for each variety with its mesh as the one prototype.
 
+mod material;
 mod mesh;
+mod prototypes;
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -12,6 +14,8 @@ use super::spool::Spool;
 use super::text::{self, SEPARATOR};
 use super::{Encoder, Source, ground};
 use crate::baked::settings_of;
+use mesh::Prim;
+use prototypes::Prototypes;
 
 /// Imaging counts an instancer's instances in a signed 32-bit integer.
 pub const MAX_PLANTS: u64 = i32::MAX as u64;
@@ -40,6 +44,7 @@ const ATTRIBUTES: [(&str, Column); 6] = [
 
 pub struct Usda {
     spool: Spool,
+    prototypes: Prototypes,
     /// For each variety and batch, where each column's text is in the spool.
     batches: Vec<Vec<Vec<Range<u64>>>>,
     columns: [Vec<u8>; 5],
@@ -57,6 +62,7 @@ impl Usda {
         });
         Ok(Self {
             spool: Spool::new(&source.settings)?,
+            prototypes: Prototypes::new(source),
             batches: vec![Vec::new(); source.varieties.len()],
             columns: Default::default(),
             centre: anchor + ((middle - anchor) / 1000.0).trunc() * 1000.0,
@@ -89,16 +95,11 @@ impl Usda {
             writeln!(out, "]")?;
         }
 
-        let path = format!("/Sward/{prim}/Prototypes/Plant");
-        writeln!(out, "        rel prototypes = [<{path}>]\n")?;
-        writeln!(
-            out,
-            "        def Scope \"Prototypes\"\n        {{\n            def Xform \"Plant\"\n            {{"
-        )?;
-        for (index, part) in source.mesh(variety).parts().iter().enumerate() {
-            mesh::write(out, &path, &format!("part_{index}"), part, DVec3::ZERO)?;
-        }
-        writeln!(out, "            }}\n        }}\n    }}")
+        let plant = self.prototypes.path(source, variety, prim)?;
+        writeln!(out, "        rel prototypes = [</Sward/{prim}/Prototypes/Plant>]\n")?;
+        writeln!(out, "        def Scope \"Prototypes\"\n        {{")?;
+        writeln!(out, "            def Xform \"Plant\" (prepend references = <{plant}>)")?;
+        writeln!(out, "            {{\n            }}\n        }}\n    }}")
     }
 }
 
@@ -136,11 +137,13 @@ impl Encoder for Usda {
             writeln!(out, "\n    def Xform \"{GROUND}\"\n    {{")?;
             let path = format!("/Sward/{GROUND}");
             ground::for_each_patch(source, |patch| {
-                mesh::write(out, &path, &patch.name, &patch.part, patch.origin - source.anchor())
+                let prim = Prim { parent: &path, name: &patch.name, part: &patch.part };
+                prim.write_alone(out, "ground", patch.origin - source.anchor())
             })?;
             writeln!(out, "    }}")?;
         }
-        writeln!(out, "}}")
+        writeln!(out, "}}")?;
+        self.prototypes.write(out)
     }
 }
 
