@@ -113,6 +113,17 @@ impl Exclusion {
                 || self.filled && encloses(self.edges(), min))
     }
 
+    /// True only where this leaves no plant in an area.
+    pub(crate) fn covers(&self, area: [[f64; 2]; 2]) -> bool {
+        let [min, max] = area.map(DVec2::from);
+        let corners = [min, DVec2::new(min.x, max.y), DVec2::new(max.x, min.y), max];
+        // The ground around an edge is convex, so it holds the area if it holds its corners.
+        let holds = |edge: Edge| corners.iter().all(|&corner| edge.distance(corner) < self.radius - SLACK);
+        let is_inside =
+            || !self.edges().any(|edge| edge.is_near(min, max, SLACK)) && encloses(self.edges(), min);
+        overlap(self.area, area) && if self.filled { is_inside() } else { self.edges().any(holds) }
+    }
+
     pub(crate) fn reach(&self) -> f64 {
         self.radius + self.fade + SLACK
     }
@@ -137,6 +148,12 @@ impl Edge {
             && across.dot(min.midpoint(max) - self.from).abs() <= across.abs().dot((max - min) / 2.0)
     }
 
+    fn distance(&self, point: DVec2) -> f64 {
+        let direction = (self.to - self.from).normalize_or(DVec2::X);
+        let along = (point - self.from).dot(direction).clamp(0.0, self.from.distance(self.to));
+        point.distance(self.from + direction * along)
+    }
+
     /// Whether a line along x, between two values of z, can cross the edge.
     pub(crate) fn spans(&self, from: f64, to: f64) -> bool {
         self.from.y.min(self.to.y) <= to + SLACK && self.from.y.max(self.to.y) >= from - SLACK
@@ -152,6 +169,7 @@ pub(crate) fn encloses(edges: impl Iterator<Item = Edge>, point: DVec2) -> bool 
     crossed.count() % 2 == 1
 }
 
+#[inline(always)]
 pub(crate) fn overlap(a: [[f64; 2]; 2], b: [[f64; 2]; 2]) -> bool {
     (0..2).all(|k| a[0][k] <= b[1][k] && b[0][k] <= a[1][k])
 }

@@ -1,5 +1,7 @@
 //! The borrowed heights, mask and holes that plants grow on.
 
+use crate::Probe;
+use crate::axes::both;
 use crate::error::{SettingError, range_within, within};
 
 /// The shape of the ground between four samples.
@@ -52,12 +54,25 @@ impl Frame {
     }
 }
 
-/// A rectangle of terrain. All of its slices run along the rows, with no padding.
+/// A rectangle of terrain: slices that run along the rows with no padding, or a [`Probe`].
 #[derive(Clone, Copy, Debug)]
 pub struct Ground<'a> {
     pub(crate) frame: Frame,
     pub(crate) min: [i32; 2],
     pub(crate) max: [i32; 2],
+    /// How many times as fine the mask is as the heights.
+    pub(crate) detail: u32,
+    pub(crate) source: Source<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Source<'a> {
+    Grids(Grids<'a>),
+    Probe(&'a dyn Probe),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grids<'a> {
     pub(crate) heights: Samples<'a, u16>,
     pub(crate) mask: Option<Samples<'a, u8>>,
     holes: &'a [u8],
@@ -69,52 +84,77 @@ pub(crate) struct Samples<'a, T> {
     pub(crate) values: &'a [T],
     pub(crate) stride: usize,
     pub(crate) detail: u32,
+    /// The quad that it starts at.
+    pub(crate) min: [i32; 2],
 }
 
 impl<'a> Ground<'a> {
     /// The quads `min..max`, with a height for each of the samples `min..=max`. The mask starts full.
     pub fn new(frame: Frame, min: [i32; 2], max: [i32; 2], heights: &'a [u16]) -> Result<Self, SettingError> {
-        if min[0] >= max[0] || min[1] >= max[1] {
-            return Err(SettingError::new(
-                "quads",
-                format!("must not be empty, but run from {min:?} to {max:?}"),
-            ));
+        check_quads(min, max)?;
+        let grids = Grids { heights: samples("heights", heights, min, max, 1)?, mask: None, holes: &[] };
+        Ok(Self { frame, min, max, detail: 1, source: Source::Grids(grids) })
+    }
+
+    /// The quads `min..max`, which are read only where candidates stand. It gives the same plants as slices of the same
+    /// values do. The probe's mask is `detail` (1, 2 or 4) times as fine as its heights.
+    pub fn probed(
+        frame: Frame,
+        min: [i32; 2],
+        max: [i32; 2],
+        detail: u32,
+        probe: &'a dyn Probe,
+    ) -> Result<Self, SettingError> {
+        check_quads(min, max)?;
+        check_detail(detail)?;
+        if [min, max].as_flattened().iter().any(|quad| quad.checked_mul(detail as i32).is_none()) {
+            let problem = format!("must have mask samples that fit 32 bits, but run from {min:?} to {max:?}");
+            return Err(SettingError::new("quads", problem));
         }
-        Ok(Self {
-            frame,
-            min,
-            max,
-            heights: samples("heights", heights, min, max, 1)?,
-            mask: None,
-            holes: &[],
-        })
+        Ok(Self { frame, min, max, detail, source: Source::Probe(probe) })
     }
 
     /// Adds a mask on a grid that is `detail` (1, 2 or 4) times as fine as the heights'.
     pub fn with_mask(self, mask: &'a [u8], detail: u32) -> Result<Self, SettingError> {
-        if ![1, 2, 4].contains(&detail) {
-            return Err(SettingError::new("detail", format!("must be 1, 2 or 4, but is {detail}")));
-        }
-        Ok(Self { mask: Some(samples("mask", mask, self.min, self.max, detail)?), ..self })
+        check_detail(detail)?;
+        let mask = Some(samples("mask", mask, self.min, self.max, detail)?);
+        Ok(Self { detail, source: Source::Grids(Grids { mask, ..self.grids("mask")? }), ..self })
     }
 
     /// Adds one bit for each quad, lowest bit first, which is set for a hole. An empty slice means no holes.
     pub fn with_holes(self, holes: &'a [u8]) -> Result<Self, SettingError> {
-        let needed = (self.width() * self.max[1].abs_diff(self.min[1]) as usize).div_ceil(8);
+        let grids = self.grids("holes")?;
+        let needed = (grids.width() * self.max[1].abs_diff(self.min[1]) as usize).div_ceil(8);
         if !holes.is_empty() && holes.len() < needed {
             return Err(SettingError::new(
                 "holes",
                 format!("must hold {needed} bytes, but holds {}", holes.len()),
             ));
         }
-        Ok(Self { holes, ..self })
+        Ok(Self { source: Source::Grids(Grids { holes, ..grids }), ..self })
     }
 
+    fn grids(&self, field: &'static str) -> Result<Grids<'a>, SettingError> {
+        match self.source {
+            Source::Grids(grids) => Ok(grids),
+            Source::Probe(_) => Err(SettingError::new(field, "must come from the ground's probe".to_owned())),
+        }
+    }
+
+    pub(crate) fn probe(&self) -> &dyn Probe {
+        match &self.source {
+            Source::Grids(grids) => grids,
+            Source::Probe(probe) => *probe,
+        }
+    }
+}
+
+impl Grids<'_> {
     pub(crate) fn has_holes(&self) -> bool {
         !self.holes.is_empty()
     }
 
-    /// The quad is counted from `min`.
+    /// The quad is counted from the first.
     #[inline(always)]
     pub(crate) fn is_hole(&self, [x, z]: [usize; 2]) -> bool {
         debug_assert!(x < self.width(), "column {x} is off the ground");
@@ -125,6 +165,52 @@ impl<'a> Ground<'a> {
     fn width(&self) -> usize {
         self.heights.stride - 1
     }
+}
+
+impl Probe for Grids<'_> {
+    fn masks(&self, places: &[[i32; 2]], corners: &mut [[u8; 4]]) {
+        for (&place, corners) in places.iter().zip(corners) {
+            let quad = match self.mask {
+                Some(mask) => mask.locate(place).map(|sample| sample / mask.detail as usize),
+                None => self.heights.locate(place),
+            };
+            let is_hole = self.has_holes() && self.is_hole(quad);
+            *corners = if is_hole { [0; 4] } else { self.mask.map_or([255; 4], |mask| mask.around(place)) };
+        }
+    }
+
+    fn heights(&self, quads: &[[i32; 2]], corners: &mut [[u16; 4]]) {
+        quads.iter().zip(corners).for_each(|(&quad, corners)| *corners = self.heights.around(quad));
+    }
+}
+
+impl<T: Copy> Samples<'_, T> {
+    /// The column and row of a sample that is counted from the frame's first.
+    fn locate(&self, sample: [i32; 2]) -> [usize; 2] {
+        both(|k| sample[k].wrapping_sub(self.min[k].wrapping_mul(self.detail as i32)) as usize)
+    }
+
+    fn around(&self, sample: [i32; 2]) -> [T; 4] {
+        let [x, z] = self.locate(sample);
+        [0, 1, self.stride, self.stride + 1].map(|step| self.values[z * self.stride + x + step])
+    }
+}
+
+fn check_quads(min: [i32; 2], max: [i32; 2]) -> Result<(), SettingError> {
+    if min[0] >= max[0] || min[1] >= max[1] {
+        return Err(SettingError::new(
+            "quads",
+            format!("must not be empty, but run from {min:?} to {max:?}"),
+        ));
+    }
+    Ok(())
+}
+
+fn check_detail(detail: u32) -> Result<(), SettingError> {
+    if ![1, 2, 4].contains(&detail) {
+        return Err(SettingError::new("detail", format!("must be 1, 2 or 4, but is {detail}")));
+    }
+    Ok(())
 }
 
 fn samples<'a, T>(
@@ -144,5 +230,5 @@ fn samples<'a, T>(
         let problem = format!("must hold {columns} × {rows} samples, but holds {}", values.len());
         return Err(SettingError::new(field, problem));
     }
-    Ok(Samples { values, stride: columns as usize, detail })
+    Ok(Samples { values, stride: columns as usize, detail, min })
 }

@@ -3,6 +3,7 @@
 //! Everything here is a function of the key and a block's coordinates alone. That is what makes a plant
 //! independent of the component that it is grown with.
 
+use crate::axes::both;
 use crate::sampler::poisson;
 use crate::{Frame, PlacementSettings, Sampler};
 use rand_pcg::{Pcg64, rand_core::Rng};
@@ -53,6 +54,10 @@ impl Lattice {
         }
     }
 
+    pub(crate) fn axes(&self, frame: &Frame) -> [Axis; 2] {
+        both(|k| self.axis(frame, k))
+    }
+
     /// The range of blocks in x, and the one in z, that can have a candidate in an area of the world.
     pub(crate) fn blocks_under(&self, frame: &Frame, [min, max]: [[f64; 2]; 2]) -> [[i64; 2]; 2] {
         [0, 1].map(|k| {
@@ -67,6 +72,11 @@ impl Lattice {
         (self.block_size / f64::from(BLOCK_SIDE) / 1024.0).min(0.000_25)
     }
 
+    /// The metres that are added to an obstacle's radius, so that a plant is still outside once its position is rounded.
+    pub(crate) fn clearance_margin(&self) -> f64 {
+        4.0 * self.margin()
+    }
+
     #[inline(always)]
     pub(crate) fn block_hash(&self, block: [i32; 2]) -> BlockHash {
         BlockHash(scramble(self.key ^ cell_id(block)))
@@ -74,7 +84,7 @@ impl Lattice {
 }
 
 /// One direction of a lattice, laid over one terrain.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Axis {
     pub(crate) block_quads: f64,
     shift: f64,
@@ -103,7 +113,13 @@ impl Axis {
         // Rounding to f32 carries a candidate less than this far out of its block.
         let slack = 1e-6 * (self.block_quads + 1.0);
         let block = |quads: f64| (quads / self.block_quads - self.shift).floor() as i64;
-        [block(from - slack), block(to + slack).saturating_add(1)].map(|b| b.clamp(-LAST_BLOCK, LAST_BLOCK))
+        let blocks = [block(from - slack), block(to + slack).saturating_add(1)];
+        both(|end| blocks[end].clamp(-LAST_BLOCK, LAST_BLOCK))
+    }
+
+    /// The world metres between which the lattice has cells.
+    pub(crate) fn ends(&self) -> [f64; 2] {
+        [self.metres(-LAST_BLOCK), self.metres(LAST_BLOCK)]
     }
 
     /// The part of a block that lies on the quads `from..to`.
@@ -113,12 +129,19 @@ impl Axis {
         let start = self.start(block);
         let (quad, offset) = (start.floor() as i64, (start - start.floor()) as f32);
         // The kernel's own sum for a candidate at the far edge. Rounding is monotonic, so none lies beyond.
-        let reach = (offset + BLOCK_STEPS * self.step()) as i64;
+        let far_edge = offset + BLOCK_STEPS * self.step();
+        let reach = far_edge as i64;
         let local =
             |quad_of_terrain: i32, most: i64| (i64::from(quad_of_terrain) - quad).clamp(0, most) as i32;
         let quads = [local(from, reach + 1), local(to, reach + 1)];
-        Span { block: block as i32, quad, offset, quads, clipped: quads != [0, reach as i32 + 1] }
+        Span { block: block as i32, quad, offset, far_edge, quads, clipped: quads != [0, reach as i32 + 1] }
     }
+}
+
+/// The least and greatest world x and z of a range of blocks in x and one in z.
+#[inline(always)]
+pub(crate) fn area_of(axes: &[Axis; 2], blocks: [[i64; 2]; 2]) -> [[f64; 2]; 2] {
+    both(|end| both(|k| axes[k].metres(blocks[k][end])))
 }
 
 /// One direction of one block. The kernel measures in quads from `quad`.
@@ -129,10 +152,26 @@ pub(crate) struct Span {
     pub(crate) quad: i64,
     /// How far into that quad it starts.
     pub(crate) offset: f32,
+    /// No candidate lies beyond this.
+    far_edge: f32,
     /// The quads to grow on, from the first to one past the last, counted from `quad`.
     pub(crate) quads: [i32; 2],
     /// Whether some of the block lies outside `quads`.
     pub(crate) clipped: bool,
+}
+
+impl Span {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.quads[0] >= self.quads[1]
+    }
+
+    /// The steps of a grid with `detail` of them to a quad that candidates can stand on, as `quads` counts them.
+    #[inline(always)]
+    pub(crate) fn steps(&self, detail: u32) -> [i64; 2] {
+        let step_at = |quads: f32| (quads * detail as f32) as i64;
+        let on_quads = both(|end| i64::from(self.quads[end]) * i64::from(detail));
+        [on_quads[0].max(step_at(self.offset)), on_quads[1].min(step_at(self.far_edge) + 1)]
+    }
 }
 
 /// What a random number is for. Each purpose draws independently, so switching one rule on changes no other.

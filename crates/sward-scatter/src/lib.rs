@@ -25,6 +25,8 @@
 //! # Ok::<(), sward_scatter::SettingError>(())
 //! ```
 
+mod axes;
+mod barren;
 mod cell_set;
 mod error;
 mod exclusion;
@@ -32,8 +34,10 @@ mod ground;
 mod instance;
 mod kernel;
 mod lattice;
+mod neighbours;
 mod obstacles;
 mod placement;
+mod probe;
 mod reach;
 mod sampler;
 mod scatterer;
@@ -46,8 +50,10 @@ pub use error::SettingError;
 pub use exclusion::{Exclusion, Shape};
 pub use ground::{Frame, Ground, Surface};
 pub use instance::{Bounds, Instance};
+pub use neighbours::{Clearance, Neighbours};
 pub use obstacles::{Circle, Obstacles};
 pub use placement::Placement;
+pub use probe::Probe;
 pub use scatterer::{Leaves, Scatterer, Selection};
 pub use section::{Section, Sections};
 pub use settings::{Limits, PlacementSettings, Sampler, Scale};

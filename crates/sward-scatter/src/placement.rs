@@ -14,6 +14,8 @@ pub struct Placement {
     pub(crate) share: Option<[u32; 2]>,
     /// Drawn in so that rounding to a half float cannot leave the range that was asked for.
     pub(crate) scale: [[f32; 2]; 3],
+    /// The squared gradients between which the slope drops nothing. They spare most plants an arc tangent.
+    pub(crate) gentle: [f32; 2],
 }
 
 impl Placement {
@@ -25,6 +27,7 @@ impl Placement {
             lattice: Lattice::new(settings, seed, lattice),
             share: None,
             scale: settings.scale.ranges().map(on_half_floats),
+            gentle: crate::kernel::gentle(settings.slope),
         })
     }
 
@@ -43,9 +46,28 @@ impl Placement {
         Ok(self)
     }
 
+    /// The candidates on a m² that are this variety's after `amount` and the share, and so meet the ground.
+    pub fn candidates_per_square_metre(&self) -> f64 {
+        let share = self.share.map_or(1.0, |[from, to]| f64::from(to - from) / 65536.0);
+        self.settings.points_per_square_metre() * f64::from(self.settings.amount) * share
+    }
+
     /// Cuts the quads `min..max`, usually one component, into the sections that are scattered one at a time.
     pub fn sections(&self, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Sections {
         Sections::new(&self.lattice, frame, min, max)
+    }
+
+    /// The least and greatest world x and z of the lattice. It ends where a cell's coordinate would not fit 32 bits,
+    /// which is 21,000 km out at the greatest density.
+    pub fn area(&self, frame: &Frame) -> [[f64; 2]; 2] {
+        let [x, z] = self.lattice.axes(frame).map(|axis| axis.ends());
+        [[x[0], z[0]], [x[1], z[1]]]
+    }
+
+    /// The quad of each of the variety's candidates on the quads `min..max`, whatever the ground there is like.
+    /// The time goes with the number of blocks.
+    pub fn candidate_quads(&self, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Vec<[i32; 2]> {
+        crate::kernel::candidate_quads(self, frame, min, max)
     }
 
     /// The world x and z of the candidate with this [wide id](crate::Instance::wide_id), whether or not it grows.

@@ -1,7 +1,9 @@
 //! The two steps of scattering one section, and the scratch memory between them.
 
-use crate::kernel::{self, Job, Scratch};
+use crate::axes::both;
+use crate::kernel::{self, Job, Scratch, Survivors};
 use crate::{Bounds, CellSet, Exclusion, Frame, Ground, Instance, Obstacles, Placement, Section, Simd};
+use crate::{Clearance, Neighbours};
 use fearless_simd::dispatch;
 
 /// Scatters one section at a time. It holds up to 1 MB of scratch memory, so keep one for each thread.
@@ -9,12 +11,13 @@ use fearless_simd::dispatch;
 pub struct Scatterer {
     simd: Simd,
     scratch: Scratch,
+    survivors: Survivors,
 }
 
 impl Scatterer {
     /// A scatterer at a chosen SIMD level. The default takes the best.
     pub fn new(simd: Simd) -> Self {
-        Self { simd, scratch: Scratch::default() }
+        Self { simd, ..Self::default() }
     }
 
     /// Decides which of a section's candidates survive. Nothing grows outside the ground.
@@ -28,11 +31,16 @@ impl Scatterer {
         section: &'a Section,
         obstacles: &Obstacles<'_>,
     ) -> Selection<'a> {
-        let axes = [0, 1].map(|k| placement.lattice.axis(&ground.frame, k));
+        let axes = placement.lattice.axes(&ground.frame);
         assert!(section.axes == axes, "the section was cut for another lattice or frame");
-        let job = Job { placement, ground, section };
-        let len = dispatch!(self.simd.level, simd => kernel::select(simd, job, obstacles, &mut self.scratch));
-        Selection { scatterer: self, job, len }
+        let job = Job {
+            placement,
+            ground,
+            blocks: both(|k| section.parts[k].blocks),
+            quads: both(|k| section.parts[k].quads),
+        };
+        kernel::select(self.simd, job, obstacles, &mut self.scratch, &mut self.survivors);
+        Selection { scatterer: self, job, section }
     }
 
     /// Adds to `cells` every candidate that an exclusion would keep out, whether or not it grows now, and says
@@ -60,33 +68,43 @@ impl std::fmt::Debug for Scatterer {
 pub struct Selection<'a> {
     scatterer: &'a mut Scatterer,
     job: Job<'a>,
-    len: usize,
+    section: &'a Section,
 }
 
 impl<'a> Selection<'a> {
     /// How many plants there are.
     pub fn len(&self) -> usize {
-        self.len
+        self.scatterer.survivors.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
+    }
+
+    /// Drops the plants that stand too near to those of other varieties.
+    ///
+    /// # Panics
+    /// If a clearance names a variety that the neighbours lack.
+    pub fn keep_clear_of(&mut self, neighbours: &mut Neighbours<'_>, clearances: &[Clearance]) {
+        let Scatterer { simd, scratch, survivors } = self.scatterer;
+        neighbours.clear(*simd, scratch, survivors, clearances);
     }
 
     /// Each plant's world x and z. Unlike an instance's rounded position, these are the same bits for any
     /// component size, so other varieties can keep clear of them and stay the same too.
     pub fn points(&self) -> impl Iterator<Item = [f64; 2]> + '_ {
-        self.scatterer.scratch.points(self.job.ground.frame)
+        self.scatterer.survivors.points()
     }
 
     /// Stands the plants on the ground. They replace what `instances` held, which allocates only if it is too small.
     /// `mesh` is the box around the variety's mesh.
     pub fn place(self, mesh: Bounds, instances: &mut Vec<Instance>) -> Leaves<'a> {
-        let Scatterer { simd, scratch } = self.scatterer;
+        let Scatterer { simd, scratch, survivors } = self.scatterer;
         instances.clear();
-        instances.reserve_exact(self.len);
-        let reach = dispatch!(simd.level, simd => kernel::place(simd, self.job, mesh, scratch, instances));
+        instances.reserve_exact(survivors.len());
+        let centre = both(|k| self.section.parts[k].centre);
+        let reach = dispatch!(simd.level, simd => kernel::place(simd, self.job, centre, mesh, scratch, survivors, instances));
         Leaves { leaves: &scratch.leaves, reach }
     }
 }

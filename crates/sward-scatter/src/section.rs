@@ -34,6 +34,16 @@ impl Section {
         [0, 1].map(|end| self.parts.map(|part| part.metres[end]))
     }
 
+    /// The same section, with only the plants that stand on the quads `min..max`. Its origin and its ids stay.
+    #[must_use]
+    pub fn within(mut self, min: [i32; 2], max: [i32; 2]) -> Self {
+        for (k, part) in self.parts.iter_mut().enumerate() {
+            let first = part.quads[0].max(min[k]);
+            part.quads = [first, part.quads[1].min(max[k]).max(first)];
+        }
+        self
+    }
+
     /// The section's first cell, which [widens](crate::Instance::wide_id) its instances' ids.
     pub fn id_base(&self) -> [i32; 2] {
         self.parts.map(|part| part.blocks[0] as i32 * BLOCK_SIDE)

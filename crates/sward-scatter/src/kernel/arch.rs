@@ -1,10 +1,9 @@
-//! What the portable vectors lack, behind safe functions: gathers, and writing instances into spare capacity.
+//! What the portable vectors lack, behind safe functions: gathers, quick compression, and writing instances into spare capacity.
 //! All of the crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
 use super::math::{MOST_LANES, U, lanes};
 use crate::Instance;
-use crate::sampler::halton::{SPAN, STRIDE};
 use fearless_simd::prelude::*;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
@@ -39,9 +38,53 @@ pub(super) fn gather<S: Simd>(simd: S, bytes: &[u8], offsets: U<S>) -> U<S> {
     )
 }
 
-/// One block's Halton offset for each lane's column and row, which are below 16.
+/// For each choice among eight lanes, the chosen ones in order.
+#[cfg(target_arch = "x86_64")]
+static CHOSEN_LANES: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut bits = 0;
+    while bits < 256 {
+        let (mut left, mut place) = (bits, 0);
+        while left != 0 {
+            table[bits][place] = usize::trailing_zeros(left) as u8;
+            left &= left - 1;
+            place += 1;
+        }
+        bits += 1;
+    }
+    table
+};
+
+/// Moves the lanes whose bits are set to the front, in order. Each other lane then holds some lane's value, or 0.
 #[inline(always)]
-pub(super) fn look_up<S: Simd>(simd: S, table: &[u32; SPAN], column: U<S>, row: U<S>) -> U<S> {
+pub(super) fn compress<S: Simd>(simd: S, values: U<S>, bits: u16) -> U<S> {
+    #[cfg(target_arch = "x86_64")]
+    if lanes::<S>() == 8 && simd.level().as_avx2().is_some() {
+        // The portable one turns the bits into a mask and back, and clears the other lanes, which doubles the work.
+        let chosen = i64::from_le_bytes(CHOSEN_LANES[usize::from(bits as u8)]);
+        // SAFETY: the level proves AVX2.
+        return from_raw(simd, unsafe {
+            _mm256_permutevar8x32_epi32(
+                to_raw::<S, _>(values),
+                _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(chosen)),
+            )
+        });
+    }
+    values.compress(S::mask32s::from_bitmask(simd, bits.into()))
+}
+
+/// Whether shuffling bytes by a vector of indices is one instruction.
+#[inline(always)]
+pub(super) fn has_byte_shuffle<S: Simd>(simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return simd.level().as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return !simd.level().is_fallback();
+}
+
+/// A table's entry for each lane's column and row, which are below 16.
+#[inline(always)]
+pub(super) fn look_up<S: Simd, const STRIDE: usize>(simd: S, table: &[u32], column: U<S>, row: U<S>) -> U<S> {
     #[cfg(target_arch = "x86_64")]
     if lanes::<S>() == 16 && simd.level().as_avx512().is_some() {
         // Eight permutes of 32 entries each, and a tree of choices among them, beat a gather.
@@ -81,16 +124,22 @@ pub(super) fn append<S: Simd>(simd: S, words: [U<S>; 8], count: usize, out: &mut
     // covers, and any bits are a valid instance.
     unsafe {
         let place = out.as_mut_ptr().add(len).cast::<u32>();
-        // The buffer is seldom in the cache. A prefetch may name any address.
-        #[cfg(target_arch = "x86_64")]
-        for line in 0..lanes::<S>() / 2 {
-            _mm_prefetch::<_MM_HINT_T0>(place.cast::<i8>().wrapping_add(2048 + 64 * line));
-        }
         for (i, row) in rows.iter().enumerate() {
             place.add(i * lanes::<S>()).copy_from_nonoverlapping(row.as_slice().as_ptr(), lanes::<S>());
         }
         out.set_len(len + count.min(lanes::<S>()));
     }
+}
+
+/// Asks for memory that is needed soon, and is seldom in the cache.
+#[inline(always)]
+pub(super) fn prefetch<T>(values: *const [T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..(values.len() * size_of::<T>()).div_ceil(64) {
+        // SAFETY: a prefetch may name any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(values.cast::<i8>().wrapping_add(64 * line)) };
+    }
+    let _ = values;
 }
 
 #[cold]
@@ -106,7 +155,7 @@ fn transpose<S: Simd>(simd: S, words: [U<S>; 8]) -> [U<S>; 8] {
         // A portable interleave crosses AVX2's halves every time, which doubles the work. This crosses them once.
         let mut rows = words;
         for i in 0..4 {
-            let pick = |first: usize| [0, 2, 1, 3].map(|k| first + k);
+            let pick = |first: usize| [first, first + 2, first + 1, first + 3];
             let mut quarter = [to_raw::<S, __m256i>(words[0]); 2];
             for (half, [a, c, b, d]) in quarter.iter_mut().zip([pick(0), pick(4)]) {
                 let (a, b) = (to_raw::<S, _>(words[a]), to_raw::<S, _>(words[b]));

@@ -1,9 +1,12 @@
 //! The first stages: the candidates that a block offers, and which of them are this section's and this variety's.
+//!
+//! Whatever can be decided from a candidate's tag is decided before it is given a place.
 
 use super::Block;
-use super::arch::look_up;
+use super::arch::{look_up, prefetch};
 use super::list::{Lanes, List};
-use super::math::{U, float, lanes, random};
+use super::math::{F, U, draw, float, lanes, random, splat};
+use crate::axes::both;
 use crate::lattice::{BLOCK_CELLS, BLOCK_SIDE, Purpose};
 use crate::sampler::{CELL_BITS, blue_noise, halton, poisson};
 use crate::{Frame, Placement, Sampler};
@@ -14,6 +17,7 @@ pub(super) struct Candidates {
     /// In 65,536ths.
     jitter: u32,
     tile_shift: [i64; 2],
+    share: Option<[u32; 2]>,
     /// The quads in one fixed-point step.
     step: [f32; 2],
 }
@@ -24,33 +28,81 @@ impl Candidates {
             sampler: placement.settings.sampler,
             jitter: (placement.settings.jitter * 65536.0) as u32,
             tile_shift: placement.lattice.tile_shift,
-            step: [0, 1].map(|k| placement.lattice.axis(frame, k).step()),
+            share: placement.share,
+            step: both(|k| placement.lattice.axis(frame, k).step()),
         }
     }
 
-    /// Fills the list with the first `amount` of the block's candidates.
+    /// Fills the list with those of the first `amount` of the block's candidates that are this variety's, and that a mask
+    /// of `ceiling` lets survive.
     #[inline(always)]
-    pub(super) fn offer<S: Simd>(&self, simd: S, block: &Block, amount: f32, list: &mut List) {
+    pub(super) fn offer<S: Simd>(&self, simd: S, block: &Block, amount: f32, ceiling: f32, list: &mut List) {
         let choices = block.hash.seed(Purpose::Order);
         // Each block rounds its own way, so that even the smallest amount is right on average.
         let count = |of: usize| (f64::from(amount) * of as f64 + f64::from(choices >> 20) / 4096.0) as usize;
-        let in_tile = |side: i32| [0, 1].map(|k| i64::from(block.at()[k] * side) + self.tile_shift[k]);
-        let (cells, seed) = (count(BLOCK_CELLS), block.hash.seed(Purpose::Jitter));
-        match self.sampler {
-            Sampler::Grid if self.jitter == 65536 => {
-                self.in_cells(
-                    simd,
-                    block,
-                    cells,
-                    list,
-                    #[inline(always)]
-                    |tag| random::<S>(tag, seed),
-                );
-            }
-            Sampler::Grid => self.in_cells(
+        let in_tile = |side: i32| both(|k| i64::from(block.at()[k] * side) + self.tile_shift[k]);
+        if self.sampler == Sampler::Poisson {
+            let points = poisson::block(in_tile(1));
+            prefetch(&points.places[..]);
+            // An index times this is its rank and 16 more bits.
+            let stretch = (1u32 << 24).div_ceil(points.len as u32);
+            let first = U::<S>::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| lane as u32,
+            );
+            list.fill_tags::<S>(
+                count(points.len),
+                #[inline(always)]
+                |at| {
+                    let index = first + at as u32;
+                    ((index | (index << 12)) & CELL_BITS) | (((index * stretch) >> 8) & 0xff00)
+                },
+            );
+            let is_whole = !self.sift(simd, block, ceiling, list);
+            return list.place(
+                simd,
+                #[inline(always)]
+                |tag, at| {
+                    let places = match is_whole {
+                        true => U::<S>::from_slice(simd, &points.places[at..at + lanes::<S>()]),
+                        false => look_up::<S, 16>(simd, &points.places, tag & 15, tag >> 16),
+                    };
+                    self.on_quads::<S>(block, (places & 0xffff) << 4, (places >> 16) << 4)
+                },
+            );
+        }
+
+        // The cells are visited in the block's own blue-noise order.
+        let (order, shift) = (&blue_noise::ORDERS[choices as usize >> 8 & 7], choices & CELL_BITS);
+        list.fill_tags::<S>(
+            count(BLOCK_CELLS),
+            #[inline(always)]
+            |at| (U::<S>::from_slice(simd, &order[at..at + lanes::<S>()]) + shift) & (CELL_BITS | 0xff00),
+        );
+        self.sift(simd, block, ceiling, list);
+        let seed = block.hash.seed(Purpose::Jitter);
+        if self.sampler == Sampler::Halton {
+            let offsets = halton::block(in_tile(BLOCK_SIDE));
+            self.in_cells(
                 simd,
                 block,
-                cells,
+                list,
+                #[inline(always)]
+                |tag| look_up::<S, { halton::STRIDE }>(simd, offsets, tag & 15, tag >> 16),
+            );
+        } else if self.jitter == 65536 {
+            self.in_cells(
+                simd,
+                block,
+                list,
+                #[inline(always)]
+                |tag| random::<S>(tag, seed),
+            );
+        } else {
+            self.in_cells(
+                simd,
+                block,
                 list,
                 #[inline(always)]
                 |tag| {
@@ -58,63 +110,53 @@ impl Candidates {
                     let (x, z) = ((offsets & 0xffff) * self.jitter, (offsets >> 16) * self.jitter);
                     ((x >> 16) | (z & 0xffff_0000)) + inset * 0x1_0001
                 },
-            ),
-            Sampler::Halton => {
-                let offsets = halton::block(in_tile(BLOCK_SIDE));
-                self.in_cells(
-                    simd,
-                    block,
-                    cells,
-                    list,
-                    #[inline(always)]
-                    |tag| look_up(simd, offsets, tag & 15, tag >> 16),
-                );
-            }
-            Sampler::Poisson => {
-                let points = poisson::block(in_tile(1));
-                list.fill(
-                    count(points.len),
-                    #[inline(always)]
-                    |at| {
-                        let places = U::<S>::from_slice(simd, &points.places[at..at + lanes::<S>()]);
-                        let tag = U::<S>::from_slice(simd, &points.tags[at..at + lanes::<S>()]);
-                        self.on_quads::<S>(block, (places & 0xffff) << 4, (places >> 16) << 4, tag)
-                    },
-                );
-            }
+            );
         }
     }
 
-    /// Visits the cells in the block's own blue-noise order. `offsets` gives the place in each, x in the low half.
+    /// Drops the candidates of the lattice's other varieties, and those whose draw no mask in the block can beat. Says
+    /// whether it dropped any.
     #[inline(always)]
-    fn in_cells<S: Simd>(
-        &self,
-        simd: S,
-        block: &Block,
-        count: usize,
-        list: &mut List,
-        offsets: impl Fn(U<S>) -> U<S>,
-    ) {
-        let choices = block.hash.seed(Purpose::Order);
-        let (order, shift) = (&blue_noise::ORDERS[choices as usize >> 8 & 7], choices & CELL_BITS);
-        list.fill(
-            count,
+    fn sift<S: Simd>(&self, simd: S, block: &Block, ceiling: f32, list: &mut List) -> bool {
+        let offered = list.len();
+        if let Some([from, to]) = self.share {
+            let seed = block.hash.seed(Purpose::Share);
+            list.retain_tags(
+                simd,
+                #[inline(always)]
+                |tag| ((random::<S>(tag, seed) >> 16) - from).simd_lt(to - from),
+            );
+        }
+        if ceiling.is_finite() {
+            let (seed, ceiling) = (block.hash.seed(Purpose::Survival), splat(simd, ceiling));
+            list.retain_tags(
+                simd,
+                #[inline(always)]
+                |tag| draw::<S>(tag, seed, ceiling, 255.0),
+            );
+        }
+        list.len() < offered
+    }
+
+    /// `offsets` gives the place in each cell, x in the low half.
+    #[inline(always)]
+    fn in_cells<S: Simd>(&self, simd: S, block: &Block, list: &mut List, offsets: impl Fn(U<S>) -> U<S>) {
+        list.place(
+            simd,
             #[inline(always)]
-            |at| {
-                let tag =
-                    (U::<S>::from_slice(simd, &order[at..at + lanes::<S>()]) + shift) & (CELL_BITS | 0xff00);
+            |tag, _| {
                 let offsets = offsets(tag);
                 let (x, z) = (((tag & 15) << 16) | (offsets & 0xffff), (tag & 0xf_0000) | (offsets >> 16));
-                self.on_quads::<S>(block, x, z, tag)
+                self.on_quads::<S>(block, x, z)
             },
         );
     }
 
     #[inline(always)]
-    fn on_quads<S: Simd>(&self, block: &Block, x: U<S>, z: U<S>, tag: U<S>) -> Lanes<S> {
+    fn on_quads<S: Simd>(&self, block: &Block, x: U<S>, z: U<S>) -> [F<S>; 2] {
         let x = float::<S>(x) * self.step[0] + block.spans[0].offset;
         let z = float::<S>(z) * self.step[1] + block.spans[1].offset;
-        Lanes { x, z, tag }
+        [x, z]
     }
 }
 
@@ -122,25 +164,11 @@ impl Candidates {
 #[inline(always)]
 pub(super) fn keep_owned<S: Simd>(simd: S, block: &Block, list: &mut List) {
     if block.spans[0].clipped || block.spans[1].clipped {
-        let [[x0, x1], [z0, z1]] = block.spans.map(|span| span.quads.map(|quad| quad as f32));
+        let [[x0, x1], [z0, z1]] = both(|k| both(|end| block.spans[k].quads[end] as f32));
         list.retain(
             simd,
             #[inline(always)]
             |Lanes { x, z, .. }, _| x.simd_ge(x0) & x.simd_lt(x1) & z.simd_ge(z0) & z.simd_lt(z1),
         );
     }
-}
-
-/// Drops the candidates that belong to the lattice's other varieties.
-#[inline(always)]
-pub(super) fn keep_share<S: Simd>(simd: S, block: &Block, [from, to]: [u32; 2], list: &mut List) {
-    let seed = block.hash.seed(Purpose::Share);
-    list.retain(
-        simd,
-        #[inline(always)]
-        |Lanes { tag, .. }, _| {
-            let draw = random::<S>(tag, seed) >> 16;
-            draw.simd_ge(from) & draw.simd_lt(to)
-        },
-    );
 }

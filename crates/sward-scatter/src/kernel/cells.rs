@@ -1,12 +1,13 @@
 //! Questions about the lattice alone, which need no ground.
 
-use super::candidates::{Candidates, keep_share};
+use super::candidates::{Candidates, keep_owned};
 use super::list::List;
 use super::{Block, Scratch};
+use crate::axes::both;
 use crate::cell_set::BlockBits;
 use crate::lattice::block_of;
 use crate::sampler::cell_of;
-use crate::{CellSet, Exclusion, Frame, Obstacles, Placement};
+use crate::{CellSet, Exclusion, Frame, Placement};
 use fearless_simd::{Fallback, Simd};
 
 /// Adds the candidates that an exclusion drops to `cells`, and says whether any is new.
@@ -20,8 +21,7 @@ pub(crate) fn cells_under<S: Simd>(
     scratch: &mut Scratch,
 ) -> bool {
     let blocks = placement.lattice.blocks_under(frame, exclusion.area());
-    let obstacles = Obstacles::default().with_exclusions(std::slice::from_ref(exclusion));
-    scratch.clearance.gather(placement, frame, blocks, &obstacles);
+    scratch.outlines.gather(placement, frame, blocks, std::slice::from_ref(exclusion));
     let (mut list, mut any) = (List::default(), false);
     for z in blocks[1][0]..blocks[1][1] {
         for x in blocks[0][0]..blocks[0][1] {
@@ -34,7 +34,7 @@ pub(crate) fn cells_under<S: Simd>(
                     .for_each(|cell| bits[cell / 8] ^= 1 << (cell % 8));
             };
             flip(&list);
-            scratch.clearance.apply(simd, &block, &mut list);
+            scratch.outlines.apply(simd, &block, &mut list);
             flip(&list);
             any |= cells.insert_block(block.at(), bits);
         }
@@ -45,7 +45,36 @@ pub(crate) fn cells_under<S: Simd>(
 pub(crate) fn position(placement: &Placement, frame: &Frame, id: u64) -> Option<[f64; 2]> {
     let ((at, cell), mut list) = (block_of(id), List::default());
     let block = offer_all(Fallback::new(), placement, frame, at.map(i64::from), &mut list);
-    list.iter().find(|&(_, _, tag)| cell_of(tag) == cell).map(|(x, z, _)| block.in_world(frame, [x, z]))
+    let (x, z, _) = list.iter().find(|&(_, _, tag)| cell_of(tag) == cell)?;
+    Some(block.in_world(&placement.lattice.axes(frame), [x, z]))
+}
+
+pub(crate) fn candidate_quads(
+    placement: &Placement,
+    frame: &Frame,
+    min: [i32; 2],
+    max: [i32; 2],
+) -> Vec<[i32; 2]> {
+    let mut quads = Vec::new();
+    if min[0] >= max[0] || min[1] >= max[1] {
+        return quads;
+    }
+    let simd = Fallback::new();
+    let axes = placement.lattice.axes(frame);
+    let blocks = both(|k| axes[k].blocks_over([min[k].into(), max[k].into()]));
+    let candidates = Candidates::new(placement, frame);
+    let mut list = List::default();
+    for z in blocks[1][0]..blocks[1][1] {
+        for x in blocks[0][0]..blocks[0][1] {
+            let block = Block::new(placement, both(|k| axes[k].span([x, z][k], [min[k], max[k]])));
+            candidates.offer(simd, &block, placement.settings.amount, f32::INFINITY, &mut list);
+            keep_owned(simd, &block, &mut list);
+            quads.extend(
+                list.iter().map(|(x, z, _)| both(|k| (block.spans[k].quad + [x, z][k] as i64) as i32)),
+            );
+        }
+    }
+    quads
 }
 
 /// Fills the list with every candidate of a block that could be this variety's.
@@ -53,9 +82,6 @@ pub(crate) fn position(placement: &Placement, frame: &Frame, id: u64) -> Option<
 fn offer_all<S: Simd>(simd: S, placement: &Placement, frame: &Frame, at: [i64; 2], list: &mut List) -> Block {
     let spans = [0, 1].map(|k| placement.lattice.axis(frame, k).span(at[k], [i32::MIN, i32::MAX]));
     let block = Block::new(placement, spans);
-    Candidates::new(placement, frame).offer(simd, &block, 1.0, list);
-    if let Some(share) = placement.share {
-        keep_share(simd, &block, share, list);
-    }
+    Candidates::new(placement, frame).offer(simd, &block, 1.0, f32::INFINITY, list);
     block
 }

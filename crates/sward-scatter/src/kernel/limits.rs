@@ -1,9 +1,10 @@
 //! The stage that keeps plants within their slope and altitude.
 
 use super::Block;
+use super::corners::Corners;
 use super::list::List;
 use super::math::{F, atan, draw, splat};
-use super::surface::{HeightWindow, Scales};
+use super::surface::Scales;
 use crate::exclusion::sin_cos;
 use crate::lattice::Purpose;
 use crate::{Frame, Ground, Placement};
@@ -13,7 +14,6 @@ pub(super) struct Limits {
     scales: Scales,
     /// In radians.
     slope: Band,
-    /// The squared gradients between which the slope drops nothing. They spare most plants an arc tangent.
     gentle: [f32; 2],
     /// In metres from the frame's middle height.
     altitude: Band,
@@ -23,36 +23,34 @@ impl Limits {
     /// `None` if neither rule is on.
     pub(super) fn new(placement: &Placement, frame: &Frame) -> Option<Self> {
         let (slope, altitude) = (placement.settings.slope, placement.settings.altitude);
-        let min = if slope.min > 0.0 { slope.min } else { f64::NEG_INFINITY };
-        let max = if slope.max < 90.0 { slope.max } else { f64::INFINITY };
-        let squared_gradient = |degrees: f64| match degrees {
-            ..0.0 => -1.0,
-            90.0.. => f32::INFINITY,
-            _ => {
-                let (sin, cos) = sin_cos(degrees);
-                (sin * sin / (cos * cos)) as f32
-            }
-        };
+        let [min, max] = slope_ends(slope);
         [min, max, altitude.min, altitude.max].iter().any(|limit| limit.is_finite()).then(|| Self {
             scales: Scales::new(placement, frame),
-            slope: Band::new([min, max].map(f64::to_radians), slope.fade.to_radians()),
-            gentle: [min + slope.fade, max - slope.fade].map(squared_gradient),
+            slope: Band::new([min.to_radians(), max.to_radians()], slope.fade.to_radians()),
+            gentle: placement.gentle,
             altitude: Band::new(
-                [altitude.min, altitude.max].map(|y| y - frame.middle_height()),
+                [altitude.min - frame.middle_height(), altitude.max - frame.middle_height()],
                 altitude.fade,
             ),
         })
     }
 
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(&self, simd: S, ground: &Ground<'_>, block: &Block, list: &mut List) {
-        let (heights, seed) =
-            (HeightWindow::new(simd, ground, self.scales, block), block.hash.seed(Purpose::Limits));
+    pub(super) fn apply<S: Simd>(
+        &self,
+        simd: S,
+        ground: &Ground<'_>,
+        block: &Block,
+        list: &mut List,
+        corners: &mut Corners,
+    ) {
+        corners.read_heights(simd, ground, block, list);
+        let seed = block.hash.seed(Purpose::Limits);
         list.retain(
             simd,
             #[inline(always)]
-            |candidates, _| {
-                let footing = heights.at(candidates);
+            |candidates, at| {
+                let footing = self.scales.footing(candidates, corners.load(simd, at));
                 let mut chance = self.altitude.chance::<S>(footing.height);
                 let gentle =
                     footing.steepness.simd_ge(self.gentle[0]) & footing.steepness.simd_le(self.gentle[1]);
@@ -64,6 +62,27 @@ impl Limits {
             },
         );
     }
+}
+
+/// In degrees. A limit of 0° or 90° excludes nothing, so it is infinitely far.
+fn slope_ends(slope: crate::Limits) -> [f64; 2] {
+    let min = if slope.min > 0.0 { slope.min } else { f64::NEG_INFINITY };
+    let max = if slope.max < 90.0 { slope.max } else { f64::INFINITY };
+    [min, max]
+}
+
+/// The squared gradients between which the slope drops nothing.
+pub(crate) fn gentle(slope: crate::Limits) -> [f32; 2] {
+    let squared_gradient = |degrees: f64| match degrees {
+        ..0.0 => -1.0,
+        90.0.. => f32::INFINITY,
+        _ => {
+            let (sin, cos) = sin_cos(degrees);
+            (sin * sin / (cos * cos)) as f32
+        }
+    };
+    let [min, max] = slope_ends(slope);
+    [min + slope.fade, max - slope.fade].map(squared_gradient)
 }
 
 /// A range of values whose chance rises from 0 at each limit to 1 inside.
@@ -78,7 +97,7 @@ impl Band {
     fn new(limits: [f64; 2], fade: f64) -> Self {
         let per_unit = (1.0 / fade.abs()).min(1e12) as f32;
         Self {
-            limits: limits.map(|limit| limit as f32),
+            limits: [limits[0] as f32, limits[1] as f32],
             per_unit,
             at_limit: if fade > 0.0 { 0.0 } else { 1.0 },
         }

@@ -1,17 +1,16 @@
 //! The candidates of one block that are still alive, in rank order.
 
-use super::math::{F, M, MOST_LANES, U, lanes};
+use super::arch::compress;
+use super::column::Column;
+use super::math::{F, M, U, lanes};
 use crate::lattice::BLOCK_CELLS;
 use fearless_simd::prelude::*;
 
-/// Whole vectors are written, so there is one to spare.
-pub(super) const ROOM: usize = BLOCK_CELLS + MOST_LANES;
-
-#[repr(C, align(64))]
+#[derive(Default)]
 pub(super) struct List {
-    x: [f32; ROOM],
-    z: [f32; ROOM],
-    tag: [u32; ROOM],
+    x: Column<f32>,
+    z: Column<f32>,
+    tag: Column<u32>,
     len: usize,
 }
 
@@ -22,12 +21,6 @@ pub(super) struct Lanes<S: Simd> {
     pub(super) x: F<S>,
     pub(super) z: F<S>,
     pub(super) tag: U<S>,
-}
-
-impl Default for List {
-    fn default() -> Self {
-        Self { x: [0.0; ROOM], z: [0.0; ROOM], tag: [0; ROOM], len: 0 }
-    }
 }
 
 impl List {
@@ -41,8 +34,15 @@ impl List {
         self.len = 0;
     }
 
+    /// There must be room.
+    pub(super) fn push(&mut self, x: f32, z: f32, tag: u32) {
+        (self.x.0[self.len], self.z.0[self.len], self.tag.0[self.len]) = (x, z, tag);
+        self.len += 1;
+    }
+
+    #[inline(always)]
     pub(super) fn iter(&self) -> impl Iterator<Item = (f32, f32, u32)> + '_ {
-        (0..self.len()).map(|i| (self.x[i], self.z[i], self.tag[i]))
+        (0..self.len()).map(|i| (self.x.0[i], self.z.0[i], self.tag.0[i]))
     }
 
     /// The index of the first candidate of each vector. The last one's spare lanes hold anything.
@@ -53,46 +53,81 @@ impl List {
 
     #[inline(always)]
     pub(super) fn load<S: Simd>(&self, simd: S, at: usize) -> Lanes<S> {
-        let range = || at..at + lanes::<S>();
-        Lanes {
-            x: F::<S>::from_slice(simd, &self.x[range()]),
-            z: F::<S>::from_slice(simd, &self.z[range()]),
-            tag: U::<S>::from_slice(simd, &self.tag[range()]),
-        }
+        Lanes { x: self.x.load(simd, at), z: self.z.load(simd, at), tag: self.tag.load(simd, at) }
     }
 
     #[inline(always)]
     fn store<S: Simd>(&mut self, at: usize, values: Lanes<S>) {
-        let at = at.min(BLOCK_CELLS);
-        values.x.store_slice(&mut self.x[at..at + lanes::<S>()]);
-        values.z.store_slice(&mut self.z[at..at + lanes::<S>()]);
-        values.tag.store_slice(&mut self.tag[at..at + lanes::<S>()]);
+        self.x.store::<S>(at, values.x);
+        self.z.store::<S>(at, values.z);
+        self.tag.store::<S>(at, values.tag);
     }
 
-    /// Starts again with `len` candidates. `make` gives the vector that starts at an index.
+    /// Starts again with `len` candidates that have no place yet. `tags` gives the vector that starts at an index.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&mut self, len: usize, mut make: impl FnMut(usize) -> Lanes<S>) {
+    pub(super) fn fill_tags<S: Simd>(&mut self, len: usize, tags: impl Fn(usize) -> U<S>) {
         debug_assert!(len <= BLOCK_CELLS, "a block has no room for {len} candidates");
         self.len = len;
         for at in self.vectors::<S>() {
-            self.store(at, make(at));
+            self.tag.store::<S>(at, tags(at));
+        }
+    }
+
+    /// Gives each vector its x and z, from its tags and the index that it starts at.
+    #[inline(always)]
+    pub(super) fn place<S: Simd>(&mut self, simd: S, place: impl Fn(U<S>, usize) -> [F<S>; 2]) {
+        for at in self.vectors::<S>() {
+            let [x, z] = place(self.tag.load(simd, at), at);
+            self.x.store::<S>(at, x);
+            self.z.store::<S>(at, z);
         }
     }
 
     /// Keeps the candidates that pass a test, in order. The test is given each vector and the index that it starts at.
     #[inline(always)]
-    pub(super) fn retain<S: Simd>(&mut self, simd: S, mut test: impl FnMut(Lanes<S>, usize) -> M<S>) {
-        let (len, mut kept) = (self.len(), 0);
+    pub(super) fn retain<S: Simd>(&mut self, simd: S, test: impl Fn(Lanes<S>, usize) -> M<S>) {
+        self.keep_passing::<S, true>(simd, test);
+    }
+
+    /// As [`List::retain`], before the candidates have places.
+    #[inline(always)]
+    pub(super) fn retain_tags<S: Simd>(&mut self, simd: S, test: impl Fn(U<S>) -> M<S>) {
+        self.keep_passing::<S, false>(
+            simd,
+            #[inline(always)]
+            |candidates, _| test(candidates.tag),
+        );
+    }
+
+    #[inline(always)]
+    fn keep_passing<S: Simd, const HAS_PLACES: bool>(
+        &mut self,
+        simd: S,
+        test: impl Fn(Lanes<S>, usize) -> M<S>,
+    ) {
+        // One bit for each candidate. The test has a loop to itself, so that no store waits for its long chain of steps.
+        let mut passed = [0u16; BLOCK_CELLS / 4 + 1];
+        let every_lane = u16::MAX >> (16 - lanes::<S>());
+        let mut all_passed = every_lane;
         for at in self.vectors::<S>() {
-            let values = self.load(simd, at);
-            let keep = test(values, at);
-            let Lanes { x, z, tag } = values;
-            self.store::<S>(
-                kept,
-                Lanes { x: x.compress(keep), z: z.compress(keep), tag: tag.compress(keep) },
-            );
-            // Spare lanes come last, so leaving them out of the count drops them.
-            kept += (keep.to_bitmask() & ((1 << (len - at).min(MOST_LANES)) - 1)).count_ones() as usize;
+            let bits = test(self.load(simd, at), at).to_bitmask() as u16;
+            passed[at / lanes::<S>()] = bits;
+            all_passed &= bits;
+        }
+        if all_passed == every_lane {
+            return;
+        }
+        passed[self.len() / lanes::<S>()] &= (1 << (self.len() % lanes::<S>())) - 1;
+
+        let mut kept = 0;
+        for at in self.vectors::<S>() {
+            let (Lanes { x, z, tag }, bits) = (self.load(simd, at), passed[at / lanes::<S>()]);
+            self.tag.store::<S>(kept, compress(simd, tag, bits));
+            if HAS_PLACES {
+                self.x.store::<S>(kept, compress(simd, x.bitcast(), bits).bitcast());
+                self.z.store::<S>(kept, compress(simd, z.bitcast(), bits).bitcast());
+            }
+            kept += bits.count_ones() as usize;
         }
         self.len = kept;
     }
@@ -102,18 +137,18 @@ impl List {
     pub(super) fn retain_each(&mut self, mut test: impl FnMut(f32, f32, u32) -> bool) {
         let mut kept = 0;
         for i in 0..self.len() {
-            let (x, z, tag) = (self.x[i], self.z[i], self.tag[i]);
-            (self.x[kept], self.z[kept], self.tag[kept]) = (x, z, tag);
+            let (x, z, tag) = (self.x.0[i], self.z.0[i], self.tag.0[i]);
+            (self.x.0[kept], self.z.0[kept], self.tag.0[kept]) = (x, z, tag);
             kept += usize::from(test(x, z, tag));
         }
         self.len = kept;
     }
 
-    /// Fills the spare lanes with the first candidate, so that they cannot widen the leaf's box.
+    /// Fills the spare lanes with the first candidate, so that they can be taken for real ones.
     #[inline(always)]
     pub(super) fn pad<S: Simd>(&mut self, simd: S) {
         debug_assert!(self.len > 0, "there is no first candidate");
-        let (x, z) = (F::<S>::splat(simd, self.x[0]), F::<S>::splat(simd, self.z[0]));
-        self.store::<S>(self.len(), Lanes { x, z, tag: U::<S>::splat(simd, self.tag[0]) });
+        let (x, z) = (F::<S>::splat(simd, self.x.0[0]), F::<S>::splat(simd, self.z.0[0]));
+        self.store::<S>(self.len(), Lanes { x, z, tag: U::<S>::splat(simd, self.tag.0[0]) });
     }
 }

@@ -75,7 +75,18 @@ pub(super) fn half_turn<S: Simd>(draw: F<S>, draws: f32) -> [F<S>; 2] {
 /// The arc tangent of a value that is not negative, by a minimax polynomial that is good to 2e-6.
 #[inline(always)]
 pub(super) fn atan<S: Simd>(value: F<S>) -> F<S> {
-    let small = value.min(1.0) / value.max(1.0);
+    atan_from::<S>(value, at_most_one::<S>(value))
+}
+
+/// The value or its reciprocal, whichever is less.
+#[inline(always)]
+pub(super) fn at_most_one<S: Simd>(value: F<S>) -> F<S> {
+    value.min(1.0) / value.max(1.0)
+}
+
+/// The rest of [`atan`], once [`at_most_one`] has given `small`.
+#[inline(always)]
+pub(super) fn atan_from<S: Simd>(value: F<S>, small: F<S>) -> F<S> {
     let square = small * small;
     let high = (square * -0.011_721_2 + 0.052_653_32) * square - 0.116_432_87;
     let angle = (((high * square + 0.193_543_46) * square - 0.332_623_47) * square + 0.999_977_26) * small;

@@ -11,42 +11,54 @@
 mod arch;
 mod candidates;
 mod cells;
-mod clearance;
+mod circles;
+mod column;
+mod corners;
+mod cover;
 mod limits;
 mod list;
 mod math;
+mod outlines;
 mod pose;
 mod stand;
 mod surface;
 mod survival;
+mod survivors;
 mod window;
 
-pub(crate) use cells::{cells_under, position};
+pub(crate) use cells::{candidate_quads, cells_under, position};
+pub(crate) use circles::CIRCLES_AT_ONCE;
+pub(crate) use limits::gentle;
+pub(crate) use survivors::Survivors;
 
+use crate::axes::both;
 use crate::cell_set::is_set;
-use crate::lattice::{BlockHash, Span};
+use crate::ground::Source;
+use crate::lattice::{Axis, BlockHash, Span, area_of};
 use crate::reach::Reach;
 use crate::sampler::cell_of;
 use crate::section::MOST_BLOCKS;
-use crate::{Bounds, Frame, Ground, Instance, Obstacles, Placement, Section};
+use crate::{Bounds, Circle, Ground, Instance, Obstacles, Placement};
 use candidates::Candidates;
-use clearance::Clearance;
-use fearless_simd::Simd;
+use corners::Corners;
+use fearless_simd::{Simd, dispatch};
 use limits::Limits;
-use list::List;
-use stand::Stand;
-use survival::Cover;
+use outlines::Outlines;
+use stand::{Plants, Stand};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Job<'a> {
     pub(crate) placement: &'a Placement,
     pub(crate) ground: &'a Ground<'a>,
-    pub(crate) section: &'a Section,
+    /// A range in x and one in z, each of at most [`MOST_BLOCKS`].
+    pub(crate) blocks: [[i64; 2]; 2],
+    /// The range of quads to grow on in x, and the one in z.
+    pub(crate) quads: [[i32; 2]; 2],
 }
 
 /// One block, in x and z.
-#[derive(Clone, Copy)]
-struct Block {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Block {
     spans: [Span; 2],
     hash: BlockHash,
 }
@@ -62,123 +74,156 @@ impl Block {
         [self.spans[0].block, self.spans[1].block]
     }
 
-    fn in_world(&self, frame: &Frame, local: [f32; 2]) -> [f64; 2] {
-        [0, 1].map(|k| {
-            frame.origin[2 * k] + (self.spans[k].quad as f64 + f64::from(local[k])) * frame.spacing[k]
-        })
+    #[inline(always)]
+    pub(crate) fn in_world(&self, axes: &[Axis; 2], local: [f32; 2]) -> [f64; 2] {
+        both(|k| axes[k].origin + (self.spans[k].quad as f64 + f64::from(local[k])) * axes[k].spacing)
+    }
+
+    #[inline(always)]
+    fn place(&self, axes: &[Axis; 2]) -> Place {
+        let at = self.at();
+        Place {
+            area: area_of(axes, both(|k| [i64::from(at[k]), i64::from(at[k]) + 1])),
+            origin: both(|k| axes[k].origin + self.spans[k].quad as f64 * axes[k].spacing),
+            spacing: both(|k| axes[k].spacing as f32),
+        }
     }
 }
 
+/// Where one block lies. Distances are taken from its first quad, so they keep their precision far from the origin.
+struct Place {
+    area: [[f64; 2]; 2],
+    origin: [f64; 2],
+    spacing: [f32; 2],
+}
+
+impl Place {
+    #[inline(always)]
+    fn metres<S: Simd>(&self, candidates: list::Lanes<S>) -> [math::F<S>; 2] {
+        [candidates.x * self.spacing[0], candidates.z * self.spacing[1]]
+    }
+
+    #[inline(always)]
+    fn local(&self, point: [f64; 2]) -> [f32; 2] {
+        both(|k| (point[k] - self.origin[k]) as f32)
+    }
+}
+
+/// The memory that the stages work in.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// The blocks with survivors. Their lists come first in `lists`.
-    blocks: Vec<Block>,
-    lists: Vec<List>,
-    clearance: Clearance,
+    outlines: Outlines,
+    circles: Vec<Circle>,
+    corners: Box<Corners>,
+    plants: Box<Plants>,
     pub(crate) leaves: Vec<(Bounds, u32)>,
 }
 
-impl Scratch {
-    fn survivors(&self) -> usize {
-        self.lists[..self.blocks.len()].iter().map(List::len).sum()
+/// Replaces `survivors` with those of the job's blocks.
+pub(crate) fn select(
+    level: crate::Simd,
+    job: Job<'_>,
+    obstacles: &Obstacles<'_>,
+    scratch: &mut Scratch,
+    survivors: &mut Survivors,
+) {
+    survivors.start(job.placement, &job.ground.frame);
+    dispatch!(level.level, simd => select_blocks(simd, job, obstacles, scratch, survivors));
+    if obstacles.circles.is_empty() {
+        return;
     }
-
-    pub(crate) fn points(&self, frame: Frame) -> impl Iterator<Item = [f64; 2]> + '_ {
-        self.blocks
-            .iter()
-            .zip(&self.lists)
-            .flat_map(move |(block, list)| list.iter().map(move |(x, z, _)| block.in_world(&frame, [x, z])))
+    survivors.locate();
+    let Some(area) = survivors.area() else { return };
+    scratch.circles.clear();
+    scratch.circles.extend(obstacles.circles.iter().filter(|circle| circles::reaches(circle, area)));
+    // In this order, the circles of one round lie in a strip that few blocks touch.
+    scratch.circles.sort_unstable_by(|a, b| a.center[1].total_cmp(&b.center[1]));
+    for circles in scratch.circles.chunks(CIRCLES_AT_ONCE) {
+        survivors.keep_out_of(level, circles);
     }
 }
 
-/// Leaves the section's survivors in the scratch, and counts them.
 #[inline(always)]
-pub(crate) fn select<S: Simd>(
+fn select_blocks<S: Simd>(
     simd: S,
     job: Job<'_>,
     obstacles: &Obstacles<'_>,
     scratch: &mut Scratch,
-) -> usize {
-    let Job { placement, ground, section } = job;
-    scratch.blocks.clear();
-    let quads = [0, 1].map(|k| {
-        let [from, to] = section.parts[k].quads;
-        [from.max(ground.min[k]), to.min(ground.max[k])]
-    });
-    if quads.iter().any(|[from, to]| from >= to) || survival::is_bare(ground, quads) {
-        return 0;
+    survivors: &mut Survivors,
+) {
+    let Job { placement, ground, blocks, quads } = job;
+    let quads = both(|k| [quads[k][0].max(ground.min[k]), quads[k][1].min(ground.max[k])]);
+    if quads.iter().any(|[from, to]| from >= to) || cover::is_bare(ground, quads) {
+        return;
     }
+    let axes = placement.lattice.axes(&ground.frame);
     let mut spans = [[Span::default(); MOST_BLOCKS]; 2];
     for (k, spans) in spans.iter_mut().enumerate() {
-        let [first, end] = section.parts[k].blocks;
-        let axis = placement.lattice.axis(&ground.frame, k);
-        spans.iter_mut().zip(first..end).for_each(|(span, block)| *span = axis.span(block, quads[k]));
+        for (span, block) in spans.iter_mut().zip(blocks[k][0]..blocks[k][1]) {
+            *span = axes[k].span(block, quads[k]);
+        }
     }
     let candidates = Candidates::new(placement, &ground.frame);
     let limits = Limits::new(placement, &ground.frame);
-    scratch.clearance.gather(placement, &ground.frame, section.parts.map(|part| part.blocks), obstacles);
+    let Scratch { outlines, corners, .. } = scratch;
+    outlines.gather(placement, &ground.frame, blocks, obstacles.exclusions);
 
-    let mut survivors = 0;
-    for [column, row] in HILBERT {
+    // The curve fills each square whose side is a power of two before it leaves it.
+    let side = ((blocks[0][1] - blocks[0][0]).max(blocks[1][1] - blocks[1][0]) as usize).next_power_of_two();
+    for &[column, row] in &HILBERT[..side * side] {
         let spans = [spans[0][usize::from(column)], spans[1][usize::from(row)]];
-        if spans[0].quads[0] >= spans[0].quads[1] || spans[1].quads[0] >= spans[1].quads[1] {
+        if spans[0].is_empty() || spans[1].is_empty() {
             continue;
         }
         let block = Block::new(placement, spans);
-        let cover = survival::cover(ground, &block);
-        if cover == Cover::Bare {
+        let cover = cover::under(simd, ground, &block);
+        let Some(ceiling) = survival::ceiling(placement, cover) else { continue };
+        let list = survivors.next_list();
+        candidates.offer(simd, &block, placement.settings.amount, ceiling, list);
+        candidates::keep_owned(simd, &block, list);
+        survival::test(simd, job, &block, cover, list, corners);
+        if list.len() == 0 {
             continue;
         }
-        if scratch.lists.len() == scratch.blocks.len() {
-            scratch.lists.push(List::default());
-        }
-        let list = &mut scratch.lists[scratch.blocks.len()];
-        candidates.offer(simd, &block, placement.settings.amount, list);
-        candidates::keep_owned(simd, &block, list);
-        if let Some(share) = placement.share {
-            candidates::keep_share(simd, &block, share, list);
-        }
-        survival::test(simd, job, &block, cover, list);
-        if ground.has_holes() {
-            survival::keep_off_holes(ground, &block, list);
+        if let Source::Grids(grids) = &ground.source {
+            survival::keep_off_holes(grids, &block, list);
         }
         if let Some(limits) = &limits {
-            limits.apply(simd, ground, &block, list);
+            limits.apply(simd, ground, &block, list, corners);
         }
-        scratch.clearance.apply(simd, &block, list);
+        outlines.apply(simd, &block, list);
         if let Some(bits) = obstacles.removed.and_then(|removed| removed.block(block.at())) {
             list.retain_each(|_, _, tag| !is_set(bits, cell_of(tag)));
         }
-        if list.len() > 0 {
-            list.pad(simd);
-            survivors += list.len();
-            scratch.blocks.push(block);
-        }
+        survivors.keep(block);
     }
-    survivors
 }
 
 /// Appends the survivors to `instances`, which has room for them, and leaves one leaf for each block.
-/// Returns the box around a position that holds any of the plants.
+/// Positions are measured from the sample `centre`. Returns the box around a position that holds any of the plants.
 #[inline(always)]
 pub(crate) fn place<S: Simd>(
     simd: S,
     job: Job<'_>,
+    centre: [i64; 2],
     mesh: Bounds,
     scratch: &mut Scratch,
+    survivors: &mut Survivors,
     instances: &mut Vec<Instance>,
 ) -> Bounds {
     debug_assert!(
-        scratch.survivors() <= instances.capacity() - instances.len(),
+        survivors.len() <= instances.capacity() - instances.len(),
         "there is no room for the survivors"
     );
-    let stand = Stand::new(job);
+    let stand = Stand::new(job, centre);
     let reach = Reach::new(mesh, job.placement);
-    scratch.leaves.clear();
+    let Scratch { corners, plants, leaves, .. } = scratch;
+    leaves.clear();
     let mut greatest_lean = 0.0f32;
-    for (block, list) in scratch.blocks.iter().zip(&scratch.lists) {
-        let (positions, lean) = stand.block(simd, block, list, instances);
-        scratch.leaves.push((reach.around(positions, lean), list.len() as u32));
+    for (block, list) in survivors.blocks_mut() {
+        list.pad(simd);
+        let (positions, lean) = stand.block(simd, block, list, corners, plants, instances);
+        leaves.push((reach.around(positions, lean), list.len() as u32));
         greatest_lean = greatest_lean.max(lean);
     }
     reach.around([[0.0; 3]; 2], greatest_lean)

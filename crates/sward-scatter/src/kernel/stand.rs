@@ -1,95 +1,187 @@
 //! The last stage: stands a block's survivors on the ground and packs them into instances.
+//!
+//! A plant is one long chain of steps that wait for each other, with two square roots and a division among them. So it is
+//! cut into short passes over the block, in each of which the processor overlaps many vectors.
 
-use super::arch::append;
+use super::arch::{append, prefetch};
+use super::column::Column;
+use super::corners::Corners;
 use super::list::List;
 use super::math::{F, U, float, lanes, random, splat};
-use super::pose::{Pose, SNORM};
-use super::surface::{HeightWindow, Scales};
-use super::survival::MaskWindow;
+use super::pose::{Pose, Quaternions, SNORM};
+use super::surface::Scales;
+use super::survival::mask_at;
 use super::{Block, Job};
+use crate::axes::both;
 use crate::lattice::{BLOCK_SIDE, Purpose};
 use crate::sampler::CELL_BITS;
 use crate::{Bounds, Instance};
 use fearless_simd::prelude::*;
 
+/// What one pass leaves for the next.
+#[derive(Default)]
+pub(super) struct Plants {
+    position: [Column<f32>; 3],
+    turn: Quaternions,
+    spare: [Column<f32>; 3],
+    /// The random bits of the pose.
+    bits: Column<u32>,
+    id: Column<u32>,
+    rotation: [Column<u32>; 2],
+    /// With the rank and the random byte.
+    scale: [Column<u32>; 2],
+}
+
 pub(super) struct Stand<'a> {
     job: Job<'a>,
+    centre: [i64; 2],
     scales: Scales,
     pose: Pose,
     spacing: [f32; 2],
 }
 
 impl<'a> Stand<'a> {
-    pub(super) fn new(job: Job<'a>) -> Self {
+    pub(super) fn new(job: Job<'a>, centre: [i64; 2]) -> Self {
         let frame = &job.ground.frame;
-        let spacing = frame.spacing.map(|spacing| spacing as f32);
-        Self { job, scales: Scales::new(job.placement, frame), pose: Pose::new(job.placement), spacing }
+        let spacing = both(|k| frame.spacing[k] as f32);
+        Self {
+            job,
+            centre,
+            scales: Scales::new(job.placement, frame),
+            pose: Pose::new(job.placement),
+            spacing,
+        }
     }
 
-    /// Appends the block's instances. Returns the box around their positions, and the greatest sin²(θ / 2) of their
-    /// angles θ to the vertical.
+    /// Appends the instances of a padded list. Returns the box around their positions, and the greatest sin²(θ / 2) of
+    /// their angles θ to the vertical.
     #[inline(always)]
     pub(super) fn block<S: Simd>(
         &self,
         simd: S,
         block: &Block,
         list: &List,
+        corners: &mut Corners,
+        plants: &mut Plants,
         out: &mut Vec<Instance>,
     ) -> (Bounds, f32) {
-        let (Job { placement, ground, section }, pose, spacing) = (self.job, self.pose, self.spacing);
-        let crate::PlacementSettings { scale_by_mask, y_offset, footprint, .. } = placement.settings;
-        let heights = HeightWindow::new(simd, ground, self.scales, block);
-        let mask = match ground.mask {
-            Some(mask) if scale_by_mask > 0.0 => Some(MaskWindow::new(simd, ground, mask, block)),
-            _ => None,
-        };
-        let from_centre = [0, 1].map(|k| (block.spans[k].quad - section.parts[k].centre) as f32);
-        let [first_x, first_z] = block.at().map(|at| u32::from((at * BLOCK_SIDE) as u16));
-        let (len, hash) = (list.len(), block.hash);
+        corners.read_heights(simd, self.job.ground, block, list);
+        self.position(simd, block, list, corners, plants, out);
+        let lean = self.turn(simd, block, list, plants);
+        if self.job.placement.settings.scale_by_mask > 0.0 {
+            corners.read_mask(simd, self.job.ground, block, list);
+        }
+        self.scale(simd, block, list, corners, plants);
+        pack(simd, list, plants, out);
+        (bounds(simd, list, plants), lean)
+    }
 
-        let (mut min, mut max, mut lean) =
-            ([splat(simd, f32::MAX); 3], [splat(simd, f32::MIN); 3], splat(simd, 0.0));
+    #[inline(always)]
+    fn position<S: Simd>(
+        &self,
+        simd: S,
+        block: &Block,
+        list: &List,
+        heights: &Corners,
+        plants: &mut Plants,
+        out: &[Instance],
+    ) {
+        let crate::PlacementSettings { y_offset, footprint, .. } = self.job.placement.settings;
+        let has_offset = y_offset != [0.0; 2];
+        let seed = block.hash.seed(Purpose::Offset);
+        let from_centre = both(|k| (block.spans[k].quad - self.centre[k]) as f32);
         for at in list.vectors::<S>() {
+            prefetch(std::ptr::slice_from_raw_parts(out.as_ptr().wrapping_add(out.len() + at), lanes::<S>()));
             let candidates = list.load(simd, at);
-            let (footing, tag) = (heights.at(candidates), candidates.tag);
-            let x = (footing.quad[0] + from_centre[0] + footing.fraction[0]) * spacing[0];
-            let z = (footing.quad[1] + from_centre[1] + footing.fraction[1]) * spacing[1];
+            let footing = self.scales.footing(candidates, heights.load(simd, at));
+            let x = (footing.quad[0] + from_centre[0] + footing.fraction[0]) * self.spacing[0];
+            let z = (footing.quad[1] + from_centre[1] + footing.fraction[1]) * self.spacing[1];
             let mut y = footing.height;
-            if y_offset != [0.0; 2] {
-                let draw = float::<S>(random::<S>(tag, hash.seed(Purpose::Offset)) >> 16);
+            if has_offset {
+                let draw = float::<S>(random::<S>(candidates.tag, seed) >> 16);
                 y += draw * ((y_offset[1] - y_offset[0]) / 65535.0) + y_offset[0];
             }
             if footprint > 0.0 {
                 y -= footing.steepness.sqrt() * footprint;
             }
-
-            let bits = random::<S>(tag, hash.seed(Purpose::Pose));
-            let rotation = pose.rotation(simd, &footing, bits, tag, hash);
-            let mut factor = None;
-            if let Some(mask) = &mask {
-                factor = Some((mask.at(candidates) - 255.0) * (scale_by_mask / 255.0) + 1.0);
-            }
-            let scale = pose.scale::<S>(factor, bits, tag, hash);
-
-            min = [min[0].min(x), min[1].min(y), min[2].min(z)];
-            max = [max[0].max(x), max[1].max(y), max[2].max(z)];
-            lean = lean.max(rotation[0] * rotation[0] + rotation[2] * rotation[2]);
-            let words = [
-                x.to_bits(),
-                y.to_bits(),
-                z.to_bits(),
-                (tag & CELL_BITS) | (first_x | first_z << 16),
-                snorm_pair::<S>(rotation[0], rotation[1]),
-                snorm_pair::<S>(rotation[2], rotation[3]),
-                scale[0] | (scale[1] << 16),
-                scale[2] | ((tag & 0xff00) << 8) | (bits << 24),
-            ];
-            append(simd, words, (len - at).min(lanes::<S>()), out);
+            plants.position[0].store::<S>(at, x);
+            plants.position[1].store::<S>(at, y);
+            plants.position[2].store::<S>(at, z);
+            plants.turn.x.store::<S>(at, footing.gradient[0]);
+            plants.turn.z.store::<S>(at, footing.gradient[1]);
         }
-        let min = [min[0].reduce_min(), min[1].reduce_min(), min[2].reduce_min()];
-        let max = [max[0].reduce_max(), max[1].reduce_max(), max[2].reduce_max()];
-        ([min, max], lean.reduce_max() * (1.0 / (SNORM * SNORM)))
     }
+
+    #[inline(always)]
+    fn turn<S: Simd>(&self, simd: S, block: &Block, list: &List, plants: &mut Plants) -> f32 {
+        let seed = block.hash.seed(Purpose::Pose);
+        for at in list.vectors::<S>() {
+            plants.bits.store::<S>(at, random::<S>(list.load(simd, at).tag, seed));
+        }
+        self.pose.lean(simd, list, &mut plants.turn, &mut plants.spare);
+        self.pose.yaw(simd, list, &plants.bits, &mut plants.turn);
+        self.pose.tilt(simd, list, block.hash, &mut plants.turn, &mut plants.spare);
+        let mut lean = splat(simd, 0.0);
+        for at in list.vectors::<S>() {
+            let [x, y, z, w] = plants.turn.load(simd, at);
+            lean = lean.max(x * x + z * z);
+            plants.rotation[0].store::<S>(at, snorm_pair::<S>(x, y));
+            plants.rotation[1].store::<S>(at, snorm_pair::<S>(z, w));
+        }
+        lean.reduce_max() * (1.0 / (SNORM * SNORM))
+    }
+
+    #[inline(always)]
+    fn scale<S: Simd>(&self, simd: S, block: &Block, list: &List, mask: &Corners, plants: &mut Plants) {
+        let scale_by_mask = self.job.placement.settings.scale_by_mask;
+        let [first_x, first_z] = both(|k| u32::from((block.at()[k] * BLOCK_SIDE) as u16));
+        for at in list.vectors::<S>() {
+            let candidates = list.load(simd, at);
+            let (bits, tag) = (plants.bits.load(simd, at), candidates.tag);
+            let mut factor = None;
+            if scale_by_mask > 0.0 {
+                let mask = mask_at(candidates, self.job.ground.detail, mask.load(simd, at));
+                factor = Some((mask - 255.0) * (scale_by_mask / 255.0) + 1.0);
+            }
+            let scale = self.pose.scale::<S>(factor, bits, tag, block.hash);
+            plants.id.store::<S>(at, (tag & CELL_BITS) | (first_x | first_z << 16));
+            plants.scale[0].store::<S>(at, scale[0] | (scale[1] << 16));
+            plants.scale[1].store::<S>(at, scale[2] | ((tag & 0xff00) << 8) | (bits << 24));
+        }
+    }
+}
+
+#[inline(always)]
+fn pack<S: Simd>(simd: S, list: &List, plants: &Plants, out: &mut Vec<Instance>) {
+    for at in list.vectors::<S>() {
+        let words = [
+            plants.position[0].load(simd, at).to_bits(),
+            plants.position[1].load(simd, at).to_bits(),
+            plants.position[2].load(simd, at).to_bits(),
+            plants.id.load(simd, at),
+            plants.rotation[0].load(simd, at),
+            plants.rotation[1].load(simd, at),
+            plants.scale[0].load(simd, at),
+            plants.scale[1].load(simd, at),
+        ];
+        append(simd, words, (list.len() - at).min(lanes::<S>()), out);
+    }
+}
+
+/// The box around the positions.
+#[inline(always)]
+fn bounds<S: Simd>(simd: S, list: &List, plants: &Plants) -> Bounds {
+    let mut min = [splat(simd, f32::MAX); 3];
+    let mut max = [splat(simd, f32::MIN); 3];
+    for at in list.vectors::<S>() {
+        for k in 0..3 {
+            let values = plants.position[k].load(simd, at);
+            (min[k], max[k]) = (min[k].min(values), max[k].max(values));
+        }
+    }
+    let min = [min[0].reduce_min(), min[1].reduce_min(), min[2].reduce_min()];
+    let max = [max[0].reduce_max(), max[1].reduce_max(), max[2].reduce_max()];
+    [min, max]
 }
 
 /// Rounds two values to 16-bit integers, and packs them.

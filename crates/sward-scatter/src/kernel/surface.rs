@@ -1,10 +1,9 @@
 //! The ground's height and gradient under each candidate.
 
-use super::Block;
 use super::list::Lanes;
 use super::math::{F, float, truncate};
-use super::window::Window;
-use crate::{Frame, Ground, Placement, Surface};
+use crate::axes::both;
+use crate::{Frame, Placement, Surface};
 use fearless_simd::prelude::*;
 
 /// The frame in the units that the kernel works in.
@@ -23,8 +22,8 @@ impl Scales {
         Self {
             surface: frame.surface,
             metres_per_step: frame.metres_per_step() as f32,
-            gradient: frame.spacing.map(|spacing| (frame.metres_per_step() / spacing) as f32),
-            margin: frame.spacing.map(|spacing| (placement.lattice.margin() / spacing).min(0.25) as f32),
+            gradient: both(|k| (frame.metres_per_step() / frame.spacing[k]) as f32),
+            margin: both(|k| (placement.lattice.margin() / frame.spacing[k]).min(0.25) as f32),
         }
     }
 }
@@ -43,26 +42,15 @@ pub(super) struct Footing<S: Simd> {
     pub(super) steepness: F<S>,
 }
 
-/// The heights under one block.
-pub(super) struct HeightWindow<'a, S: Simd> {
-    window: Window<'a, S, u16>,
-    scales: Scales,
-}
-
-impl<'a, S: Simd> HeightWindow<'a, S> {
+impl Scales {
+    /// `a` to `d` are the heights around each candidate.
     #[inline(always)]
-    pub(super) fn new(simd: S, ground: &Ground<'a>, scales: Scales, block: &Block) -> Self {
-        Self { window: Window::new(simd, ground.heights, ground.min, block), scales }
-    }
-
-    #[inline(always)]
-    pub(super) fn at(&self, candidates: Lanes<S>) -> Footing<S> {
-        let Scales { surface, metres_per_step, gradient, margin } = self.scales;
+    pub(super) fn footing<S: Simd>(self, candidates: Lanes<S>, [a, b, c, d]: [F<S>; 4]) -> Footing<S> {
+        let Self { surface, metres_per_step, gradient, margin } = self;
         let (column, row) = (truncate::<S>(candidates.x), truncate::<S>(candidates.z));
         let quad = [float::<S>(column), float::<S>(row)];
         let x = (candidates.x - quad[0]).max(margin[0]).min(1.0 - margin[0]);
         let z = (candidates.z - quad[1]).max(margin[1]).min(1.0 - margin[1]);
-        let [a, b, c, d] = self.window.corners(column, row);
         // Differences of samples are exact, so a high terrain loses nothing here.
         let (near, left) = (b - a, c - a);
         let twist = d - c - near;

@@ -1,6 +1,7 @@
 //! The order in which a block's candidates are visited. Every prefix of it is spread evenly.
 
 use super::tag;
+use crate::axes::both;
 use crate::lattice::{BLOCK_CELLS, scramble};
 use std::sync::LazyLock;
 
@@ -28,15 +29,12 @@ pub(crate) fn rank(mut points: Vec<[u16; 2]>) -> Vec<[u16; 2]> {
     let mut gaps = vec![u32::MAX; points.len()];
     for next in 1..points.len() {
         let last = points[next - 1];
-        let mut widest = next;
-        for i in next..points.len() {
-            let [x, z] =
-                [0, 1].map(|k| u32::from((points[i][k].wrapping_sub(last[k]) as i16).unsigned_abs()));
-            gaps[i] = gaps[i].min(x * x + z * z);
-            if gaps[i] > gaps[widest] {
-                widest = i;
-            }
+        for (gap, point) in gaps[next..].iter_mut().zip(&points[next..]) {
+            let [x, z] = both(|k| u32::from((point[k].wrapping_sub(last[k]) as i16).unsigned_abs()));
+            *gap = (*gap).min(x * x + z * z);
         }
+        let widest = gaps[next..].iter().copied().fold(0, u32::max);
+        let widest = next + gaps[next..].iter().position(|&gap| gap == widest).unwrap_or(0);
         points.swap(next, widest);
         gaps.swap(next, widest);
     }

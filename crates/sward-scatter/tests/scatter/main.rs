@@ -1,5 +1,6 @@
 //! Scatter against closed forms and brute-force loops.
 
+mod barren;
 mod determinism;
 mod field;
 mod obstacles;

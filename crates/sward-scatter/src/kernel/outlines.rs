@@ -1,29 +1,25 @@
-//! The stage that keeps plants out of exclusions and circles.
+//! The stage that keeps plants out of exclusions.
 //!
-//! Obstacles are narrowed twice, to the section and then to the block, so a candidate meets only the edges near it.
+//! Exclusions are narrowed twice, to the section and then to the block, so a candidate meets only the edges near it.
 
 use super::Block;
-use super::list::{Lanes, List, ROOM};
-use super::math::{F, M, draw, lanes, splat};
-use crate::exclusion::{Edge, SLACK, encloses, overlap};
-use crate::lattice::{Axis, Purpose};
-use crate::{Circle, Frame, Obstacles, Placement};
+use super::list::List;
+use super::math::{F, M, draw, splat};
+use crate::exclusion::{Edge, encloses, overlap};
+use crate::lattice::{Axis, Purpose, area_of};
+use crate::{Exclusion, Frame, Placement};
 use fearless_simd::prelude::*;
 use glam::{DVec2, Vec2};
 use std::ops::Range;
 
-/// The obstacles near one section.
+/// The exclusions near one section.
 #[derive(Default)]
-pub(super) struct Clearance {
-    /// `None` when there are no obstacles.
+pub(super) struct Outlines {
+    /// `None` when there are none.
     axes: Option<[Axis; 2]>,
-    /// Added to every radius, so that a plant is still outside after its position is rounded.
     margin: f64,
     outlines: Vec<Outline>,
     edges: Vec<Edge>,
-    /// In order of z.
-    circles: Vec<Circle>,
-    widest_circle: f64,
     /// The edges near the block at hand, and those that decide what is inside there, in the block's own metres.
     near: Vec<LocalEdge>,
     crossing: Vec<LocalEdge>,
@@ -38,56 +34,40 @@ struct Outline {
     filled: bool,
 }
 
-impl Clearance {
-    /// Keeps the obstacles that matter to a range of blocks in x and in z.
+impl Outlines {
+    /// Keeps the exclusions that matter to a range of blocks in x and in z.
     pub(super) fn gather(
         &mut self,
         placement: &Placement,
         frame: &Frame,
         blocks: [[i64; 2]; 2],
-        obstacles: &Obstacles<'_>,
+        exclusions: &[Exclusion],
     ) {
-        let axes = [0, 1].map(|k| placement.lattice.axis(frame, k));
-        let area = area_of(axes, blocks);
-        let [min, max] = area.map(DVec2::from);
+        let axes = placement.lattice.axes(frame);
+        let area = area_of(&axes, blocks);
+        let [min, max] = [DVec2::from(area[0]), DVec2::from(area[1])];
         self.outlines.clear();
         self.edges.clear();
-        for exclusion in obstacles.exclusions.iter().filter(|exclusion| overlap(exclusion.area(), area)) {
+        for exclusion in exclusions.iter().filter(|exclusion| overlap(exclusion.area(), area)) {
             let (first, reach, filled) = (self.edges.len(), exclusion.reach(), exclusion.filled);
             let matters = |edge: &Edge| edge.is_near(min, max, reach) || filled && edge.spans(min.y, max.y);
             self.edges.extend(exclusion.edges().filter(matters));
             let (edges, radius, fade) = (first..self.edges.len(), exclusion.radius, exclusion.fade);
             self.outlines.push(Outline { edges, area: exclusion.area(), radius, fade, reach, filled });
         }
-        self.circles.clear();
-        self.circles.extend(obstacles.circles.iter().filter(|circle| reaches(circle, min, max)));
-        self.circles.sort_unstable_by(|a, b| a.center[1].total_cmp(&b.center[1]));
-        self.widest_circle = self.circles.iter().fold(0.0, |widest, circle| circle.radius.max(widest));
-        self.margin = 4.0 * placement.lattice.margin();
-        self.axes = (!self.edges.is_empty() || !self.circles.is_empty()).then_some(axes);
+        self.margin = placement.lattice.clearance_margin();
+        self.axes = (!self.edges.is_empty()).then_some(axes);
     }
 
     #[inline(always)]
     pub(super) fn apply<S: Simd>(&mut self, simd: S, block: &Block, list: &mut List) {
-        let Some(axes) = self.axes else { return };
-        let place = Place {
-            area: area_of(axes, block.at().map(|at| [i64::from(at), i64::from(at) + 1])),
-            origin: DVec2::from(
-                [0, 1].map(|k| axes[k].origin + block.spans[k].quad as f64 * axes[k].spacing),
-            ),
-            spacing: axes.map(|axis| axis.spacing as f32),
-        };
-        self.keep_out_of_outlines(simd, block, &place, list);
-        self.keep_out_of_circles(simd, &place, list);
-    }
-
-    #[inline(always)]
-    fn keep_out_of_outlines<S: Simd>(&mut self, simd: S, block: &Block, place: &Place, list: &mut List) {
-        let [min, max] = place.area.map(DVec2::from);
+        let Some(axes) = &self.axes else { return };
+        let place = block.place(axes);
+        let [min, max] = [DVec2::from(place.area[0]), DVec2::from(place.area[1])];
         let seed = block.hash.seed(Purpose::Exclusion);
         for outline in self.outlines.iter().filter(|outline| overlap(outline.area, place.area)) {
             let edges = self.edges[outline.edges.clone()].iter().copied();
-            let local = |edge: Edge| LocalEdge::new(edge, place.origin);
+            let local = |edge: Edge| LocalEdge::new(edge, place.origin.into());
             self.near.clear();
             self.near.extend(edges.clone().filter(|edge| edge.is_near(min, max, outline.reach)).map(local));
             if self.near.is_empty() {
@@ -117,58 +97,6 @@ impl Clearance {
                 },
             );
         }
-    }
-
-    #[inline(always)]
-    fn keep_out_of_circles<S: Simd>(&self, simd: S, place: &Place, list: &mut List) {
-        let ([min, max], reach) = (place.area.map(DVec2::from), self.widest_circle + SLACK);
-        let rows = &self.circles[self.circles.partition_point(|circle| circle.center[1] < min.y - reach)..];
-        let rows = rows.iter().take_while(|circle| circle.center[1] <= max.y + reach);
-        let mut near = rows.filter(|circle| reaches(circle, min, max)).peekable();
-        if near.peek().is_none() {
-            return;
-        }
-        // Each candidate's least squared distance less squared radius.
-        let mut room = [f32::MAX; ROOM];
-        for circle in near {
-            let (center, radius) =
-                ((DVec2::from(circle.center) - place.origin).as_vec2(), (circle.radius + self.margin) as f32);
-            for at in list.vectors::<S>() {
-                let ([x, z], room) = (place.metres(list.load(simd, at)), &mut room[at..at + lanes::<S>()]);
-                let (x, z) = (x - center.x, z - center.y);
-                F::<S>::from_slice(simd, room).min(x * x + z * z - radius * radius).store_slice(room);
-            }
-        }
-        list.retain(
-            simd,
-            #[inline(always)]
-            |_, at| F::<S>::from_slice(simd, &room[at..at + lanes::<S>()]).simd_gt(0.0),
-        );
-    }
-}
-
-fn area_of(axes: [Axis; 2], blocks: [[i64; 2]; 2]) -> [[f64; 2]; 2] {
-    [0, 1].map(|end| [0, 1].map(|k| axes[k].metres(blocks[k][end])))
-}
-
-fn reaches(circle: &Circle, min: DVec2, max: DVec2) -> bool {
-    let (center, reach) = (DVec2::from(circle.center), circle.radius + SLACK);
-    (0.0..f64::from(f32::MAX).sqrt() / 2.0).contains(&circle.radius)
-        && center.cmpge(min - reach).all()
-        && center.cmple(max + reach).all()
-}
-
-/// Where one block lies. Distances are taken from its first quad, so they keep their precision far from the origin.
-struct Place {
-    area: [[f64; 2]; 2],
-    origin: DVec2,
-    spacing: [f32; 2],
-}
-
-impl Place {
-    #[inline(always)]
-    fn metres<S: Simd>(&self, candidates: Lanes<S>) -> [F<S>; 2] {
-        [candidates.x * self.spacing[0], candidates.z * self.spacing[1]]
     }
 }
 

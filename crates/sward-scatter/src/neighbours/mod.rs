@@ -1,0 +1,166 @@
+//! The varieties that others keep clear of, grown only where a plant asks about them.
+//!
+//! The unit is the block. One is grown when a plant that is still standing comes within reach of it, and is then kept for
+//! the plants that ask next. So a rock among dense grass costs a block or two of grass, whatever the radius is.
+//!
+//! A neighbour may keep clear of others in turn. That is worked out only for those of its plants that would drop one, so a
+//! long chain of varieties is followed only as far as plants touch.
+
+mod grown;
+mod search;
+
+use crate::axes::both;
+use crate::kernel::{self, Job, Scratch, Survivors};
+use crate::{Ground, Obstacles, Placement, Simd};
+use grown::{BlockKey, Fate, Grown};
+use search::{Need, Search};
+
+/// The blocks that are kept take about so many bytes, unless a few plants alone depend on more.
+const KEPT_BYTES: usize = 1 << 20;
+
+/// How far one variety keeps from the plants of another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clearance {
+    /// The other variety, as [`Neighbours`] numbers it.
+    pub neighbour: usize,
+    /// In metres on the map.
+    pub radius: f64,
+}
+
+/// The varieties that a [selection](crate::Selection::keep_clear_of) can keep clear of. They are numbered from 0, in the
+/// order in which they are added.
+///
+/// Use one for all the sections on a piece of ground, so that they share what has been grown.
+#[derive(Default)]
+pub struct Neighbours<'a> {
+    varieties: Vec<Neighbour<'a>>,
+    grown: Grown,
+    /// The most bytes that one need has added to `grown`, with all that it depends on.
+    largest_need: usize,
+    spare: Vec<Survivors>,
+}
+
+enum Neighbour<'a> {
+    Grown(Box<Rules<'a>>),
+    /// In order of z.
+    Listed(Vec<[f64; 2]>),
+}
+
+impl<'a> Neighbour<'a> {
+    fn rules(&self) -> &Rules<'a> {
+        let Self::Grown(rules) = self else { unreachable!("a list has no blocks") };
+        rules
+    }
+}
+
+struct Rules<'a> {
+    placement: &'a Placement,
+    ground: Ground<'a>,
+    obstacles: Obstacles<'a>,
+    clearances: &'a [Clearance],
+}
+
+/// Some plants of one block, which wait for those that they keep clear of in turn. Their tags are their places in it.
+struct Waiting<'a> {
+    key: BlockKey,
+    survivors: Survivors,
+    search: Search<'a>,
+}
+
+impl<'a> Neighbours<'a> {
+    /// Adds a variety that grows on a ground, and returns its number. Its own clearances must name earlier ones.
+    ///
+    /// The ground must reach as far beyond the plants that keep clear of it as their radius does.
+    ///
+    /// # Panics
+    /// If a clearance names a variety that has not been added.
+    pub fn add_grown(
+        &mut self,
+        placement: &'a Placement,
+        ground: Ground<'a>,
+        obstacles: Obstacles<'a>,
+        clearances: &'a [Clearance],
+    ) -> usize {
+        let number = self.varieties.len();
+        assert!(clearances.iter().all(|clearance| clearance.neighbour < number), "a neighbour is missing");
+        self.varieties.push(Neighbour::Grown(Box::new(Rules { placement, ground, obstacles, clearances })));
+        number
+    }
+
+    /// Adds a variety whose plants stand at these world x and z, and returns its number. A point that is not finite is
+    /// passed over.
+    pub fn add_listed(&mut self, mut points: Vec<[f64; 2]>) -> usize {
+        points.retain(|[x, z]| x.is_finite() && z.is_finite());
+        points.sort_unstable_by(|a, b| a[1].total_cmp(&b[1]));
+        self.varieties.push(Neighbour::Listed(points));
+        self.varieties.len() - 1
+    }
+
+    pub(crate) fn clear(
+        &mut self,
+        simd: Simd,
+        scratch: &mut Scratch,
+        survivors: &mut Survivors,
+        clearances: &[Clearance],
+    ) {
+        let mut search = Search::new(clearances);
+        while let Some(need) = search.advance(simd, &self.varieties, &self.grown, survivors) {
+            // Twice the largest need leaves room for as much new work as is then done again.
+            if matches!(need, Need::Block(_)) && self.grown.bytes() > KEPT_BYTES.max(2 * self.largest_need) {
+                self.grown = Grown::default();
+            }
+            let before = self.grown.bytes();
+            self.meet(simd, scratch, need);
+            self.largest_need = self.largest_need.max(self.grown.bytes() - before);
+        }
+    }
+
+    /// Meets a need, after all that it needs in turn. A chain of varieties may be longer than a thread's stack is deep.
+    fn meet(&mut self, simd: Simd, scratch: &mut Scratch, need: Need) {
+        let mut stack = Vec::new();
+        let mut next = Some(need);
+        loop {
+            match next {
+                Some(Need::Block(key)) => self.grow(simd, scratch, key),
+                Some(Need::Fates(key, plants)) => stack.push(self.ask(key, &plants)),
+                None => self.settle(stack.pop().expect("only a waiting search can be done")),
+            }
+            let Some(Waiting { search, survivors, .. }) = stack.last_mut() else { return };
+            next = search.advance(simd, &self.varieties, &self.grown, survivors);
+        }
+    }
+
+    /// Takes a block through every rule but its clearances.
+    fn grow(&mut self, simd: Simd, scratch: &mut Scratch, key: BlockKey) {
+        let Rules { placement, ground, obstacles, clearances } = self.varieties[key.neighbour].rules();
+        let blocks = both(|k| [key.at[k], key.at[k] + 1]);
+        let job = Job { placement, ground, blocks, quads: both(|k| [ground.min[k], ground.max[k]]) };
+        let mut survivors = self.spare.pop().unwrap_or_default();
+        kernel::select(simd, job, obstacles, scratch, &mut survivors);
+        self.grown.insert(key, &survivors, if clearances.is_empty() { Fate::Stands } else { Fate::Open });
+        self.spare.push(survivors);
+    }
+
+    /// Starts on the fates of some plants of a block. They count as dropped until they are settled.
+    fn ask(&mut self, key: BlockKey, asked: &[u32]) -> Waiting<'a> {
+        let Rules { placement, ground, clearances, .. } = self.varieties[key.neighbour].rules();
+        let (block, plants) = self.grown.get_mut(key);
+        let mut survivors = self.spare.pop().unwrap_or_default();
+        survivors.start(placement, &ground.frame);
+        survivors.add_block(*block, asked.iter().map(|&index| (plants[index as usize].at, index)));
+        asked.iter().for_each(|&index| plants[index as usize].fate = Fate::Dropped);
+        Waiting { key, survivors, search: Search::new(clearances) }
+    }
+
+    fn settle(&mut self, Waiting { key, survivors, .. }: Waiting<'_>) {
+        let (_, plants) = self.grown.get_mut(key);
+        survivors.candidates().for_each(|(_, index)| plants[index as usize].fate = Fate::Stands);
+        self.spare.push(survivors);
+    }
+}
+
+impl std::fmt::Debug for Neighbours<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Neighbours").field("varieties", &self.varieties.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,213 @@
+//! Finds the neighbours' plants that some survivors stand too near to.
+//!
+//! It halves a neighbour's ground again and again, the nearer half first. It leaves a piece alone if that is barren, or if
+//! no survivor is left within reach of it.
+
+use super::grown::{BlockKey, Fate, Grown};
+use super::{Clearance, Neighbour, Rules};
+use crate::axes::both;
+use crate::exclusion::SLACK;
+use crate::kernel::{CIRCLES_AT_ONCE, Survivors};
+use crate::lattice::area_of;
+use crate::{Circle, Simd};
+
+/// A piece is tested for barren ground only if it has at least so many blocks.
+const LEAST_BLOCKS_TO_TEST: i64 = 16;
+
+/// A range of a neighbour's blocks in x, and one in z.
+type Piece = [[i64; 2]; 2];
+
+/// What a search cannot go on without.
+pub(super) enum Need {
+    Block(BlockKey),
+    /// Those of some plants of a grown block, by their places in it.
+    Fates(BlockKey, Vec<u32>),
+}
+
+pub(super) struct Search<'a> {
+    /// Those that have not been started.
+    clearances: std::slice::Iter<'a, Clearance>,
+    /// What is left of the clearance at hand, the nearest piece last.
+    pieces: Vec<(&'a Clearance, Piece)>,
+    /// The block whose plants come next, once they have been grown or their fates are known.
+    at_hand: Option<(&'a Clearance, BlockKey)>,
+    has_fates: bool,
+    /// Found, and not yet applied.
+    circles: Vec<Circle>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(clearances: &'a [Clearance]) -> Self {
+        Self {
+            clearances: clearances.iter(),
+            pieces: Vec::new(),
+            at_hand: None,
+            has_fates: false,
+            circles: Vec::new(),
+        }
+    }
+
+    /// Drops survivors until it has a need, or until it is done.
+    pub(super) fn advance(
+        &mut self,
+        simd: Simd,
+        neighbours: &[Neighbour<'_>],
+        grown: &Grown,
+        survivors: &mut Survivors,
+    ) -> Option<Need> {
+        survivors.locate();
+        while survivors.len() > 0 {
+            if let Some((clearance, key)) = self.at_hand {
+                let rules = neighbours[key.neighbour].rules();
+                if let Some(need) = self.take_block(simd, rules, (key, clearance.radius), grown, survivors) {
+                    return Some(need);
+                }
+                self.at_hand = None;
+            } else if let Some((clearance, piece)) = self.pieces.pop() {
+                let rules = neighbours[clearance.neighbour].rules();
+                if distance(simd, rules, piece, clearance, survivors).is_none() {
+                    continue;
+                }
+                if blocks_in(piece) > 1 {
+                    self.split(simd, rules, piece, clearance, survivors);
+                } else {
+                    let key = BlockKey { neighbour: clearance.neighbour, at: both(|k| piece[k][0]) };
+                    self.at_hand = Some((clearance, key));
+                }
+            } else if let Some(clearance) = self.clearances.next() {
+                self.start(simd, clearance, &neighbours[clearance.neighbour], survivors);
+            } else {
+                break;
+            }
+        }
+        survivors.keep_out_of(simd, &self.circles);
+        None
+    }
+
+    /// Adds the circles around a block's plants, unless it has a need first.
+    fn take_block(
+        &mut self,
+        simd: Simd,
+        rules: &Rules<'_>,
+        (key, radius): (BlockKey, f64),
+        grown: &Grown,
+        survivors: &mut Survivors,
+    ) -> Option<Need> {
+        let Some((block, plants)) = grown.get(key) else { return Some(Need::Block(key)) };
+        let axes = rules.placement.lattice.axes(&rules.ground.frame);
+        let with_fate = |fate| {
+            let chosen = (0..).zip(plants).filter(move |(_, plant)| plant.fate == fate);
+            chosen.map(|(index, plant)| (index, Circle { center: block.in_world(&axes, plant.at), radius }))
+        };
+        if !std::mem::take(&mut self.has_fates) {
+            let (indices, circles): (Vec<u32>, Vec<Circle>) = with_fate(Fate::Open).unzip();
+            let are_hit = survivors.stand_in(simd, &circles);
+            let asked: Vec<u32> =
+                indices.into_iter().zip(are_hit).filter_map(|(index, hit)| hit.then_some(index)).collect();
+            if !asked.is_empty() {
+                self.has_fates = true;
+                return Some(Need::Fates(key, asked));
+            }
+        }
+        self.add(simd, with_fate(Fate::Stands).map(|(_, circle)| circle), survivors);
+        None
+    }
+
+    fn start(
+        &mut self,
+        simd: Simd,
+        clearance: &'a Clearance,
+        neighbour: &Neighbour<'_>,
+        survivors: &mut Survivors,
+    ) {
+        let Some([min, max]) = survivors.area().filter(|_| clearance.radius >= 0.0) else { return };
+        let reach = reach(clearance);
+        let [min, max] = [both(|k| min[k] - reach), both(|k| max[k] + reach)];
+        match neighbour {
+            Neighbour::Listed(points) => {
+                let rows = points[points.partition_point(|point| point[1] < min[1])..].iter().copied();
+                let near =
+                    rows.take_while(|[_, z]| *z <= max[1]).filter(|[x, _]| (min[0]..=max[0]).contains(x));
+                self.add(simd, near.map(|center| Circle { center, radius: clearance.radius }), survivors);
+            }
+            Neighbour::Grown(rules) => {
+                let Rules { placement, ground, .. } = &**rules;
+                let near = placement.lattice.blocks_under(&ground.frame, [min, max]);
+                let axes = placement.lattice.axes(&ground.frame);
+                let piece = both(|k| {
+                    let on_ground = axes[k].blocks_over([ground.min[k].into(), ground.max[k].into()]);
+                    [near[k][0].max(on_ground[0]), near[k][1].min(on_ground[1])]
+                });
+                if piece.iter().all(|[first, end]| first < end) {
+                    self.pieces.push((clearance, piece));
+                }
+            }
+        }
+    }
+
+    fn split(
+        &mut self,
+        simd: Simd,
+        rules: &Rules<'_>,
+        piece: Piece,
+        clearance: &'a Clearance,
+        survivors: &mut Survivors,
+    ) {
+        if is_barren(rules, piece) {
+            return;
+        }
+        let longer = usize::from(piece[1][1] - piece[1][0] > piece[0][1] - piece[0][0]);
+        let middle = piece[longer][0].midpoint(piece[longer][1]);
+        let mut halves = [piece; 2];
+        halves[0][longer][1] = middle;
+        halves[1][longer][0] = middle;
+        let distances = both(|half| distance(simd, rules, halves[half], clearance, survivors));
+        let farther_first = if distances[0] > distances[1] { [0, 1] } else { [1, 0] };
+        let near = farther_first.into_iter().filter(|&half| distances[half].is_some());
+        self.pieces.extend(near.map(|half| (clearance, halves[half])));
+    }
+
+    fn add(&mut self, simd: Simd, circles: impl Iterator<Item = Circle>, survivors: &mut Survivors) {
+        for circle in circles {
+            self.circles.push(circle);
+            if self.circles.len() == CIRCLES_AT_ONCE {
+                survivors.keep_out_of(simd, &self.circles);
+                self.circles.clear();
+            }
+        }
+    }
+}
+
+/// The radius, with room for the rounding of both plants' positions.
+fn reach(clearance: &Clearance) -> f64 {
+    clearance.radius + 2.0 * SLACK
+}
+
+fn blocks_in(piece: Piece) -> i64 {
+    (piece[0][1] - piece[0][0]) * (piece[1][1] - piece[1][0])
+}
+
+fn area(rules: &Rules<'_>, piece: Piece) -> [[f64; 2]; 2] {
+    area_of(&rules.placement.lattice.axes(&rules.ground.frame), piece)
+}
+
+/// How far the nearest survivor is from a piece, if it is within reach.
+fn distance(
+    simd: Simd,
+    rules: &Rules<'_>,
+    piece: Piece,
+    clearance: &Clearance,
+    survivors: &mut Survivors,
+) -> Option<f64> {
+    survivors.distance_to(simd, area(rules, piece), reach(clearance))
+}
+
+/// False also where finding out would cost more than growing the piece: where it has more samples than candidates.
+fn is_barren(rules: &Rules<'_>, piece: Piece) -> bool {
+    let Rules { placement, ground, obstacles, .. } = rules;
+    let samples = ground.frame.spacing.map(|spacing| f64::from(ground.detail) / spacing);
+    let is_dense = placement.settings.points_per_square_metre() >= samples[0] * samples[1];
+    is_dense
+        && blocks_in(piece) >= LEAST_BLOCKS_TO_TEST
+        && !placement.may_grow(ground, area(rules, piece), obstacles)
+}
