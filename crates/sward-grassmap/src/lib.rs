@@ -2,7 +2,8 @@
 //!
 //! A [`Mask`] says how much of one grass type grows at each sample, from the terrain's painted layers. A
 //! [`GrassMap`] holds a rectangle's heights, masks and holes, ready to scatter plants on. [`cpu::draw`]
-//! makes one directly. With the `gpu` feature, `gpu::Drawer` renders many into atlases and reads them back
+//! makes one directly, and a [`cpu::Probe`] works the same values out at single places, for sparse plants. With
+//! the `gpu` feature, `gpu::Drawer` renders many into atlases and reads them back
 //! without waiting. The arithmetic is integer on both sides, so they give the same bytes.
 //!
 //! ```
@@ -35,7 +36,6 @@ mod holes;
 mod map;
 mod mask;
 mod noise;
-mod scratch;
 mod window;
 
 pub use error::{DrawError, MaskError};

@@ -2,7 +2,7 @@ use std::fmt;
 
 use sward_terrain::Rect;
 
-use crate::scratch::Scratch;
+use crate::cpu::Scratch;
 
 /// The heights, masks and holes of a rectangle. Slices are row-major, unpadded. Drawing into one again
 /// reuses its memory.

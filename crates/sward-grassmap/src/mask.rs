@@ -48,8 +48,15 @@ pub struct Mask {
     pub(crate) noise: Option<NoiseField>,
 }
 
+impl std::hash::Hash for Mask {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        let Self { layout: _, start, terms, times, remap, noise } = self;
+        (start, terms, times, remap, noise).hash(state);
+    }
+}
+
 /// One layer's part in a mask's sum.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Term {
     pub layer: usize,
     /// In parts of [`UNIT`]. Negative for `minus`, and never zero.
@@ -127,7 +134,7 @@ fn factors(field: &'static str, list: &[(String, f32)], layout: &Layout) -> Resu
 }
 
 /// Stretches `low..=high` over `0..=FULL` with one 16-bit multiplication, exactly at both ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Remap {
     pub low: u16,
     pub high: u16,
@@ -154,7 +161,7 @@ impl Remap {
         Ok(((low, high) != (0, FULL)).then_some(Self { low, high, shift, gain }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, value: u16) -> u16 {
         let above = value.min(self.high).saturating_sub(self.low);
         high_product(above.wrapping_mul(1 << self.shift), self.gain) << 1

@@ -4,4 +4,5 @@ mod formula;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod noise;
+mod probe;
 mod random;

@@ -2,9 +2,16 @@
 
 use crate::noise::NoiseScratch;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub sums: Vec<i32>,
     pub values: Vec<u16>,
     pub noise: NoiseScratch,
+}
+
+/// A copy of a grass map has no use for it.
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }

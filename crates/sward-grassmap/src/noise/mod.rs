@@ -3,6 +3,12 @@
 //! That spline is close to a Gaussian, so the result has no preferred direction and shows no grid, yet it
 //! splits into a pass along x and a pass along z. `atlas.wgsl` repeats this arithmetic bit for bit.
 
+mod corners;
+mod rows;
+
+pub(crate) use corners::PLACES;
+pub(crate) use rows::NoiseScratch;
+
 use serde::{Deserialize, Serialize};
 use sward_terrain::Layout;
 
@@ -20,6 +26,8 @@ const MAX_SIZE: f32 = 1e6;
 const GOLDEN: u32 = 0x9e37_79b9;
 /// The greatest prime below [`GOLDEN`].
 const GOLDEN_PRIME: u32 = 0x9e37_79b1;
+/// The multipliers of [`scramble`].
+const MIXERS: [u32; 2] = [0x85eb_ca6b, 0xc2b2_ae35];
 
 /// Clumps and clearings that multiply a mask. They are anchored to the terrain's sample (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,13 +47,13 @@ impl Noise {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) struct NoiseField {
     pub strength: u16,
     pub octaves: Vec<Octave>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) struct Octave {
     pub key: u32,
     pub amplitude: u32,
@@ -87,22 +95,28 @@ impl NoiseField {
         Ok(Self { strength: (strength * 65535.0).round() as u16, octaves: octaves.collect() })
     }
 
-    /// Multiplies rows of `width` working values, the first of which is the layer sample `[left, top]`.
-    pub fn apply(&self, values: &mut [u16], [left, top]: [i32; 2], width: usize, scratch: &mut NoiseScratch) {
-        let NoiseScratch { sums, octaves } = scratch;
-        // Whole vectors, so that no row ends in a scalar loop.
-        let padded = width.next_multiple_of(16);
-        for (octave, rows) in self.octaves.iter().zip(&mut *octaves) {
-            rows.start(octave, left, padded);
-        }
-        for (z, row) in (top..).zip(values.chunks_exact_mut(width)) {
-            sums.clear();
-            sums.resize(padded, 0);
-            for (octave, rows) in self.octaves.iter().zip(&mut *octaves) {
-                rows.add(octave, z, sums);
+    /// Multiplies working values by the noise, given the sum of the octaves at each. That has a deviation of about 2,400,
+    /// so a smoothstep over ±4,096 leaves clumps and clearings with flat middles and soft rims.
+    ///
+    /// Each product has a loop of its own, since the compiler widens a product of products to 32 bits.
+    #[inline(always)]
+    fn apply(&self, values: &mut [u16], sums: &mut [i16]) {
+        let steps: &mut [u16] = bytemuck::cast_slice_mut(&mut sums[..values.len()]);
+        let mut squares = [0; 256];
+        for (values, steps) in values.chunks_mut(squares.len()).zip(steps.chunks_mut(256)) {
+            for (t, square) in steps.iter_mut().zip(&mut squares) {
+                *t = ((*t as i16).saturating_add(4096).max(0) as u16).min(8191) << 3;
+                *square = high_product(*t, *t);
             }
-            for (value, &sum) in row.iter_mut().zip(&*sums) {
-                *value = scaled(*value, factor(sum, self.strength));
+            for (step, &square) in steps.iter_mut().zip(&squares) {
+                let half = (square >> 1).wrapping_mul(3).wrapping_sub(high_product(square, *step));
+                *step = half.saturating_add(half);
+            }
+            for step in steps.iter_mut() {
+                *step = !high_product(*step, self.strength);
+            }
+            for (value, &left) in values.iter_mut().zip(&*steps) {
+                *value = scaled(*value, left);
             }
         }
     }
@@ -116,97 +130,15 @@ pub(crate) struct Place {
 }
 
 impl Octave {
+    #[inline(always)]
     pub fn locate(&self, axis: usize, sample: i32) -> Place {
         let place = i64::from(sample) * i64::from(self.step[axis]) + i64::from(self.offset[axis]);
         Place { cell: (place >> FRACTION) as u32, fraction: place as u32 & ((1 << FRACTION) - 1) }
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct NoiseScratch {
-    sums: Vec<i16>,
-    octaves: [LatticeRows; OCTAVES.len()],
-}
-
-/// The last four rows of an octave's lattice, already smoothed along x.
-#[derive(Clone, Debug, Default)]
-struct LatticeRows {
-    first_cell: u32,
-    /// One for each sample.
-    taps: Vec<Taps>,
-    values: Vec<i16>,
-    /// Lattice row `z` is kept in slot `z % 4`.
-    slots: [Slot; 4],
-}
-
-/// The four cells that one sample is smoothed from.
-#[derive(Clone, Debug)]
-struct Taps {
-    /// The first of them, counted from the row's first cell.
-    cell: u32,
-    weights: [i16; 4],
-}
-
-#[derive(Clone, Debug, Default)]
-struct Slot {
-    /// The lattice row that it holds, if any.
-    row: Option<u32>,
-    smoothed: Vec<i16>,
-}
-
-impl LatticeRows {
-    fn start(&mut self, octave: &Octave, first: i32, width: usize) {
-        self.first_cell = octave.locate(0, first).cell;
-        self.taps.clear();
-        self.taps.extend((first..).take(width).map(|x| {
-            let Place { cell, fraction } = octave.locate(0, x);
-            Taps {
-                cell: cell.wrapping_sub(self.first_cell),
-                weights: spline(fraction).map(|weight| weight as i16),
-            }
-        }));
-        self.values.resize(self.taps.last().map_or(0, |taps| taps.cell as usize + 4), 0);
-        for slot in &mut self.slots {
-            slot.row = None;
-        }
-    }
-
-    fn add(&mut self, octave: &Octave, z: i32, sums: &mut [i16]) {
-        let Place { cell, fraction } = octave.locate(1, z);
-        let mut weights = [0; 4];
-        for (tap, weight) in (0..).zip(spline(fraction)) {
-            let row = cell.wrapping_add(tap);
-            self.smooth(octave, row);
-            weights[row as usize % 4] = ((weight * octave.amplitude) >> 8) as i16;
-        }
-        let rows = self.slots.each_ref().map(|slot| &slot.smoothed[..sums.len()]);
-        for (x, sum) in sums.iter_mut().enumerate() {
-            let term =
-                |slot: usize| (i32::from(rows[slot][x]).wrapping_mul(i32::from(weights[slot])) >> 16) as i16;
-            *sum =
-                sum.wrapping_add(term(0)).wrapping_add(term(1)).wrapping_add(term(2)).wrapping_add(term(3));
-        }
-    }
-
-    fn smooth(&mut self, octave: &Octave, row: u32) {
-        let Slot { row: held, smoothed } = &mut self.slots[row as usize % 4];
-        if held.replace(row) == Some(row) {
-            return;
-        }
-        let row_key = scramble(octave.key ^ row);
-        for (x, value) in self.values.iter_mut().enumerate() {
-            let column = self.first_cell.wrapping_add(x as u32);
-            *value = (scramble(row_key ^ column.wrapping_mul(GOLDEN_PRIME)) >> 16) as i16;
-        }
-        smoothed.clear();
-        smoothed.extend(self.taps.iter().map(|Taps { cell, weights }| {
-            let values = self.values[*cell as usize..][..4].iter().zip(weights);
-            (values.map(|(&value, &weight)| i32::from(value) * i32::from(weight)).sum::<i32>() >> 14) as i16
-        }));
-    }
-}
-
 /// The cubic B-spline's four weights, which add up to 2¹⁴.
+#[inline(always)]
 fn spline(fraction: u32) -> [u32; 4] {
     let t = fraction >> (FRACTION - 10);
     let rest = 1024 - t;
@@ -216,20 +148,10 @@ fn spline(fraction: u32) -> [u32; 4] {
     [first, second, (1 << 14) - first - second - last, last]
 }
 
-/// What is left of the mask, out of 65,535. The sum's deviation is about 2,400, so a smoothstep over
-/// ±4,096 leaves clumps and clearings with flat middles and soft rims.
-#[inline]
-fn factor(sum: i16, strength: u16) -> u16 {
-    let t = (sum.clamp(-4096, 4095).wrapping_add(4096) as u16) << 3;
-    let square = high_product(t, t);
-    let half = (square >> 1).wrapping_mul(3).wrapping_sub(high_product(square, t));
-    !high_product(half.saturating_add(half), strength)
-}
-
 /// `fmix32`, the finaliser of Austin Appleby's MurmurHash3.
-#[inline]
+#[inline(always)]
 fn scramble(mut bits: u32) -> u32 {
-    bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
-    bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+    bits = (bits ^ bits >> 16).wrapping_mul(MIXERS[0]);
+    bits = (bits ^ bits >> 13).wrapping_mul(MIXERS[1]);
     bits ^ bits >> 16
 }
