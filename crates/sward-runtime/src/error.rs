@@ -28,6 +28,9 @@ impl FloraError {
     }
 }
 
+pub(crate) const LATTICE_END: &str = "a lattice ends 2,147 million cells from sample (0, 0): use a `first_sample` \
+    nearer to 0, or fewer plants to the square metre";
+
 /// Why a world or a runtime refused a call, or could not build a batch.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -49,6 +52,9 @@ pub enum Error {
     /// The call would cover all of an endless terrain, or more of a terrain than can be walked.
     #[error("{0} covers too much of the terrain: give it a smaller area")]
     TooLarge(&'static str),
+    /// A bake covers ground that this variety's lattice does not reach.
+    #[error("the ground reaches past the lattice of {0:?}, and {LATTICE_END}; or bake a smaller region")]
+    BeyondLattice(String),
     /// The terrain source has not loaded this tile yet. The call can be made again.
     #[error("tile {0:?} is still loading")]
     TilePending([i32; 2]),

@@ -49,7 +49,7 @@ impl Flora {
 
     /// Gives the first reason why this could not grow on a terrain of this layout.
     pub fn check(&self, layout: &Layout) -> Result<(), FloraError> {
-        crate::recipe::cook(self, layout, false).map(drop)
+        crate::recipe::cook(self, layout, Some(crate::Rect::EMPTY)).map(drop)
     }
 }
 

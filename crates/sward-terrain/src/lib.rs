@@ -50,4 +50,4 @@ pub use rect::Rect;
 pub use source::{TerrainSource, TileState};
 pub use surface::Surface;
 pub use terrain::Terrain;
-pub use tile::Tile;
+pub use tile::{Tile, TileVersion};

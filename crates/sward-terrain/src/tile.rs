@@ -1,5 +1,5 @@
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::error::check_length;
 use crate::{Change, Layout, Rect, TerrainError};
@@ -24,6 +24,19 @@ use crate::{Change, Layout, Rect, TerrainError};
 /// ```
 #[derive(Clone)]
 pub struct Tile(Arc<Textures>);
+
+/// Recognises a tile and its clones until they are edited. It holds none of their textures.
+#[derive(Clone, Debug)]
+pub struct TileVersion(Weak<Textures>);
+
+impl TileVersion {
+    /// Whether the tile is the one that this was taken from, or a clone of that, with no edit since.
+    #[inline]
+    pub fn is_of(&self, tile: &Tile) -> bool {
+        // An edit moves the textures' list to a new address, and the weak pointer keeps the old one from being used again.
+        std::ptr::eq(self.0.as_ptr(), Arc::as_ptr(&tile.0))
+    }
+}
 
 #[derive(Clone)]
 struct Textures {
@@ -141,6 +154,11 @@ impl Tile {
     /// Whether one is a clone of the other with no edit since, which makes them equal without a look.
     pub fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// A token under which to keep what has been worked out from it.
+    pub fn version(&self) -> TileVersion {
+        TileVersion(Arc::downgrade(&self.0))
     }
 
     pub(crate) fn heights_mut(&mut self) -> &mut [u16] {

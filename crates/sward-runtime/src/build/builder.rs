@@ -1,7 +1,10 @@
 //! Runs jobs in reused memory, and turns their panics into errors.
 
+use super::avoided::Avoided;
+use super::grounds::{mask_to_draw, sharing_key, worth_drawing};
 use super::grow::{Grower, Scratch, StageTimes};
 use super::pool::Pool;
+use super::recent_maps::RecentMaps;
 use super::{Job, lock};
 use crate::{Batch, BatchId, Error, Simd};
 use std::any::Any;
@@ -29,6 +32,7 @@ impl Built {
 pub(crate) struct Builder {
     simd: Simd,
     pub(crate) pool: Arc<Pool>,
+    pub(super) maps: RecentMaps,
     /// As many as tasks have ever run at once.
     spare: Mutex<Vec<Scratch>>,
 }
@@ -36,12 +40,12 @@ pub(crate) struct Builder {
 impl Builder {
     /// For batches that are kept, and so should waste little memory.
     pub(crate) fn for_keeping(simd: Simd) -> Self {
-        Self { simd, pool: Pool::new(3), spare: Mutex::default() }
+        Self { simd, pool: Pool::new(3), maps: RecentMaps::new(4 << 20), spare: Mutex::default() }
     }
 
     /// For batches that are read once and dropped.
     pub(crate) fn for_streaming(simd: Simd) -> Self {
-        Self { simd, pool: Pool::new(0), spare: Mutex::default() }
+        Self { simd, pool: Pool::new(0), maps: RecentMaps::new(0), spare: Mutex::default() }
     }
 
     /// Builds a job's batches. A panic fails only the order that it came from.
@@ -49,9 +53,22 @@ impl Builder {
         profiling::scope!("sward build");
         let spare = lock(&self.spare).pop();
         let mut scratch = spare.unwrap_or_else(|| Scratch::new(self.simd));
-        let mut grower = Grower::new(job, &mut scratch, &self.pool);
-        let mut build = |order| catch_unwind(AssertUnwindSafe(|| grower.batch(order))).map_err(panicked);
-        let outcomes: Vec<_> = job.orders.iter().map(|order| (order.id, build(order))).collect();
+        let (avoided, layout) = (Avoided::new(job), job.terrain.layout());
+        let mut grower = Grower::new(job, &avoided, &mut scratch, self);
+        let mut outcomes: Vec<_> = job.orders.iter().map(|order| (order.id, Ok(None))).collect();
+
+        // The orders that share a grass map are built in a row, so one map's memory serves the whole job.
+        let mut turns: Vec<_> = job.orders.iter().map(|order| sharing_key(order, layout)).zip(0..).collect();
+        turns.sort_unstable();
+        let mask = |index: usize| mask_to_draw(&job.orders[index]);
+        for group in turns.chunk_by(|a, b| a.0 == b.0 && mask(a.1) == mask(b.1)) {
+            let orders = group.iter().map(|&(_, index)| &job.orders[index]);
+            grower.plan_map(group[0].0.and_then(|_| worth_drawing(orders, layout)));
+            for &(_, index) in group {
+                let batch = catch_unwind(AssertUnwindSafe(|| grower.batch(&job.orders[index])));
+                outcomes[index].1 = batch.map_err(panicked);
+            }
+        }
         let times = grower.times;
         if outcomes.iter().all(|(_, outcome)| outcome.is_ok()) {
             lock(&self.spare).push(scratch);

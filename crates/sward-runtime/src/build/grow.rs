@@ -1,17 +1,16 @@
 //! The work of one task: grass maps, scatter and trees.
 
-use super::grass_maps::{GrassMaps, ground};
-use super::inputs::Inputs;
+use super::avoided::{Avoided, clearances};
+use super::grounds::{Probe, drawn, find_or_draw};
 use super::placed::Placed;
-use super::pool::Pool;
-use super::{Buffers, Job, Order};
+use super::{Buffers, Builder, Job, Order};
 use crate::batch::Plants;
-use crate::recipe::{Lattice, SLACK, Source, frame};
-use crate::{Batch, Bounds, Region, Simd};
+use crate::recipe::{Lattice, SLACK, Source};
+use crate::{Batch, Bounds, Rect, Region, Simd};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use sward_grassmap::GrassMap;
-use sward_scatter::{Circle, Leaves, Scatterer};
+use sward_scatter::{Leaves, Neighbours, Scatterer};
 
 /// The time that a task spent in each stage.
 #[derive(Clone, Copy, Default)]
@@ -41,8 +40,7 @@ impl Stopwatch {
 #[derive(Default)]
 pub(super) struct Scratch {
     scatterer: Scatterer,
-    maps: Vec<GrassMap>,
-    circles: Vec<Circle>,
+    map: GrassMap,
     placed: Placed,
 }
 
@@ -52,34 +50,51 @@ impl Scratch {
     }
 }
 
+/// What the next orders read their ground from.
+enum Map {
+    /// They probe the terrain.
+    None,
+    Planned(Rect),
+    /// It is in the scratch memory.
+    Drawn,
+    Recent(Arc<GrassMap>),
+}
+
 /// A job that is being built.
 pub(super) struct Grower<'a> {
     job: &'a Job,
-    pool: &'a Arc<Pool>,
-    scatterer: &'a mut Scatterer,
-    maps: GrassMaps<'a>,
-    circles: &'a mut Vec<Circle>,
-    placed: &'a mut Placed,
-    /// Where the plants of the job's avoided varieties stand, as far as those have been grown.
-    avoided: Vec<Vec<[f64; 2]>>,
+    builder: &'a Builder,
+    scratch: &'a mut Scratch,
+    map: Map,
+    avoided: &'a Avoided<'a>,
+    /// Made for the first order that has plants to keep clear.
+    neighbours: Option<Neighbours<'a>>,
     watch: Stopwatch,
     pub(super) times: StageTimes,
 }
 
 impl<'a> Grower<'a> {
-    pub(super) fn new(job: &'a Job, scratch: &'a mut Scratch, pool: &'a Arc<Pool>) -> Self {
-        let Scratch { scatterer, maps, circles, placed } = scratch;
+    pub(super) fn new(
+        job: &'a Job,
+        avoided: &'a Avoided<'a>,
+        scratch: &'a mut Scratch,
+        builder: &'a Builder,
+    ) -> Self {
         Self {
             job,
-            pool,
-            scatterer,
-            maps: GrassMaps::new(job, maps),
-            circles,
-            placed,
-            avoided: Vec::new(),
+            builder,
+            scratch,
+            map: Map::None,
+            avoided,
+            neighbours: None,
             watch: Stopwatch(Instant::now()),
             times: StageTimes::default(),
         }
+    }
+
+    /// Has the next orders, which must have one mask, share a grass map of some quads. With none, they probe.
+    pub(super) fn plan_map(&mut self, quads: Option<Rect>) {
+        self.map = quads.map_or(Map::None, Map::Planned);
     }
 
     /// Builds one of the job's orders. `None` if nothing grows there.
@@ -101,86 +116,55 @@ impl<'a> Grower<'a> {
     }
 
     fn stand(&mut self, order: &Order) -> Option<(Buffers, Bounds)> {
-        let reach = self.placed.stand(order, &self.job.terrain);
+        let reach = self.scratch.placed.stand(order, &self.job.terrain);
         self.times.scatter += self.watch.lap();
-        let buffers = self.placed.sort(self.pool);
+        let buffers = self.scratch.placed.sort(&self.builder.pool);
         self.times.tree += self.watch.lap();
         Some((buffers?, reach))
     }
 
     fn scatter(&mut self, order: &Order, lattice: &Lattice) -> Option<(Buffers, Bounds)> {
-        if !order.inputs.growth.avoid.is_empty() {
-            self.grow_avoided();
+        let (terrain, Scratch { scatterer, map, .. }) = (&self.job.terrain, &mut *self.scratch);
+        if let Map::Planned(quads) = self.map {
+            let recent = find_or_draw(terrain, &lattice.mask, quads, &self.builder.maps, map);
+            self.map = recent.map_or(Map::Drawn, Map::Recent);
+            self.times.grass_map += self.watch.lap();
         }
-        self.gather_circles(&order.inputs);
-        self.times.scatter += self.watch.lap();
-
-        let ground = match &order.gpu_map {
-            Some((map, mask)) => ground(self.job.terrain.layout(), map, *mask),
-            None => self.maps.ground(&lattice.mask, order.quads),
+        let probe;
+        let ground = match (&order.gpu_map, &self.map) {
+            (Some((map, mask)), _) => drawn(terrain.layout(), map, *mask),
+            (None, Map::Drawn) => drawn(terrain.layout(), map, 0),
+            (None, Map::Recent(map)) => drawn(terrain.layout(), map, 0),
+            (None, _) => {
+                probe = Probe::new(terrain, &lattice.mask);
+                probe.ground(order.quads)
+            }
         };
-        self.times.grass_map += self.watch.lap();
 
         profiling::scope!("sward scatter");
         let planting = &order.recipe.planting;
         let placement =
             lattice.placement.clone().thinned(planting.density_scale).expect("the quality was checked");
-        let obstacles = order.inputs.obstacles(self.circles);
-        let selection = self.scatterer.select(&placement, &ground, &order.section, &obstacles);
+        // A map may be wider than the order, and the boxes of its tree must not depend on that.
+        let section = order.section.within(order.quads.min, order.quads.max);
+        let mut selection = scatterer.select(&placement, &ground, &section, &order.inputs.obstacles());
+        if !selection.is_empty() && planting.reads.depth() > 0 {
+            // They are taken out while in use, so that a panic leaves no half-made ones for the next order.
+            let mut neighbours = self.neighbours.take().unwrap_or_else(|| self.avoided.neighbours());
+            selection.keep_clear_of(&mut neighbours, &clearances(self.job, &planting.reads));
+            self.neighbours = Some(neighbours);
+        }
         if selection.is_empty() {
             self.times.scatter += self.watch.lap();
             return None;
         }
-        let mut buffers = self.pool.take(selection.len());
+        let mut buffers = self.builder.pool.take(selection.len());
         let leaves = selection.place(planting.mesh, &mut buffers.instances);
         self.times.scatter += self.watch.lap();
 
         build_tree(order, leaves, &mut buffers);
         self.times.tree += self.watch.lap();
         Some((buffers, leaves.reach()))
-    }
-
-    /// Avoided varieties are grown afresh for each job, so nothing depends on what else has been built.
-    fn grow_avoided(&mut self) {
-        profiling::scope!("sward avoid");
-        let job = self.job;
-        for inputs in &job.avoided[self.avoided.len()..] {
-            let points = match &inputs.growth.source {
-                Source::Lattice(lattice) => self.points(inputs, lattice),
-                Source::Placed => {
-                    inputs.standing(&job.terrain, [0.0; 3]).map(|(position, _)| position).collect()
-                }
-            };
-            self.avoided.push(points);
-        }
-    }
-
-    fn points(&mut self, inputs: &Inputs, lattice: &Lattice) -> Vec<[f64; 2]> {
-        let mut points = Vec::new();
-        let Some(quads) = self.job.quads_of_avoided(inputs) else { return points };
-        self.gather_circles(inputs);
-        self.times.scatter += self.watch.lap();
-        let ground = self.maps.ground(&lattice.mask, quads);
-        self.times.grass_map += self.watch.lap();
-        let obstacles = inputs.obstacles(self.circles);
-        let sections = inputs.growth.sections(&frame(self.job.terrain.layout()), quads);
-        for (_, section) in sections.touching(inputs.region.corners()) {
-            points.extend(self.scatterer.select(&lattice.placement, &ground, &section, &obstacles).points());
-        }
-        points
-    }
-
-    /// Finds the circles that one variety keeps out of.
-    fn gather_circles(&mut self, inputs: &Inputs) {
-        self.circles.clear();
-        for avoid in &inputs.growth.avoid {
-            let near = inputs.region.grown(avoid.radius + 2.0 * SLACK);
-            let grown = self.job.avoided.iter().zip(&self.avoided);
-            let points =
-                grown.filter(|(other, _)| *other.growth.name == avoid.variety).flat_map(|(_, points)| points);
-            let circles = points.map(|&center| Circle { center, radius: avoid.radius });
-            self.circles.extend(circles.filter(|circle| near.contains(circle.center)));
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::recipe::{Growth, SLACK, Source, frame};
 use crate::{Exclusion, Instance, Region, Terrain, TerrainSource, World};
 use std::sync::Arc;
-use sward_scatter::{CellSet, Circle, Obstacles};
+use sward_scatter::{CellSet, Obstacles};
 
 pub(super) struct Inputs {
     pub(super) growth: Arc<Growth>,
@@ -37,8 +37,8 @@ impl Inputs {
         !self.growth.source.is_grown() && self.placed.is_empty()
     }
 
-    pub(super) fn obstacles<'a>(&'a self, circles: &'a [Circle]) -> Obstacles<'a> {
-        let obstacles = Obstacles::default().with_exclusions(&self.exclusions).with_circles(circles);
+    pub(super) fn obstacles(&self) -> Obstacles<'_> {
+        let obstacles = Obstacles::default().with_exclusions(&self.exclusions);
         self.removed.as_deref().map_or(obstacles, |removed| obstacles.with_removed(removed))
     }
 

@@ -1,8 +1,8 @@
 //! A snapshot of all that the batches of one piece of ground depend on, which any thread can build from.
 
 use super::inputs::Inputs;
-use crate::recipe::{Growth, Recipe, SLACK, Source, quads_of};
-use crate::{BatchId, Instance, Rect, Region, Terrain, TerrainSource, World};
+use crate::recipe::{Reads, Recipe, SLACK, Source, quads_of};
+use crate::{BatchId, Instance, Layout, Rect, Region, Terrain, TerrainSource, World};
 use std::sync::Arc;
 use sward_grassmap::GrassMap;
 use sward_scatter::Section;
@@ -47,8 +47,15 @@ impl Order {
     }
 
     /// How many candidates it tries, which is a measure of its work.
-    pub(crate) fn candidates(&self) -> f64 {
+    fn candidates(&self) -> f64 {
         self.inputs.region.area() * self.inputs.growth.density()
+    }
+
+    /// At how many candidates it reads the mask.
+    pub(super) fn probes(&self, layout: &Layout) -> f64 {
+        let density =
+            self.inputs.growth.lattice().map_or(0.0, |it| it.placement.candidates_per_square_metre());
+        Region::of_quads(layout, self.quads).area() * density * f64::from(self.recipe.planting.density_scale)
     }
 
     /// Narrows it to the ground that exists. `None` if it is plain, with no work, that there are no plants.
@@ -75,34 +82,44 @@ impl Order {
 pub(crate) struct Job {
     pub(crate) terrain: Terrain,
     pub(crate) orders: Vec<Order>,
-    /// Each after those that it avoids in turn.
-    pub(super) avoided: Vec<Inputs>,
+    /// By [rank](Reads::rank).
+    pub(super) avoided: Vec<(Reads, Inputs)>,
 }
 
 impl Job {
-    /// A job takes no more orders once they have so many candidates, so that a task stays near a millisecond.
-    pub(crate) const MOST_CANDIDATES: f64 = 100_000.0;
-
     /// `terrain` must hold the tiles that the orders read.
     pub(crate) fn new(world: &World<impl TerrainSource>, terrain: Terrain, orders: Vec<Order>) -> Self {
-        let mut regions: Vec<(&Arc<Growth>, Region)> = Vec::new();
-        for order in &orders {
-            // Each order's list is complete and sorted, so appending what is new keeps the whole sorted.
-            for read in order.recipe.planting.reads.avoided() {
-                let needed = order.inputs.region.grown(read.margin);
-                match regions.iter_mut().find(|(growth, _)| growth.name == read.growth.name) {
-                    Some((_, region)) => *region = region.union(needed),
-                    None => regions.push((&read.growth, needed)),
-                }
-            }
-        }
+        let roots = orders.iter().map(|order| (&order.recipe.planting.reads, order.inputs.region));
+        let avoided = Reads::avoided_by(roots).into_iter();
         let avoided =
-            regions.into_iter().map(|(growth, region)| Inputs::new(world, growth, region)).collect();
+            avoided.map(|(reads, region)| (reads.clone(), Inputs::new(world, reads.own(), region))).collect();
         Self { terrain, orders, avoided }
     }
+}
 
-    /// The quads on which an avoided variety is grown, if there is ground.
-    pub(super) fn quads_of_avoided(&self, inputs: &Inputs) -> Option<Rect> {
-        self.terrain.extent()?.intersection(inputs.region.quads(self.terrain.layout()))
+/// The work in a job that is being put together, counted in candidates.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Load {
+    candidates: f64,
+    /// What growing the avoided varieties is expected to take.
+    chain: f64,
+}
+
+impl Load {
+    /// So many keep a task near a millisecond.
+    const MOST: f64 = 100_000.0;
+    /// An order with no candidates takes about as long as one with so many.
+    const OVERHEAD: f64 = 200.0;
+
+    /// The load with one more order, or `None` if that is too much. A first order always fits.
+    ///
+    /// An order at the end of a long chain of `avoid` rules has the whole chain grown. A job then takes half as much work
+    /// again, or the chain would be grown anew for every few of its varieties.
+    pub(crate) fn with(self, order: &Order) -> Option<Self> {
+        let work = order.candidates() + Self::OVERHEAD;
+        let chain = self.chain.max(work * order.recipe.planting.reads.depth() as f64);
+        let candidates = self.candidates + work;
+        (self.candidates == 0.0 || candidates <= Self::MOST.max(chain / 2.0))
+            .then_some(Self { candidates, chain })
     }
 }

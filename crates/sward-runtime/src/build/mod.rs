@@ -1,16 +1,19 @@
 //! Building batches: the snapshot that a task works on, the work itself, and the memory that it reuses.
 
+mod avoided;
 mod builder;
-mod grass_maps;
+mod grounds;
 mod grow;
 mod inputs;
 mod job;
 mod placed;
 mod pool;
+mod recent_maps;
 mod tiles;
 
 pub(crate) use builder::{Builder, Built, Outcome};
-pub(crate) use job::{Job, Order};
+pub(crate) use grounds::Probe;
+pub(crate) use job::{Job, Load, Order};
 pub(crate) use pool::Buffers;
 pub(crate) use tiles::{Tiles, add_tile};
 

@@ -48,6 +48,8 @@ impl Pool {
     const MOST_BYTES: usize = 64 << 20;
     /// Keeps the search for a buffer short.
     const MOST_BUFFERS: usize = 1024;
+    /// A buffer for fewer is less than a page, and the allocator has one at hand sooner than the pool would.
+    const FEWEST_INSTANCES: usize = 128;
 
     pub(crate) fn new(precision: u32) -> Arc<Self> {
         let shelf = Shelf { spare: VecDeque::new(), bytes: 0, limit: Self::MOST_BYTES };
@@ -56,19 +58,29 @@ impl Pool {
 
     /// Empty buffers with room for so many instances.
     pub(crate) fn take(self: &Arc<Self>, instances: usize) -> Buffers {
+        if instances < Self::FEWEST_INSTANCES {
+            return Buffers {
+                instances: Vec::with_capacity(instances),
+                tree: Tree::default(),
+                home: Weak::new(),
+            };
+        }
         let capacity = instances.next_multiple_of((instances.next_power_of_two() >> self.precision).max(1));
+        let fits = instances..=capacity.max(instances + instances / 4);
         let mut shelf = lock(&self.shelf);
         // The newest is the likeliest to be in the cache.
-        let found = shelf.spare.iter().rposition(|spare| spare.instances.capacity() == capacity);
+        let found = shelf.spare.iter().rposition(|spare| fits.contains(&spare.instances.capacity()));
         let home = Arc::downgrade(self);
         if let Some(mut buffers) = found.and_then(|index| shelf.remove(index)) {
             buffers.instances.clear();
             buffers.home = home;
             return buffers;
         }
-        // Sizes that nobody asks for make way here, on a worker, so that a tick seldom has to free anything.
-        let crowded = shelf.bytes > shelf.limit / 2 || shelf.spare.len() > Self::MOST_BUFFERS / 2;
-        let oldest = if crowded { shelf.remove(0) } else { None };
+        // The oldest make way, so that the allocator can hand out their pages again. Doing it here, on a worker, means that
+        // a tick seldom has to free anything.
+        let enough = shelf.bytes.saturating_sub(capacity * size_of::<Instance>());
+        let oldest: Vec<_> =
+            std::iter::from_fn(|| (shelf.bytes > enough).then(|| shelf.remove(0))?).collect();
         drop(shelf);
         drop(oldest);
         Buffers { instances: Vec::with_capacity(capacity), tree: Tree::default(), home }

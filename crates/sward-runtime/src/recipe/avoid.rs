@@ -1,88 +1,122 @@
-//! Follows the `avoid` rules to find what must be regrown around each variety's batches.
+//! Checks the `avoid` rules, and links each variety to those that it avoids.
 
 use super::entry::Entry;
-use super::reads::Read;
 use super::{Growth, Reads, SLACK};
 use crate::{FloraError, Layout};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A task holds an avoided variety's plants and its grass map at once, so both have a limit.
-const MOST_POINTS: f64 = 2e7;
+/// The most candidates of another variety in the square that one plant depends on. A task may have to try them all.
+const MOST_CANDIDATES: f64 = 2e7;
+/// The most quads along that square's side. A task holds all of its tiles.
 const MOST_QUADS: f64 = 4096.0;
+
+/// One `avoid` rule.
+#[derive(Clone, Copy)]
+struct Link {
+    to: usize,
+    metres: f64,
+}
+
+/// How many metres the chains that end at a variety may still grow by, and the variety that sets that limit.
+#[derive(Clone, Copy)]
+struct Room {
+    metres: f64,
+    limited_by: usize,
+}
 
 pub(super) fn reads(
     entries: &[Entry<'_>],
     growths: &[Arc<Growth>],
     layout: &Layout,
 ) -> Result<Vec<Reads>, FloraError> {
-    let indices: BTreeMap<&str, usize> =
-        growths.iter().enumerate().map(|(index, growth)| (&*growth.name, index)).collect();
-    let edges = |entry: &Entry<'_>| -> Result<Vec<(usize, f64)>, FloraError> {
-        let edge = |avoid: &crate::Avoid| match indices.get(avoid.variety.as_str()) {
-            Some(&index) => Ok((index, avoid.radius + SLACK)),
-            None => Err(entry
-                .fault("avoid", format!("`avoid` names {:?}, but there is no such variety", avoid.variety))),
-        };
-        entry.variety.avoid.iter().map(edge).collect()
-    };
-    let edges: Vec<Vec<(usize, f64)>> = entries.iter().map(edges).collect::<Result<_, _>>()?;
-    let order = avoided_first(&edges).map_err(|cycle| {
+    let links = links(entries)?;
+    let order = avoided_first(&links).map_err(|cycle| {
         let names: Vec<String> = cycle.iter().map(|&index| format!("{:?}", growths[index].name)).collect();
         entries[cycle[0]].fault("avoid", format!("`avoid` goes round in a cycle: {}", names.join(" avoids ")))
     })?;
 
-    let of = |root: usize| -> Result<Reads, FloraError> {
-        // The longest path to each variety, since every radius on the way widens the ground that matters.
-        let mut margins: BTreeMap<usize, f64> = BTreeMap::from([(root, 0.0)]);
-        for from in order.iter().rev() {
-            let Some(&margin) = margins.get(from) else { continue };
-            for &(to, radius) in &edges[*from] {
-                let widest = margins.entry(to).or_default();
-                *widest = widest.max(margin + radius);
+    let mut rooms: Vec<Room> = (growths.iter().enumerate())
+        .map(|(index, growth)| Room { metres: farthest_reach(growth, layout), limited_by: index })
+        .collect();
+    let mut reads: Vec<Option<Reads>> = vec![None; growths.len()];
+    for index in order {
+        for link in &links[index] {
+            let room = Room { metres: rooms[link.to].metres - link.metres, ..rooms[link.to] };
+            if room.metres < 0.0 {
+                return Err(too_far(&entries[index], &growths[room.limited_by], -room.metres, layout));
+            }
+            if room.metres < rooms[index].metres {
+                rooms[index] = room;
             }
         }
-        let read =
-            |&index: &usize| Some(Read { growth: growths[index].clone(), margin: *margins.get(&index)? });
-        let avoided: Vec<Read> = order.iter().filter(|&&index| index != root).filter_map(read).collect();
-        avoided.iter().try_for_each(|read| check_cost(&entries[root], &growths[root], read, layout))?;
-        Ok(Reads::new(growths[root].clone(), avoided))
-    };
-    (0..growths.len()).map(of).collect()
+        let avoided = links[index].iter().filter_map(|link| reads[link.to].clone()).collect();
+        reads[index] = Some(Reads::new(growths[index].clone(), avoided));
+    }
+    Ok(reads.into_iter().flatten().collect())
 }
 
-fn check_cost(entry: &Entry<'_>, own: &Growth, read: &Read, layout: &Layout) -> Result<(), FloraError> {
-    let section = own.section_size(layout, layout.settings().component_quads);
-    let [x, z] = section.map(|side| side + 2.0 * read.margin);
-    let spacing = layout.settings().spacing;
-    if x * z * read.growth.density() <= MOST_POINTS && (x / spacing[0]).max(z / spacing[1]) <= MOST_QUADS {
-        return Ok(());
-    }
+fn links(entries: &[Entry<'_>]) -> Result<Vec<Vec<Link>>, FloraError> {
+    let indices: BTreeMap<&str, usize> =
+        entries.iter().enumerate().map(|(index, entry)| (&*entry.variety.name, index)).collect();
+    let links_of = |entry: &Entry<'_>| {
+        let link = |avoid: &crate::Avoid| match indices.get(avoid.variety.as_str()) {
+            Some(&to) => Ok(Link { to, metres: avoid.radius + SLACK }),
+            None => Err(entry
+                .fault("avoid", format!("`avoid` names {:?}, but there is no such variety", avoid.variety))),
+        };
+        entry.variety.avoid.iter().map(link).collect()
+    };
+    entries.iter().map(links_of).collect()
+}
+
+/// From how many metres away a plant may depend on a variety. The size of the components plays no part.
+fn farthest_reach(growth: &Growth, layout: &Layout) -> f64 {
+    let [x, z] = layout.settings().spacing;
+    (MOST_QUADS * x.min(z)).min((MOST_CANDIDATES / growth.density()).sqrt()) / 2.0
+}
+
+fn too_far(entry: &Entry<'_>, avoided: &Growth, excess: f64, layout: &Layout) -> FloraError {
+    let most = farthest_reach(avoided, layout);
     let problem = format!(
-        "`avoid` would regrow {:?} over {x:.0} × {z:.0} m for each batch, which is more than {MOST_POINTS} plants or \
-         {MOST_QUADS} quads a side; use a smaller radius, or let the denser variety avoid the sparser",
-        read.growth.name
+        "`avoid` makes each plant depend on {:?} up to {:.2} m away, and the limit is {most:.2} m: the square around a \
+         plant may have {MOST_CANDIDATES} candidates and {MOST_QUADS} quads a side; use a smaller radius, or let the \
+         denser variety avoid the sparser",
+        avoided.name,
+        most + excess
     );
-    Err(entry.fault("avoid", problem))
+    entry.fault("avoid", problem)
 }
 
 /// Every variety after all that it avoids, or else a cycle that ends where it began.
-fn avoided_first(edges: &[Vec<(usize, f64)>]) -> Result<Vec<usize>, Vec<usize>> {
-    let (mut order, mut done) = (Vec::new(), vec![false; edges.len()]);
-    for root in 0..edges.len() {
-        let mut path = vec![root];
-        while let Some(&at) = path.last().filter(|&&at| !done[at]) {
-            let Some(&(next, _)) = edges[at].iter().find(|(next, _)| !done[*next]) else {
-                done[at] = true;
-                order.extend(path.pop());
-                continue;
-            };
-            let seen = path.iter().position(|&earlier| earlier == next);
-            path.push(next);
-            if let Some(start) = seen {
-                return Err(path.split_off(start));
+fn avoided_first(links: &[Vec<Link>]) -> Result<Vec<usize>, Vec<usize>> {
+    #[derive(Clone, Copy)]
+    enum State {
+        New,
+        OnPath { at: usize },
+        Done,
+    }
+    let mut states = vec![State::New; links.len()];
+    let mut untried: Vec<_> = links.iter().map(|links| links.iter()).collect();
+    let (mut order, mut path) = (Vec::new(), Vec::<usize>::new());
+    let mut roots = 0..links.len();
+    loop {
+        let next = match path.last() {
+            Some(&last) => untried[last].next().map(|link| link.to),
+            None => roots.next(),
+        };
+        match next.map(|next| (next, states[next])) {
+            Some((next, State::New)) => {
+                states[next] = State::OnPath { at: path.len() };
+                path.push(next);
+            }
+            Some((next, State::OnPath { at })) => return Err([&path[at..], &[next]].concat()),
+            Some((_, State::Done)) => {}
+            None => {
+                let Some(last) = path.pop() else { return Ok(order) };
+                states[last] = State::Done;
+                order.push(last);
             }
         }
     }
-    Ok(order)
 }

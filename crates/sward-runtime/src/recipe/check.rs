@@ -1,16 +1,20 @@
 //! Checks a flora and makes its recipes.
 
 use super::entry::Entry;
-use super::{Growth, IdSpace, Lattice, Planting, Recipe, Source, avoid};
-use crate::error::require;
-use crate::{Collider, Error, Flora, FloraError, Layout, PlacementSettings, Sampler, Variety};
+use super::{Growth, IdSpace, Lattice, Planting, Recipe, SharedMask, Source, avoid};
+use crate::error::{LATTICE_END, require};
+use crate::{Collider, Error, Flora, FloraError, Layout, PlacementSettings, Rect, Region, Sampler, Variety};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use sward_grassmap::Mask;
 use sward_scatter::{Placement, SettingError};
 
-/// One recipe for each of [`Flora::varieties`].
-pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<Arc<Recipe>>, FloraError> {
+/// One recipe for each of [`Flora::varieties`]. `extent` is the terrain's, or `None` if it is endless.
+pub(crate) fn cook(
+    flora: &Flora,
+    layout: &Layout,
+    extent: Option<Rect>,
+) -> Result<Vec<Arc<Recipe>>, FloraError> {
     let masks = masks(flora, layout)?;
     let lists = flora.grass.iter().enumerate().map(|(i, grass)| (Some(i), &grass.varieties));
     let entries: Vec<Entry<'_>> = lists
@@ -25,7 +29,7 @@ pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<
             return Err(entry.fault("name", "another variety has this name; each needs its own"));
         }
         entry.variety.placement.check().map_err(|error| entry.setting(error))?;
-        check_variety(entry, endless).map_err(|error| match error {
+        check_variety(entry, extent.is_none()).map_err(|error| match error {
             Error::Invalid { field, .. } => entry.fault(field, error),
             _ => entry.fault("name", error),
         })?;
@@ -37,6 +41,12 @@ pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<
             growth(entry.variety, flora.seed, mask, share).map(Arc::new).map_err(|error| entry.setting(error))
         })
         .collect::<Result<_, _>>()?;
+    if let Some(extent) = extent.filter(|extent| !extent.is_empty()) {
+        entries
+            .iter()
+            .zip(&growths)
+            .try_for_each(|(entry, growth)| check_lattice(entry, growth, layout, extent))?;
+    }
     let reads = avoid::reads(&entries, &growths, layout)?;
     let recipes = entries.iter().zip(reads).map(|(&Entry { variety, .. }, reads)| {
         let [min, max] = variety.bounds;
@@ -48,7 +58,7 @@ pub(crate) fn cook(flora: &Flora, layout: &Layout, endless: bool) -> Result<Vec<
     Ok(recipes.collect())
 }
 
-fn masks(flora: &Flora, layout: &Layout) -> Result<Vec<Mask>, FloraError> {
+fn masks(flora: &Flora, layout: &Layout) -> Result<Vec<SharedMask>, FloraError> {
     let mut names = BTreeSet::new();
     (flora.grass.iter().enumerate())
         .map(|(index, grass)| {
@@ -62,6 +72,7 @@ fn masks(flora: &Flora, layout: &Layout) -> Result<Vec<Mask>, FloraError> {
                 return Err(fault("name", &"another grass type has this name; each needs its own"));
             }
             Mask::new(&grass.mask, layout, flora.seed, &grass.name)
+                .map(SharedMask::new)
                 .map_err(|error| fault(error.field(), &error))
         })
         .collect()
@@ -109,6 +120,24 @@ fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
     Ok(())
 }
 
+/// Refuses a lattice that misses the whole terrain.
+fn check_lattice(
+    entry: &Entry<'_>,
+    growth: &Growth,
+    layout: &Layout,
+    extent: Rect,
+) -> Result<(), FloraError> {
+    let ground = Region::of_quads(layout, extent);
+    if growth.lattice().is_none_or(|lattice| lattice.area(layout).shared(ground).is_some()) {
+        return Ok(());
+    }
+    let field = if entry.variety.placement.sampler == Sampler::Poisson { "min_distance" } else { "density" };
+    Err(entry.fault(
+        field,
+        format!("nothing can grow, since the terrain starts at sample {:?} and {LATTICE_END}", extent.min),
+    ))
+}
+
 /// Each variety's part of its lattice. Parts go in the order of the shares, and then of the names, so
 /// reordering varieties moves nothing, and renaming one matters only among equal shares.
 fn shares(entries: &[Entry<'_>]) -> Result<Vec<[f64; 2]>, FloraError> {
@@ -154,7 +183,12 @@ fn difference(a: &PlacementSettings, b: &PlacementSettings) -> Option<&'static s
     }
 }
 
-fn growth(variety: &Variety, seed: u64, mask: Option<Mask>, share: [f64; 2]) -> Result<Growth, SettingError> {
+fn growth(
+    variety: &Variety,
+    seed: u64,
+    mask: Option<SharedMask>,
+    share: [f64; 2],
+) -> Result<Growth, SettingError> {
     let (source, ids) = match mask {
         Some(mask) => {
             let lattice = Lattice {

@@ -1,9 +1,8 @@
 //! What decides where one variety's plants stand.
 
-use super::IdSpace;
-use crate::{Avoid, Layout, Rect, Surface};
+use super::{IdSpace, SharedMask};
+use crate::{Avoid, Layout, Rect, Region, Surface};
 use std::sync::Arc;
-use sward_grassmap::Mask;
 use sward_scatter::{Frame, Placement, Sections};
 
 /// All that decides where one variety's plants stand, besides the world around them.
@@ -45,12 +44,19 @@ impl Source {
 /// Candidates on a lattice, which a mask and the placement's rules thin out.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Lattice {
-    pub(crate) mask: Mask,
+    pub(crate) mask: SharedMask,
     pub(crate) placement: Placement,
     /// The candidates on a m².
     pub(crate) density: f64,
     /// The part of them that is this variety's.
     pub(crate) share: f64,
+}
+
+impl Lattice {
+    /// The part of the map that has cells.
+    pub(crate) fn area(&self, layout: &Layout) -> Region {
+        Region::of(self.placement.area(&frame(layout)))
+    }
 }
 
 impl Growth {

@@ -7,12 +7,14 @@ mod growth;
 mod ids;
 mod planting;
 mod reads;
+mod shared_mask;
 
 pub(crate) use check::cook;
 pub(crate) use growth::{Growth, Lattice, Source, frame};
 pub(crate) use ids::{IdKind, IdSpace};
 pub(crate) use planting::{Planting, quads_of};
 pub(crate) use reads::Reads;
+pub(crate) use shared_mask::SharedMask;
 
 use crate::{Layout, Quality, Variety};
 use std::sync::Arc;

@@ -6,18 +6,20 @@ use super::queue::{Head, Lane};
 use super::schedule::Schedule;
 use super::slot::{Slot, Stage, State};
 use super::tile_cache::tiles_under;
-use crate::build::{Job, Order, Outcome};
+use crate::build::{Job, Load, Order, Outcome};
 use crate::{Rect, Region, Terrain, TerrainSource, World};
 
 /// The most sections of one variety that are offered to a job. Only dense ones have more, and few of those fit.
 const MOST_COMPANIONS: usize = 4;
+/// The most varieties that are looked at for one job. They are those that stand nearest to the lead's in the list.
+const MOST_VARIETIES: usize = 128;
 
 /// A job in the making.
 struct Draft {
     terrain: Terrain,
     orders: Vec<Order>,
     keys: Vec<Key>,
-    candidates: f64,
+    load: Load,
 }
 
 impl Schedule {
@@ -97,7 +99,7 @@ impl Schedule {
             terrain,
             orders: Vec::with_capacity(most),
             keys: Vec::with_capacity(most),
-            candidates: 0.0,
+            load: Load::default(),
         };
         self.add_order(&mut draft, lead, order);
         if draft.orders.is_empty() {
@@ -105,7 +107,7 @@ impl Schedule {
         }
         for key in companions {
             let order = self.order(world, key);
-            let fits = draft.candidates + order.candidates() <= Job::MOST_CANDIDATES;
+            let fits = draft.load.with(&order).is_some();
             if fits && self.tiles.has(tiles_under(&self.layout, order.quads_read)) && !self.park_unbuilt(key)
             {
                 self.add_order(&mut draft, key, order);
@@ -142,7 +144,8 @@ impl Schedule {
             state.stage == Stage::Queued && (is_lead_put_off || !self.is_put_off(state, distance))
         };
         let mut keys = Vec::with_capacity(MOST_COMPANIONS * 8);
-        for tracked in self.varieties.iter().filter(|tracked| tracked.recipe.planting.span == span) {
+        let near_lead = self.varieties.around(lead.variety, MOST_VARIETIES);
+        for tracked in near_lead.iter().filter(|tracked| tracked.recipe.planting.span == span) {
             let is_ahead = builds_ahead && is_worth_building_ahead(tracked, distance, self.is_rushed);
             if distance > tracked.ranges.kept() && !is_ahead {
                 continue;
@@ -171,7 +174,7 @@ impl Schedule {
             return;
         }
         let Some(order) = order.on(&draft.terrain) else { return self.settle_unbuilt(key, Ok(None)) };
-        draft.candidates += order.candidates();
+        draft.load = draft.load.with(&order).unwrap_or(draft.load);
         draft.orders.push(order);
         draft.keys.push(key);
     }

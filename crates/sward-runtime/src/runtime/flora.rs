@@ -4,6 +4,7 @@ use super::schedule::Schedule;
 use super::tracked::{Tracked, Varieties};
 use crate::recipe::Recipe;
 use crate::{TerrainSource, World};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Schedule {
@@ -28,28 +29,30 @@ impl Schedule {
     }
 
     fn follow_recipes(&mut self, recipes: &[Arc<Recipe>]) {
-        let mut before = std::mem::take(&mut self.varieties).into_vec();
+        let named = |tracked: Tracked| (tracked.recipe.growth().name.clone(), tracked);
+        let mut before: BTreeMap<_, _> =
+            std::mem::take(&mut self.varieties).into_vec().into_iter().map(named).collect();
+        let mut gone = Vec::new();
         let mut after = Vec::new();
         for recipe in recipes {
             let recipe = Arc::new(recipe.tuned(self.tuning, &self.layout));
             let new = Tracked::new(self.last_number + 1, recipe, &self.layout);
-            let has_same_cells = |old: &Tracked| {
-                old.recipe.growth().name == new.recipe.growth().name && old.grid.cuts_like(&new.grid)
-            };
-            after.push(match before.iter().position(has_same_cells) {
-                Some(index) => self.with_recipe(before.swap_remove(index), new.recipe),
-                None => {
+            after.push(match before.remove(&new.recipe.growth().name) {
+                Some(old) if old.grid.cuts_like(&new.grid) => self.with_recipe(old, new.recipe),
+                old => {
+                    gone.extend(old);
                     self.last_number = new.number;
                     new
                 }
             });
         }
         self.varieties = Varieties::new(after);
-        if !before.is_empty() {
+        gone.extend(before.into_values());
+        if !gone.is_empty() {
             // Under a held slider nearer keys keep coming, so the far ones would never reach the head and be dropped.
             self.queue.retain(|key| self.varieties.numbered(key.variety).is_some());
         }
-        self.retired.add(before, &self.live);
+        self.retired.add(gone, &self.live);
         self.next_tile_trim = None;
     }
 

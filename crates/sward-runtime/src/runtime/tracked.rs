@@ -112,6 +112,13 @@ impl Varieties {
         self.position(number).map(|index| &mut self.0[index])
     }
 
+    /// Up to `count` in a row, with one of them near the middle.
+    pub(super) fn around(&self, number: u32, count: usize) -> &[Tracked] {
+        let first = self.position(number).unwrap_or(0).saturating_sub(count / 2);
+        let end = (first + count).min(self.0.len());
+        &self.0[end.saturating_sub(count)..end]
+    }
+
     fn position(&self, number: u32) -> Option<usize> {
         self.0.binary_search_by_key(&number, |tracked| tracked.number).ok()
     }

@@ -108,7 +108,7 @@ impl GpuQueue {
 /// The mask that the GPU can draw for an order. It draws single components, so a wide batch has none.
 fn mask_of(order: &Order) -> Option<&Mask> {
     let lattice = order.recipe.growth().lattice().filter(|_| order.recipe.planting.span == 1)?;
-    Some(&lattice.mask)
+    Some(&*lattice.mask)
 }
 
 fn index_in<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) -> usize {

@@ -80,7 +80,7 @@ pub struct World<S: TerrainSource = Terrain> {
 impl<S: TerrainSource> World<S> {
     /// Checks the flora against the terrain's layout.
     pub fn new(terrain: S, flora: Flora) -> Result<Self, FloraError> {
-        let recipes = cook(&flora, terrain.layout(), terrain.extent().is_none())?;
+        let recipes = cook(&flora, terrain.layout(), terrain.extent())?;
         Ok(Self {
             indices: indices(&recipes),
             cache: cache::Cache::new(&recipes, terrain.layout()),
@@ -151,7 +151,7 @@ impl<S: TerrainSource> World<S> {
     /// A variety that is renamed and keeps its lattice keeps its exclusions and removals.
     /// After an error the flora is as before.
     pub fn set_flora(&mut self, flora: Flora) -> Result<(), FloraError> {
-        let recipes = cook(&flora, &self.layout, self.terrain.extent().is_none())?;
+        let recipes = cook(&flora, &self.layout, self.terrain.extent())?;
         self.exclusions.follow_renames(&self.recipes, &recipes);
         if std::mem::replace(&mut self.journal.has_new_flora, true) {
             // The runtime will not see the flora in between, under which an exclusion may have changed its variety.

@@ -4,9 +4,9 @@ use crate::worlds::*;
 use glam::Vec3Swizzles;
 use sward_runtime::*;
 
-#[test]
-fn a_variety_loses_exactly_the_plants_near_those_that_it_avoids() {
-    let mut world = wood(14);
+/// Checks each variety that avoids others against a loop over all of their plants.
+#[track_caller]
+fn assert_keeps_clear(mut world: World) {
     let (all, flora) = (grown(&world), world.flora().clone());
     for variety in flora.varieties().filter(|variety| !variety.avoid.is_empty()) {
         let mut careless = flora.clone();
@@ -27,8 +27,98 @@ fn a_variety_loses_exactly_the_plants_near_those_that_it_avoids() {
             assert!(if kept { room > 0.0 } else { room < 0.002 }, "{} at {at} has {room} m", variety.name);
             lost += usize::from(!kept);
         }
-        assert!(lost > 0);
+        assert!(lost > 0, "{} loses nothing", variety.name);
     }
+}
+
+fn on_hills(
+    side: i32,
+    component_quads: u32,
+    varieties: impl IntoIterator<Item = Variety>,
+) -> Result<World, FloraError> {
+    let grass = varieties.into_iter().fold(GrassType::new("all").with_layer("lush"), GrassType::with_variety);
+    World::new(hills(Rect::new([0, 0], [side; 2]), component_quads), Flora::new(5).with_grass(grass))
+}
+
+/// Each variety avoids the one before it.
+fn chain(length: usize, density: f64, radius: f64) -> impl Iterator<Item = Variety> {
+    (0..length).map(move |i| {
+        let variety = Variety::new(format!("link {i}")).with_density(density);
+        if i == 0 { variety } else { variety.avoiding(format!("link {}", i - 1), radius) }
+    })
+}
+
+#[test]
+fn a_variety_loses_exactly_the_plants_near_those_that_it_avoids() {
+    assert_keeps_clear(wood(14));
+}
+
+#[test]
+fn sparse_rocks_keep_clear_of_dense_grass() {
+    let rock = Variety::new("rock").with_density(0.05).avoiding("grass", 0.1);
+    assert_keeps_clear(on_hills(50, 31, [Variety::new("grass").with_density(25.0), rock]).unwrap());
+}
+
+#[test]
+fn a_wide_radius_finds_the_one_painted_patch_of_dense_grass() {
+    let rock = Variety::new("rock").with_density(0.02).avoiding("grass", 70.0);
+    let mut world = on_hills(150, 31, []).unwrap();
+    let patch =
+        GrassType::new("patch").with_layer("dirt").with_variety(Variety::new("grass").with_density(50.0));
+    world.set_flora(meadow(rock).with_grass(patch)).unwrap();
+    world.edit_terrain(|terrain| terrain.paint(DIRT, &Brush::new([100.0, 40.0], 2.0), 1.0)).unwrap();
+    assert_keeps_clear(world);
+}
+
+#[test]
+fn every_link_of_a_chain_keeps_clear_of_the_last_whether_few_plants_touch_or_all() {
+    for radius in [0.6, 2.5] {
+        assert_keeps_clear(on_hills(60, 14, chain(9, 0.2, radius)).unwrap());
+    }
+}
+
+#[test]
+fn the_end_of_a_chain_of_thousands_grows_on_a_small_stack() {
+    let grow = || {
+        let world = on_hills(7, 7, chain(5000, 1.0, 0.3)).unwrap();
+        let settings = BakeSettings::default().with_varieties(["link 4998", "link 4999"]);
+        grown_by(&world, settings)
+    };
+    let plants = std::thread::Builder::new().stack_size(256 << 10).spawn(grow).unwrap().join().unwrap();
+    assert!(of(&plants, "link 4999").count() > 10);
+    for (_, at) in of(&plants, "link 4999") {
+        assert!(of(&plants, "link 4998").all(|(_, other)| other.xz().distance(at.xz()) > 0.3));
+    }
+}
+
+fn grown_by(world: &World, mut settings: BakeSettings) -> Plants {
+    settings.threads = 1;
+    plants(&world.bake(&settings).unwrap().map(Result::unwrap).collect::<Vec<_>>())
+}
+
+#[test]
+fn a_tree_can_avoid_45_dense_grasses_at_any_component_size() {
+    let names = || (0..45).map(|i| format!("grass {i}"));
+    let tree =
+        names().fold(Variety::new("tree").with_density(0.01), |tree, grass| tree.avoiding(grass, 0.007));
+    let trees = |component_quads| {
+        let grasses = names().map(|name| Variety::new(name).with_density(100.0));
+        let world = on_hills(126, component_quads, grasses.chain([tree.clone()])).unwrap();
+        grown_by(&world, BakeSettings::default().with_varieties(["tree"])).into_keys().collect::<Vec<_>>()
+    };
+    let kept = trees(126);
+    assert_eq!(kept, trees(510));
+    // The mask keeps nine tenths of each variety, and a tree stands if no grass is in its circle.
+    let expected = 126.0 * 126.0 * 0.009 * (-45.0 * 90.0 * std::f64::consts::PI * 0.0074f64.powi(2)).exp();
+    assert!((kept.len() as f64 - expected).abs() < 25.0, "{} for {expected}", kept.len());
+}
+
+#[test]
+fn the_radii_of_a_chain_add_up_against_the_limit() {
+    // At 100 to the m², 20 million candidates make a square of 447 m.
+    assert!(on_hills(7, 7, chain(3, 100.0, 111.0)).is_ok());
+    let error = on_hills(7, 7, chain(3, 100.0, 112.0)).unwrap_err();
+    assert_eq!((error.variety(), error.field()), (Some(2), "avoid"));
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn the_estimate_is_near_the_count() {
 
 #[test]
 fn a_bake_on_the_hosts_executor_changes_no_byte_even_if_that_never_runs_a_task() {
-    let world = wood(31);
+    let world = wood(7);
     let expected = all_bytes(&bake(&world));
     let on_threads =
         BakeSettings::default().with_executor(|task: Task| drop(std::thread::spawn(|| task.run())));

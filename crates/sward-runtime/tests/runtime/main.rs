@@ -20,6 +20,7 @@ mod open_world;
 mod picking;
 mod queries;
 mod replicating;
+mod sparing;
 mod streaming;
 mod tiles;
 mod tracking;

@@ -1,14 +1,18 @@
 //! Grows a whole terrain, or a region of it, as a stream of batches.
 
-use crate::build::{Builder, Built, Job, Order, Outcome, Tiles};
-use crate::recipe::{Recipe, SLACK};
+mod plan;
+mod walk;
+
+use crate::build::{Builder, Built, Job, Load, Order, Outcome, Tiles};
 use crate::tasks::{Runner, Tasks, Ticket, Workers, cores};
 use crate::{Batch, BatchId, Error, Executor, Rect, Region, Simd, Terrain, TerrainSource, World};
+use plan::{Plan, Step};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::iter::Peekable;
 use std::sync::Arc;
 use std::time::Instant;
-use sward_scatter::Section;
+
+/// A job takes components of one row until its ground is so many quads wide. It holds all of their tiles.
+const WIDEST_JOB: u32 = 512;
 
 /// How to bake. None of it but the region and the choice of varieties changes a byte of the result.
 #[derive(Clone, Debug, Default)]
@@ -86,11 +90,11 @@ pub struct BakeStats {
 /// the next call tries again where it left off. Any other error ends it.
 pub struct Bake<'a, S: TerrainSource = Terrain> {
     world: &'a World<S>,
-    region: Option<Region>,
-    plan: Peekable<Box<dyn Iterator<Item = Step> + Send>>,
-    /// The next job's orders, with the number of their component. They stay here while a tile is loading.
-    next_orders: Option<(u64, Vec<Order>)>,
-    components: u64,
+    plan: Plan,
+    /// The next job. It stays here while a tile is loading.
+    draft: Draft,
+    /// The step that the draft had no room for.
+    held: Option<Step>,
     done: u64,
     tiles: Tiles,
     tasks: Tasks,
@@ -103,29 +107,19 @@ pub struct Bake<'a, S: TerrainSource = Terrain> {
     stats: BakeStats,
 }
 
-/// One section to build.
-struct Step {
-    /// Counts the components of the bake.
+/// A job in the making.
+#[derive(Default)]
+struct Draft {
+    /// The number of its first component.
     component: u64,
-    section: (BatchId, Section),
+    orders: Vec<Order>,
+    load: Load,
 }
 
 impl<S: TerrainSource> World<S> {
     /// Grows every plant at full quality, whatever the cull distances.
     pub fn bake(&self, settings: &BakeSettings) -> Result<Bake<'_, S>, Error> {
-        let region = Region::checked(settings.region)?.grown(SLACK);
-        let components = self.components_in(region, "a bake")?;
-        let count = components.len() as u64;
-        let layout = self.layout().clone();
-        let recipes = self.recipes_to_bake(settings)?;
-        let plan = (0..).zip(components).flat_map(move |(component, at)| {
-            let sections = |(index, recipe): &(u32, Arc<Recipe>)| {
-                recipe.planting.sections_in(*index, &layout, at, region)
-            };
-            let varieties: Vec<_> = recipes.iter().map(sections).collect();
-            varieties.into_iter().flatten().map(move |section| Step { component, section })
-        });
-        let plan: Box<dyn Iterator<Item = Step> + Send> = Box::new(plan);
+        let plan = Plan::new(self, settings.region, self.varieties_to_bake(settings)?)?;
         let threads = if settings.threads == 0 { cores() } else { settings.threads };
         let runner = match &settings.executor {
             Some(HostExecutor(executor)) => Runner::Host(executor.clone()),
@@ -138,10 +132,9 @@ impl<S: TerrainSource> World<S> {
         tasks.gpu.use_gpu(settings.gpu.as_ref(), None);
         Ok(Bake {
             world: self,
-            region: settings.region,
-            plan: plan.peekable(),
-            next_orders: None,
-            components: count,
+            plan,
+            draft: Draft::default(),
+            held: None,
             done: 0,
             tiles: Tiles::default(),
             tasks,
@@ -152,11 +145,12 @@ impl<S: TerrainSource> World<S> {
         })
     }
 
-    /// Each with its place in the flora.
-    fn recipes_to_bake(&self, settings: &BakeSettings) -> Result<Vec<(u32, Arc<Recipe>)>, Error> {
-        let all = (0..).zip(self.recipes().iter().cloned());
+    /// Their places in the flora.
+    fn varieties_to_bake(&self, settings: &BakeSettings) -> Result<Vec<u32>, Error> {
+        let all = 0..self.recipes().len() as u32;
         let Some(mut names) = settings.varieties.clone() else { return Ok(all.collect()) };
-        let chosen = all.filter(|(_, recipe)| names.remove(&*recipe.growth().name)).collect();
+        let chosen =
+            all.filter(|&index| names.remove(&*self.recipes()[index as usize].growth().name)).collect();
         names.pop_first().map_or(Ok(chosen), |name| Err(Error::UnknownVariety(name)))
     }
 }
@@ -164,7 +158,7 @@ impl<S: TerrainSource> World<S> {
 impl<S: TerrainSource> Bake<'_, S> {
     /// How many components are done, and how many there are.
     pub fn progress(&self) -> (u64, u64) {
-        (self.done, self.components)
+        (self.done, self.plan.components())
     }
 
     /// What has been done so far.
@@ -191,20 +185,17 @@ impl<S: TerrainSource> Bake<'_, S> {
 
     /// Takes the snapshot of the next piece of ground, and says whether there was one.
     fn start_job(&mut self) -> Result<bool, Error> {
-        let Some((component, orders)) = self.next_orders.take().or_else(|| self.gather_orders()) else {
-            return Ok(false);
-        };
         let (source, layout) = (self.world.terrain(), self.world.layout());
         self.tiles.ask_again(source);
-        let read = orders.iter().map(|order| order.quads_read).fold(Rect::EMPTY, Rect::union);
-        let terrain = match self.tiles.snapshot(source, read) {
-            Ok(terrain) => terrain,
-            Err(error) => {
-                self.next_orders = Some((component, orders));
-                return Err(error);
-            }
-        };
-        self.tiles.stay_near(layout, layout.component_rect(orders[0].id.component()));
+        self.fill_draft()?;
+        let Some(last) = self.draft.orders.last() else { return Ok(false) };
+        let read = self.draft.orders.iter().map(|order| order.quads_read).fold(Rect::EMPTY, Rect::union);
+        let terrain = self.tiles.snapshot(source, read)?;
+        self.tiles.stay_near(layout, layout.component_rect(last.id.component()));
+        let Draft { component, orders, .. } = std::mem::take(&mut self.draft);
+        if let Some(step) = self.held.take() {
+            self.add_to_draft(step);
+        }
         let orders: Vec<Order> = orders.into_iter().filter_map(|order| order.on(&terrain)).collect();
         if !orders.is_empty() {
             self.started.push_back((self.tasks.start(Job::new(self.world, terrain, orders)), component));
@@ -212,22 +203,31 @@ impl<S: TerrainSource> Bake<'_, S> {
         Ok(true)
     }
 
-    /// As many of the next sections of one component as make a job, with that component's number.
-    fn gather_orders(&mut self) -> Option<(u64, Vec<Order>)> {
-        let component = self.plan.peek()?.component;
-        let mut orders = Vec::new();
-        let mut candidates = 0.0;
-        while let Some(step) = self.plan.peek().filter(|step| step.component == component) {
-            let recipe = &self.world.recipes()[step.section.0.variety as usize];
-            let order = Order::new(self.world, recipe, step.section, self.region);
-            candidates += order.candidates();
-            if candidates > Job::MOST_CANDIDATES && !orders.is_empty() {
-                break;
-            }
-            orders.push(order);
-            self.plan.next();
+    fn fill_draft(&mut self) -> Result<(), Error> {
+        while self.held.is_none() {
+            let Some(step) = self.plan.next(self.world, &mut self.tiles)? else { break };
+            self.add_to_draft(step);
         }
-        Some((component, orders))
+        Ok(())
+    }
+
+    /// Holds the step back if it lies too far from the draft's first, or if the draft is full.
+    fn add_to_draft(&mut self, step: Step) {
+        let [column, row] = step.order.id.component();
+        let quads = self.world.layout().settings().component_quads;
+        let is_near =
+            self.draft.orders.first().map(|first| first.id.component()).is_none_or(|first| {
+                first[1] == row && first[0].abs_diff(column) < (WIDEST_JOB / quads).max(1)
+            });
+        let Some(load) = self.draft.load.with(&step.order).filter(|_| is_near) else {
+            self.held = Some(step);
+            return;
+        };
+        if self.draft.orders.is_empty() {
+            self.draft.component = step.component;
+        }
+        self.draft.load = load;
+        self.draft.orders.push(step.order);
     }
 
     /// Waits for the oldest job.
@@ -263,7 +263,7 @@ impl<S: TerrainSource> Iterator for Bake<'_, S> {
     type Item = Result<Batch, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.done == self.components {
+        if self.done == self.plan.components() {
             return None;
         }
         let next = self.next_batch().transpose();
@@ -273,7 +273,7 @@ impl<S: TerrainSource> Iterator for Bake<'_, S> {
                 self.stats.batches += 1;
             }
             Some(Err(Error::TilePending(_))) => {}
-            Some(Err(_)) | None => self.done = self.components,
+            Some(Err(_)) | None => self.done = self.plan.components(),
         }
         next
     }
