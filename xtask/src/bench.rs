@@ -1,4 +1,4 @@
-//! `cargo xtask bench-*`: builds the `sward-bench` package in release, and hands it the command line.
+//! `cargo xtask bench-*`: builds the `sward-bench` package as a host would, and hands it the command line.
 
 use anyhow::Result;
 use std::ffi::OsString;
@@ -23,7 +23,7 @@ pub fn run(benchmark: &str, Arguments { flags }: &Arguments) -> Result<()> {
     let features = FEATURES.into_iter().filter(is_flagged).flat_map(|feature| ["--features", feature]);
     let mut cargo = Command::new("cargo");
     cargo
-        .args(["run", "--release", "--package=sward-bench"])
+        .args(["run", "--profile=host", "--package=sward-bench"])
         .args(features)
         .args(["--", benchmark])
         .args(flags);

@@ -25,6 +25,8 @@ enum Task {
     BenchStream(bench::Arguments),
     /// Time a server's queries, tracker and deltas in the open world.
     BenchQuery(bench::Arguments),
+    /// Bake worlds that could make a cost run away, at one size and at ten times that.
+    BenchScale(bench::Arguments),
     /// Check that all that was released is still offered, and compare the public API with its listings.
     Api(api::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
@@ -49,6 +51,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::BenchScatter(arguments) => bench::run("bench-scatter", &arguments),
         Task::BenchStream(arguments) => bench::run("bench-stream", &arguments),
         Task::BenchQuery(arguments) => bench::run("bench-query", &arguments),
+        Task::BenchScale(arguments) => bench::run("bench-scale", &arguments),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),

@@ -14,9 +14,9 @@ pub fn print(tables: &[(&str, Vec<Figure<impl AsRef<str>>>)], as_json: bool) {
     }
     println!("{}", crate::machine::describe());
     for (about, figures) in tables {
-        println!("\n{about}\n\n{:28} {:>12}  target", "", "measured");
+        println!("\n{about}\n\n{:32} {:>12}  target", "", "measured");
         for (key, value, target) in figures {
-            println!("{:28} {value:12.*}  {target}", key.as_ref(), if value.fract() == 0.0 { 0 } else { 3 });
+            println!("{:32} {value:12.*}  {target}", key.as_ref(), if value.fract() == 0.0 { 0 } else { 3 });
         }
     }
 }

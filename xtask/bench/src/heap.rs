@@ -5,6 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
@@ -14,19 +15,19 @@ struct Counting;
 // SAFETY: it passes every call on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        IN_USE.fetch_add(layout.size(), Relaxed);
+        add(layout.size());
         // SAFETY: the caller's contract is the same.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        IN_USE.fetch_add(layout.size(), Relaxed);
+        add(layout.size());
         // SAFETY: the caller's contract is the same.
         unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        IN_USE.fetch_add(size.wrapping_sub(layout.size()), Relaxed);
+        add(size.wrapping_sub(layout.size()));
         // SAFETY: the caller's contract is the same.
         unsafe { System.realloc(pointer, layout, size) }
     }
@@ -36,6 +37,25 @@ unsafe impl GlobalAlloc for Counting {
         // SAFETY: the caller's contract is the same.
         unsafe { System.dealloc(pointer, layout) }
     }
+}
+
+/// `bytes` wraps around where a block shrinks.
+fn add(bytes: usize) {
+    let in_use = IN_USE.fetch_add(bytes, Relaxed).wrapping_add(bytes);
+    if in_use > peak() {
+        PEAK.fetch_max(in_use, Relaxed);
+    }
+}
+
+/// The most bytes that were allocated at once since [`forget_peak`].
+pub fn peak() -> usize {
+    PEAK.load(Relaxed)
+}
+
+/// Returns the bytes that are allocated now.
+pub fn forget_peak() -> usize {
+    PEAK.store(in_use(), Relaxed);
+    peak()
 }
 
 /// The bytes that are allocated now.

@@ -6,6 +6,7 @@ mod highlands;
 mod machine;
 mod programs;
 mod query;
+mod scale;
 mod scatter;
 mod stream;
 
@@ -24,6 +25,9 @@ enum Benchmark {
     /// Time a server's queries, tracker and deltas in the open world.
     #[command(name = "bench-query")]
     Query(query::Options),
+    /// Bake worlds that could make a cost run away, at one size and at ten times that.
+    #[command(name = "bench-scale")]
+    Scale(scale::Options),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +35,7 @@ fn main() -> ExitCode {
         Benchmark::Scatter(options) => scatter::run(&options),
         Benchmark::Stream(options) => stream::run(&options),
         Benchmark::Query(options) => query::run(&options),
+        Benchmark::Scale(options) => scale::run(&options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

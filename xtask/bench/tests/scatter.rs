@@ -21,8 +21,14 @@ fn printed(flags: &str) -> String {
 fn the_json_is_one_object_of_times_with_the_promised_keys() {
     let times: BTreeMap<String, f64> =
         serde_json::from_str(&printed("--size 1 --density 1 --rounds 2 --json")).unwrap();
-    for key in ["plain_scatter_and_tree", "sward_grid", "sward_halton", "sward_poisson", "sward_grid_scalar"]
-    {
+    for key in [
+        "plain_scatter_and_tree",
+        "sward_grid",
+        "sward_halton",
+        "sward_poisson",
+        "sward_grid_scalar",
+        "sward_builtin_scene",
+    ] {
         assert!(times[key] > 0.0, "{key}");
     }
 }

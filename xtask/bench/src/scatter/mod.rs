@@ -1,7 +1,9 @@
 //! `cargo xtask bench-scatter`. Each module adds its rows to one suite, which runs them in interleaved rounds.
 
 mod bake;
+mod builtin;
 mod culling;
+mod flora;
 mod foliage;
 mod grassmap;
 mod grow;
@@ -76,6 +78,8 @@ pub fn run(options: &Options) -> Result<()> {
     plain::add_rows(&mut suite, &workload, threads)?;
     grow::add_rows(&mut suite, &workload, threads)?;
     rules::add_rows(&mut suite, &workload)?;
+    builtin::add_rows(&mut suite, threads)?;
+    flora::add_rows(&mut suite)?;
     grassmap::add_rows(&mut suite, &workload)?;
     trees::add_rows(&mut suite, &workload)?;
     culling::add_rows(&mut suite, &workload)?;

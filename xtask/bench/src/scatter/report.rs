@@ -13,8 +13,11 @@ enum Goal {
 }
 
 /// One row's time over another's, and its goal on the standard workload.
-const RATIOS: [(&str, &str, Goal); 19] = [
+const RATIOS: [(&str, &str, Goal); 22] = [
     ("plain_scatter_and_tree", "sward_grid", AtLeast(11.0)),
+    ("plain_scatter_and_tree", "sward_grid_avx2", AtLeast(24.0)),
+    ("plain_scatter_and_tree", "sward_builtin_scene", AtLeast(8.0)),
+    ("sward_builtin_scene", "sward_builtin_scene_2_threads", AtLeast(1.7)),
     ("sward_grid", "yardstick_spike", AtMost(1.2)),
     ("plain_scatter_and_tree", "yardstick_plain", AtMost(1.15)),
     ("sward_halton", "sward_grid", AtMost(1.25)),

@@ -1,8 +1,7 @@
 //! A user's own scene, baked in memory: grass map, scatter and trees, with no file written.
 
-use super::suite::Suite;
+use super::suite::{Suite, bake};
 use anyhow::Result;
-use std::hint::black_box;
 use sward_runtime::{BakeSettings, Simd, World};
 
 pub fn add_rows<'a>(suite: &mut Suite<'a>, world: &'a World, threads: usize) -> Result<()> {
@@ -10,9 +9,7 @@ pub fn add_rows<'a>(suite: &mut Suite<'a>, world: &'a World, threads: usize) -> 
         suite.add(name, about, || {
             let mut settings = BakeSettings::default();
             (settings.simd, settings.threads) = (simd, threads);
-            Ok(move |_: &mut _| {
-                world.bake(&settings)?.map(|batch| Ok(black_box(batch?).instances().len())).sum()
-            })
+            Ok(move |_: &mut _| bake(world, &settings))
         })
     };
     add("sward_scene", "CPU grass map, scatter and trees, on one thread", Simd::best(), 1)?;

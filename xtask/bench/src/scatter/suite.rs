@@ -2,8 +2,10 @@
 
 use super::grow::Batch;
 use anyhow::{Context, Result, ensure};
+use std::hint::black_box;
 use std::io::IsTerminal;
 use std::time::Instant;
+use sward_runtime::{BakeSettings, World};
 
 /// Does a row's work once, and returns how many plants to share its time among. The batches are output
 /// buffers that the rows have in common, so that the suite needs the memory of its largest row only.
@@ -64,6 +66,11 @@ impl<'a> Suite<'a> {
         }
         Ok(self.rows.into_iter().map(|(figure, _)| figure).collect())
     }
+}
+
+/// Bakes a world in memory, and counts its plants.
+pub fn bake(world: &World, settings: &BakeSettings) -> Result<usize> {
+    world.bake(settings)?.map(|batch| Ok(black_box(batch?).instances().len())).sum()
 }
 
 /// Has one thread for each worker take jobs until none is left, and adds up what they return.
