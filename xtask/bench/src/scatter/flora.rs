@@ -29,12 +29,12 @@ pub fn add_rows(suite: &mut Suite<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The tiles are made beforehand, since that is the host's work.
+/// About half of this ground is woodland. The tiles are made beforehand, since that is the host's work.
 fn in_memory() -> Result<World> {
     let endless = Highlands::at_once()?;
     let layout = endless.terrain().layout();
     let mut terrain = Terrain::empty(layout.clone());
-    for index in layout.tiles_in(Rect::new([0, 0], [1008, 1008])) {
+    for index in layout.tiles_in(Rect::new([-252; 2], [756; 2])) {
         let TileState::Ready(tile) = endless.terrain().tile(index) else {
             bail!("there is no tile {index:?}")
         };
