@@ -41,16 +41,7 @@ pub(super) fn work_out<S: Simd>(
             *value = u16::from(weight) << 8;
         }
     } else {
-        sums.fill(mask.start);
-        for &Term { layer, factor } in &mask.terms {
-            samples.read_layer(layer, out);
-            for (sum, &weight) in sums.iter_mut().zip(&*out) {
-                *sum = sum.wrapping_add(i32::from(weight).wrapping_mul(factor));
-            }
-        }
-        for (value, &sum) in values.iter_mut().zip(&*sums) {
-            *value = (sum >> 4).clamp(0, FULL.into()) as u16;
-        }
+        add_up(mask, samples, out, sums, values);
     }
 
     for &layer in &mask.times {
@@ -71,6 +62,32 @@ pub(super) fn work_out<S: Simd>(
     }
     for (byte, &value) in out.iter_mut().zip(&*values) {
         *byte = (value.wrapping_add(128) >> 8) as u8;
+    }
+}
+
+/// The sum of a mask that has at least one term. Most have two, so the first and the last have loops of their own.
+#[inline(always)]
+fn add_up(mask: &Mask, samples: &impl Samples, weights: &mut [u8], sums: &mut [i32], values: &mut [u16]) {
+    let add = |sum: i32, weight: u8, factor: i32| sum.wrapping_add(i32::from(weight).wrapping_mul(factor));
+    let Some((last, others)) = mask.terms.split_last() else { return };
+    match others.first() {
+        Some(&Term { layer, factor }) => {
+            samples.read_layer(layer, weights);
+            for (sum, &weight) in sums.iter_mut().zip(&*weights) {
+                *sum = add(mask.start, weight, factor);
+            }
+        }
+        None => sums.fill(mask.start),
+    }
+    for &Term { layer, factor } in others.iter().skip(1) {
+        samples.read_layer(layer, weights);
+        for (sum, &weight) in sums.iter_mut().zip(&*weights) {
+            *sum = add(*sum, weight, factor);
+        }
+    }
+    samples.read_layer(last.layer, weights);
+    for ((value, &sum), &weight) in values.iter_mut().zip(&*sums).zip(&*weights) {
+        *value = (add(sum, weight, last.factor) >> 4).clamp(0, FULL.into()) as u16;
     }
 }
 

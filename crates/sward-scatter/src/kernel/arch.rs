@@ -142,6 +142,27 @@ pub(super) fn prefetch<T>(values: *const [T]) {
     let _ = values;
 }
 
+/// Where a block's instances are going to be written. That memory is seldom in the cache, and comes more slowly than any
+/// one pass runs, so four passes each ask for a quarter of it.
+#[derive(Clone, Copy)]
+pub(super) struct Ahead(*const [u8; size_of::<Instance>() / 4]);
+
+impl Ahead {
+    #[inline(always)]
+    pub(super) fn new(out: &[Instance]) -> Self {
+        Self(out.as_ptr_range().end.cast())
+    }
+
+    /// Asks for a quarter, from 0 to 3, of the vector of instances that starts at an index.
+    #[inline(always)]
+    pub(super) fn fetch<S: Simd>(self, at: usize, quarter: usize) {
+        prefetch(std::ptr::slice_from_raw_parts(
+            self.0.wrapping_add(4 * at + quarter * lanes::<S>()),
+            lanes::<S>(),
+        ));
+    }
+}
+
 #[cold]
 fn append_last(words: &[u32], out: &mut Vec<Instance>) {
     out.extend_from_slice(bytemuck::cast_slice(words));

@@ -4,8 +4,10 @@ use super::Block;
 use super::corners::Corners;
 use super::list::List;
 use super::math::{F, atan, draw, splat};
+use super::relief::Relief;
 use super::surface::Scales;
 use crate::exclusion::sin_cos;
+use crate::ground::Source;
 use crate::lattice::Purpose;
 use crate::{Frame, Ground, Placement};
 use fearless_simd::prelude::*;
@@ -44,6 +46,12 @@ impl Limits {
         list: &mut List,
         corners: &mut Corners,
     ) {
+        if let Source::Grids(grids) = &ground.source
+            && let Some(relief) = Relief::under(simd, grids.heights, block)
+            && self.drops_nothing(simd, &relief)
+        {
+            return;
+        }
         corners.read_heights(simd, ground, block, list);
         let seed = block.hash.seed(Purpose::Limits);
         list.retain(
@@ -61,6 +69,14 @@ impl Limits {
                 draw::<S>(candidates.tag, seed, chance, 1.0)
             },
         );
+    }
+
+    #[inline(always)]
+    fn drops_nothing<S: Simd>(&self, simd: S, relief: &Relief) -> bool {
+        let [low, high] = self.scales.heights(relief);
+        let chance =
+            self.altitude.chance::<S>(splat(simd, low)).min(self.altitude.chance::<S>(splat(simd, high)));
+        chance[0] >= 1.0 && self.gentle[0] <= 0.0 && self.scales.steepness(relief) <= self.gentle[1]
     }
 }
 

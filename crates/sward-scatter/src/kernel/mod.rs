@@ -20,6 +20,7 @@ mod list;
 mod math;
 mod outlines;
 mod pose;
+mod relief;
 mod stand;
 mod surface;
 mod survival;

@@ -1,5 +1,6 @@
 //! A plant's rotation and scale.
 
+use super::arch::Ahead;
 use super::column::Column;
 use super::list::List;
 use super::math::{F, U, at_most_one, atan_from, float, half_turn, halves, random, sin_cos, splat};
@@ -91,14 +92,17 @@ impl Pose {
         list: &List,
         turn: &mut Quaternions,
         spare: &mut [Column<f32>; 3],
+        ahead: Ahead,
     ) {
         if self.align == 0.0 {
             for at in list.vectors::<S>() {
+                ahead.fetch::<S>(at, 1);
                 turn.lean(simd, at, splat(simd, 0.0), splat(simd, SNORM));
             }
         } else if self.align == 1.0 {
             // The half-way quaternion between two directions needs no angle.
             for at in list.vectors::<S>() {
+                ahead.fetch::<S>(at, 1);
                 let normal = (turn.steepness(simd, at) + 1.0).sqrt();
                 let w = normal + 1.0;
                 spare[0].store::<S>(at, w);
@@ -112,6 +116,7 @@ impl Pose {
         } else {
             let [gradients, angles, _] = spare;
             for at in list.vectors::<S>() {
+                ahead.fetch::<S>(at, 1);
                 let gradient = turn.steepness(simd, at).sqrt().max(1e-12);
                 gradients.store::<S>(at, gradient);
                 angles.store::<S>(at, at_most_one::<S>(gradient));
@@ -129,8 +134,16 @@ impl Pose {
 
     /// Turns each leaning plant about its axis. The yaw comes from the top 14 of its `bits`.
     #[inline(always)]
-    pub(super) fn yaw<S: Simd>(&self, simd: S, list: &List, bits: &Column<u32>, turn: &mut Quaternions) {
+    pub(super) fn yaw<S: Simd>(
+        &self,
+        simd: S,
+        list: &List,
+        bits: &Column<u32>,
+        turn: &mut Quaternions,
+        ahead: Ahead,
+    ) {
         for at in list.vectors::<S>() {
+            ahead.fetch::<S>(at, 2);
             if !self.random_yaw {
                 turn.y.store::<S>(at, splat(simd, 0.0));
                 continue;

@@ -3,7 +3,7 @@
 //! A plant is one long chain of steps that wait for each other, with two square roots and a division among them. So it is
 //! cut into short passes over the block, in each of which the processor overlaps many vectors.
 
-use super::arch::{append, prefetch};
+use super::arch::{Ahead, append};
 use super::column::Column;
 use super::corners::Corners;
 use super::list::List;
@@ -66,8 +66,9 @@ impl<'a> Stand<'a> {
         out: &mut Vec<Instance>,
     ) -> (Bounds, f32) {
         corners.read_heights(simd, self.job.ground, block, list);
-        self.position(simd, block, list, corners, plants, out);
-        let lean = self.turn(simd, block, list, plants);
+        let ahead = Ahead::new(out);
+        self.position(simd, block, list, corners, plants, ahead);
+        let lean = self.turn(simd, block, list, plants, ahead);
         if self.job.placement.settings.scale_by_mask > 0.0 {
             corners.read_mask(simd, self.job.ground, block, list);
         }
@@ -84,14 +85,14 @@ impl<'a> Stand<'a> {
         list: &List,
         heights: &Corners,
         plants: &mut Plants,
-        out: &[Instance],
+        ahead: Ahead,
     ) {
         let crate::PlacementSettings { y_offset, footprint, .. } = self.job.placement.settings;
         let has_offset = y_offset != [0.0; 2];
         let seed = block.hash.seed(Purpose::Offset);
         let from_centre = both(|k| (block.spans[k].quad - self.centre[k]) as f32);
         for at in list.vectors::<S>() {
-            prefetch(std::ptr::slice_from_raw_parts(out.as_ptr().wrapping_add(out.len() + at), lanes::<S>()));
+            ahead.fetch::<S>(at, 0);
             let candidates = list.load(simd, at);
             let footing = self.scales.footing(candidates, heights.load(simd, at));
             let x = (footing.quad[0] + from_centre[0] + footing.fraction[0]) * self.spacing[0];
@@ -113,16 +114,17 @@ impl<'a> Stand<'a> {
     }
 
     #[inline(always)]
-    fn turn<S: Simd>(&self, simd: S, block: &Block, list: &List, plants: &mut Plants) -> f32 {
+    fn turn<S: Simd>(&self, simd: S, block: &Block, list: &List, plants: &mut Plants, ahead: Ahead) -> f32 {
         let seed = block.hash.seed(Purpose::Pose);
         for at in list.vectors::<S>() {
             plants.bits.store::<S>(at, random::<S>(list.load(simd, at).tag, seed));
         }
-        self.pose.lean(simd, list, &mut plants.turn, &mut plants.spare);
-        self.pose.yaw(simd, list, &plants.bits, &mut plants.turn);
+        self.pose.lean(simd, list, &mut plants.turn, &mut plants.spare, ahead);
+        self.pose.yaw(simd, list, &plants.bits, &mut plants.turn, ahead);
         self.pose.tilt(simd, list, block.hash, &mut plants.turn, &mut plants.spare);
         let mut lean = splat(simd, 0.0);
         for at in list.vectors::<S>() {
+            ahead.fetch::<S>(at, 3);
             let [x, y, z, w] = plants.turn.load(simd, at);
             lean = lean.max(x * x + z * z);
             plants.rotation[0].store::<S>(at, snorm_pair::<S>(x, y));

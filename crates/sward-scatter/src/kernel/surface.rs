@@ -2,6 +2,7 @@
 
 use super::list::Lanes;
 use super::math::{F, float, truncate};
+use super::relief::Relief;
 use crate::axes::both;
 use crate::{Frame, Placement, Surface};
 use fearless_simd::prelude::*;
@@ -43,6 +44,21 @@ pub(super) struct Footing<S: Simd> {
 }
 
 impl Scales {
+    /// The least and the greatest [height](Footing::height) on some relief, with a step to spare for rounding.
+    #[inline(always)]
+    pub(super) fn heights(self, relief: &Relief) -> [f32; 2] {
+        let [low, high] = both(|end| f32::from(relief.heights[end]) - Frame::MIDDLE);
+        [(low - 1.0) * self.metres_per_step, (high + 1.0) * self.metres_per_step]
+    }
+
+    /// The greatest [steepness](Footing::steepness) on some relief, with a step to spare. On every surface, the rise along
+    /// an axis lies between those of the quad's two edges.
+    #[inline(always)]
+    pub(super) fn steepness(self, relief: &Relief) -> f32 {
+        let [x, z] = both(|k| (f32::from(relief.rises[k]) + 1.0) * self.gradient[k]);
+        x * x + z * z
+    }
+
     /// `a` to `d` are the heights around each candidate.
     #[inline(always)]
     pub(super) fn footing<S: Simd>(self, candidates: Lanes<S>, [a, b, c, d]: [F<S>; 4]) -> Footing<S> {
