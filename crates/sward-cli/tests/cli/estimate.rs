@@ -59,3 +59,35 @@ fn a_small_plot_is_found_whichever_rule_makes_it() {
         assert_within_a_fifth(&folder, &folder.path("scene.toml"));
     }
 }
+
+#[test]
+fn a_sparse_variety_is_counted_exactly_out_to_the_rim_of_its_paint() {
+    const SCENE: &str = r#"
+        layers = { dots = "dots.png", line = "line.png", west = "west.png" }
+        grass = [
+            { name = "one", layers = ["dots"], variety = [{ name = "one", density = 3 }] },
+            { name = "sum", layers = ["dots", "line"], variety = [{ name = "sum", density = 3 }] },
+            { name = "product", layers = ["west"], times = ["dots"], variety = [{ name = "product", density = 3 }] },
+            { name = "factor", times = ["line"], variety = [{ name = "factor", density = 3 }] },
+        ]
+        [terrain]
+        heightmap = "flat.png"
+        height_range = [0, 20]
+        component_quads = 15
+    "#;
+    for detail in [1, 2, 4] {
+        let folder = Folder::with_scene(&format!("{SCENE}detail = {detail}"));
+        ImageBuffer::from_pixel(301, 301, Luma([0_u16])).save(folder.path("flat.png")).unwrap();
+        let save = |name, is_full: fn(u32, u32) -> bool| {
+            let pixel = |x, z| Luma([if is_full(x, z) { 255_u8 } else { 0 }]);
+            ImageBuffer::from_fn(300 * detail + 1, 300 * detail + 1, pixel).save(folder.path(name)).unwrap();
+        };
+        save("dots.png", |x, z| x % 61 == 0 && z % 59 == 0);
+        save("line.png", |x, z| z == 120 && x < 100);
+        save("west.png", |x, _| x < 200);
+        folder.run("bake scene.toml --out x.sward --stats stats.json --grassmap cpu");
+        let grown = &folder.json("stats.json")["varieties"];
+        assert!(grown.as_object().unwrap().values().all(|count| *count != 0), "{grown}");
+        assert_eq!(folder.run("info scene.toml --json").json()["varieties"], *grown, "at detail {detail}");
+    }
+}

@@ -1,6 +1,6 @@
 //! What each variety costs to grow, and to keep around a viewer.
 
-use super::Census;
+use super::sample::Census;
 use super::trial::Trial;
 use crate::recipe::Recipe;
 use crate::{Error, Region, RuntimeSettings, World};

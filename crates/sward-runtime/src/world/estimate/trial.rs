@@ -1,6 +1,6 @@
 //! Times the growing of some sections of one variety, and scales that up to any ground.
 
-use super::{spread, undisturbed};
+use super::sample::{spread, undisturbed};
 use crate::build::{Builder, Job, Order, Tiles};
 use crate::recipe::{Recipe, SLACK};
 use crate::{Batch, BatchId, Error, Region, Simd, World};
