@@ -34,6 +34,25 @@ fn the_bytes_are_the_same_for_every_back_end_thread_count_and_simd_level() {
 }
 
 #[test]
+fn a_region_has_the_same_bytes_on_either_back_end() {
+    if let Err(error) = Gpu::request(Adapters::Any) {
+        return skip(&error.to_string());
+    }
+    let avoiding = SCENE.replace("lod = [20.0]", "avoid = { variety = \"oak\", radius = 2.5 }");
+    for scene in [SCENE, &avoiding] {
+        let folder = Folder::with_scene(scene);
+        // The first lies inside one component, and the second cuts through several.
+        for region in ["-30,-20,-20,-10", "-23.37,-11,20.5,17"] {
+            let [cpu, gpu] = ["cpu", "gpu"].map(|back_end| {
+                folder.run(&format!("bake scene.toml --out x.sward --region {region} --grassmap {back_end}"));
+                folder.read("x.sward")
+            });
+            assert!(cpu == gpu, "{region}");
+        }
+    }
+}
+
+#[test]
 fn the_real_scenes_bake() {
     // From each scene's area, density and mean weight; the spruce's rules only bound its count.
     let scenes = [
@@ -73,8 +92,13 @@ fn the_bytes_do_not_depend_on_the_paths() {
     for format in ["sward", "csv", "glb", "usda", "tscn"] {
         first.run(&format!("bake scene.toml --out a.{format} --grassmap cpu --threads 1"));
         second.run(&format!("bake other.toml --out b.{format} --grassmap cpu --threads 3"));
+    }
+    for format in ["sward", "csv", "glb", "tscn"] {
         assert!(first.read(&format!("a.{format}")) == second.read(&format!("b.{format}")), "{format}");
     }
+    // A .usda names the textures beside it, which are named after it.
+    assert!(first.text("a.usda").replace("@./a.texture-", "@./b.texture-") == second.text("b.usda"));
+    assert!(first.read("a.texture-1.png") == second.read("b.texture-1.png"));
 }
 
 #[test]
