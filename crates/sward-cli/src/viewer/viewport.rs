@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Color32, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
-use sward_files::Scene;
+use sward_files::{Scene, tint_of};
 use sward_runtime::{Event, Gpu};
 
 use super::document::Document;
@@ -39,13 +39,16 @@ struct Drawn {
     effects: Effects,
 }
 
+/// A variety's name, and the colour that its meshes are multiplied by.
+type Tint = (String, Option<[f32; 3]>);
+
 pub struct Viewport {
     pub effects: Effects,
     pub stage: Stage,
     /// The effects that the stage was made for.
     staged_effects: Effects,
     /// The meshes that it holds, and each variety's name and `user` table, which tints them.
-    staged_meshes: Option<(Meshes, Vec<(String, serde_json::Value)>)>,
+    staged_meshes: Option<(Meshes, Vec<Tint>)>,
     gpu: Gpu,
     egui: RenderState,
     texture: Option<TextureId>,
@@ -104,11 +107,12 @@ impl Viewport {
         let varieties = || document.world().flora().varieties();
         let addresses = |meshes: &Meshes| meshes.values().flatten().map(Arc::as_ptr).collect::<Vec<_>>();
         let current = self.staged_meshes.as_ref().is_some_and(|(meshes, tints)| {
-            let wanted = varieties().map(|variety| (&variety.name, &variety.user));
-            addresses(meshes) == addresses(&document.meshes) && tints.iter().map(|(a, b)| (a, b)).eq(wanted)
+            let wanted = varieties().map(|variety| (&variety.name, tint_of(variety)));
+            addresses(meshes) == addresses(&document.meshes)
+                && tints.iter().map(|(name, tint)| (name, *tint)).eq(wanted)
         });
         if !current {
-            let tints = varieties().map(|variety| (variety.name.clone(), variety.user.clone())).collect();
+            let tints = varieties().map(|variety| (variety.name.clone(), tint_of(variety))).collect();
             self.staged_meshes = Some((document.meshes.clone(), tints));
             self.stage.set_scene(&Scene::new(document.world().clone(), document.meshes.clone()))?;
         }

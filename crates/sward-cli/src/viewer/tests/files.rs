@@ -154,6 +154,17 @@ fn after_a_save_the_window_shows_what_the_files_hold() {
 }
 
 #[test]
+fn a_colour_that_changes_on_disk_shows_in_the_picture() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let green = |window: &Window| window.picture().pixels().map(|pixel| u64::from(pixel[1])).sum::<u64>();
+    let plain = green(&window);
+    folder.write_scene(&format!("{SCENE}color = [1, 0, 1]\n"));
+    window.settle();
+    assert!(green(&window) < plain);
+}
+
+#[test]
 fn a_reload_that_changes_nothing_leaves_the_history_alone() {
     let Some(folder) = Folder::new() else { return };
     let mut window = folder.open();
