@@ -132,10 +132,12 @@ impl Subject<'_> {
 
         let sight = Surroundings { distance: cull_distance(recipe), section: [0.0; 2], ..live };
         let area = live.region().shared(*ground).map_or(0.0, Region::area).min(live.area());
-        let around = trial.scaled_to(area, live.plants(nearby));
+        // Two censuses differ a little, and no part may come out above the whole.
+        let part = |part: Surroundings| trial.scaled_to(area, part.plants(nearby).min(census.plants));
+        let around = part(live);
         Cost {
             viewer: Some(live.viewer),
-            plants_in_sight: trial.scaled_to(area, sight.plants(nearby)).plants,
+            plants_in_sight: part(sight).plants,
             live_plants: around.plants,
             live_batches: around.batches,
             live_bytes: around.bytes,
