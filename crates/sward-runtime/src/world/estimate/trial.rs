@@ -54,7 +54,9 @@ impl Trial {
         time: Duration,
     ) -> Result<Self, Error> {
         let mut trial = Self::default();
-        let (builder, start) = (Builder::for_keeping(Simd::best()), Instant::now());
+        let simd = Simd::best();
+        let builders = Builders { timed: Builder::for_streaming(simd), weighed: Builder::for_keeping(simd) };
+        let start = Instant::now();
         for round in 0..MOST_ROUNDS {
             // In the order of reversed bits, the first rounds are as evenly spread as all are.
             let at = spread(round.reverse_bits() >> (u32::BITS - MOST_ROUNDS.ilog2()), MOST_ROUNDS);
@@ -63,7 +65,7 @@ impl Trial {
             for section in place.into_iter().chain([anywhere]).filter_map(|at| section_at(world, recipe, at))
             {
                 let Some(area) = Region::of(section.1.area()).shared(ground) else { continue };
-                trial.add(area, measure(world, recipe, section, &builder)?);
+                trial.add(area, measure(world, recipe, section, &builders)?);
             }
             if start.elapsed() > time {
                 break;
@@ -104,28 +106,37 @@ fn section_at(world: &World, recipe: &Recipe, point: [f64; 2]) -> Option<(BatchI
     sections.max_by_key(|(_, section)| Region::of(section.area()).contains(point))
 }
 
-/// Grows a section twice and takes the shorter time, as the first run allocates and either may be interrupted.
+struct Builders {
+    /// Keeps no grass map, so that every run pays for its own.
+    timed: Builder,
+    /// Sizes its batches as a runtime does.
+    weighed: Builder,
+}
+
 fn measure(
     world: &World,
     recipe: &Arc<Recipe>,
     section: (BatchId, Section),
-    builder: &Builder,
+    builders: &Builders,
 ) -> Result<Yield, Error> {
-    let count = |batch: &Option<Batch>| batch.as_ref().map_or(0.0, |batch| batch.instances().len() as f64);
-    let mut measured = Yield { seconds: f64::INFINITY, ..Yield::default() };
+    // The shorter of two runs counts, as the first may allocate and either may be interrupted.
+    let mut seconds = f64::INFINITY;
     for _ in 0..2 {
         let start = Instant::now();
-        let batch = grow(world, recipe, section, builder)?;
-        measured.seconds = measured.seconds.min(start.elapsed().as_secs_f64());
-        measured.plants = count(&batch);
-        measured.batches = f64::from(batch.is_some());
-        measured.bytes = batch.map_or(0.0, |batch| batch.bytes() as f64);
+        grow(world, recipe, section, &builders.timed)?;
+        seconds = seconds.min(start.elapsed().as_secs_f64());
     }
-    measured.places = match recipe.growth().lattice() {
-        Some(lattice) => count(&grow(world, &undisturbed(recipe, lattice), section, builder)?),
-        None => measured.plants,
+
+    let count = |batch: &Option<Batch>| batch.as_ref().map_or(0.0, |batch| batch.instances().len() as f64);
+    let batch = grow(world, recipe, section, &builders.weighed)?;
+    let plants = count(&batch);
+    let places = match recipe.growth().lattice() {
+        Some(lattice) => count(&grow(world, &undisturbed(recipe, lattice), section, &builders.weighed)?),
+        None => plants,
     };
-    Ok(measured)
+    let batches = f64::from(batch.is_some());
+    let bytes = batch.map_or(0.0, |batch| batch.bytes() as f64);
+    Ok(Yield { area: 0.0, places, plants, batches, bytes, seconds })
 }
 
 /// All that a task does for one section.
