@@ -63,7 +63,7 @@ scene.camera = camera
 
 sky.default_value = (0.5, 0.65, 0.9, 1.0)
 sun.data.energy = 3.0
-sun.rotation_euler = (0.6, 0.3, 0.0)
+sun.rotation_euler = (0.7, -0.3, 0.0)
 camera.data.lens = 24.0
 everything = np.array([position for own in positions.values() for position in own])
 (west, low, north), (east, _, south) = everything.min(axis=0), everything.max(axis=0)
@@ -71,7 +71,7 @@ middle = Vector(((west + east) / 2, -(north + south) / 2, low + 1.5))
 render("blender", (400, 250), Vector((west, -south, low + 1.5)), middle)
 
 # Each plant is scaled into a square of one metre, under a sky that is white above and black below. So a surface
-# whose normal points up shows its own colour, and one whose normal points down is black.
+# whose normal points up is lit, and one whose normal points down is black.
 for other in scene.objects:
     other.hide_render = other != camera
 names = sorted(meshes)
@@ -95,6 +95,8 @@ links.new(direction.outputs["Generated"], axes.inputs[0])
 links.new(axes.outputs["Z"], is_above.inputs[0])
 links.new(is_above.outputs[0], sky)
 scene.render.film_transparent = True
+# A wider filter would carry light from one plant's square into the next.
+scene.cycles.filter_width = 0.01
 camera.data.type = "ORTHO"
 camera.data.ortho_scale = len(names)
 middle = Vector((len(names) / 2, 0, 0.5))

@@ -76,3 +76,27 @@ fn upload(device: &wgpu::Device, queue: &wgpu::Queue, material: &Material) -> wg
         .create_texture_with_data(queue, &descriptor, Default::default(), &pixels)
         .create_view(&Default::default())
 }
+
+#[cfg(test)]
+mod tests {
+    use sward_runtime::grassmap::{Adapters, Gpu};
+
+    use super::*;
+
+    #[test]
+    fn equal_textures_are_uploaded_once_for_each_cutoff() {
+        let Ok(gpu) = Gpu::request(Adapters::Any) else {
+            return assert!(std::env::var_os("CI").is_none(), "CI needs an adapter");
+        };
+        let material = |grey: u8, alpha_cutoff: Option<f32>| {
+            let mut material = Material::default();
+            material.texture = Some(Arc::new(Texture::new(2, 2, vec![grey; 16]).unwrap()));
+            material.alpha_cutoff = alpha_cutoff;
+            material
+        };
+        let materials = [material(9, None), material(9, None), material(9, Some(0.5)), material(8, None)];
+        let mut textures = Textures::default();
+        let views = materials.each_ref().map(|material| textures.view(gpu.device(), gpu.queue(), material));
+        assert_eq!(views.each_ref().map(Arc::strong_count), [2, 2, 1, 1]);
+    }
+}

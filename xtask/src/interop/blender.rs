@@ -26,11 +26,12 @@ variety = [
     { name = "tree", density = 0.012, mesh = "builtin:tree", scale = 0.4 },
     { name = "card", density = 0.1, mesh = "card.obj", scale = 0.7 },
     { name = "dark_card", density = 0.1, mesh = "card.obj", scale = 0.7, color = [0.5, 0.25, 1.0] },
+    { name = "white_card", density = 0.01, mesh = "white.obj", scale = 0.7 },
 ]
 "#;
 
 /// An upright square of one metre whose normals point up, as a grass card's do.
-const CARD: &str = "mtllib card.mtl\nusemtl card\nv -0.5 0 0\nv 0.5 0 0\nv 0.5 1 0\nv -0.5 1 0\n\
+const CARD: &str = "v -0.5 0 0\nv 0.5 0 0\nv 0.5 1 0\nv -0.5 1 0\n\
                     vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 1 0\nf 1/1/1 2/2/1 3/3/1 4/4/1\n";
 
 /// The card's texture is this colour, and its lowest quarter is cut out. Half the light is the byte 188.
@@ -61,7 +62,8 @@ pub fn check(shell: &Shell, sward: &Path) -> Result<()> {
     shell.write_file("read_blender.py", include_str!("../../interop/read_blender.py"))?;
     shell.write_file("blender.toml", SCENE)?;
     shell.write_file("flat.r16", [0; 2 * 17 * 17])?;
-    shell.write_file("card.obj", CARD)?;
+    shell.write_file("white.obj", CARD)?;
+    shell.write_file("card.obj", format!("mtllib card.mtl\nusemtl card\n{CARD}"))?;
     shell.write_file("card.mtl", "newmtl card\nmap_Kd card.tga\n")?;
     shell.write_file("card.tga", card_texture())?;
     cmd!(shell, "{sward} bake blender.toml --out out.csv --out out.usda --with-terrain --grassmap cpu")
@@ -79,11 +81,14 @@ pub fn check(shell: &Shell, sward: &Path) -> Result<()> {
         ensure!((back / front - 1.0).abs() < 0.25, "{name} is lit {front} in front and {back} behind");
     }
     ensure!(textures == [[CARD_SIDE.into(); 2], [128; 2]], "Blender loaded textures of {textures:?}");
+    // Cycles gives less than the sky's whole light to a face whose normal is bent.
+    let light = varieties["white_card"].colors[0][0];
+    ensure!(light > 0.5, "the white card has only {light} of the sky's light");
     for (name, tint) in [("card", [1.0; 3]), ("dark_card", [0.5, 0.25, 1.0])] {
         let Variety { colors, cover, .. } = &varieties[name];
-        let wanted = [0, 1, 2].map(|channel| CARD_COLOR[channel] * tint[channel]);
+        let wanted = [0, 1, 2].map(|channel| light * CARD_COLOR[channel] * tint[channel]);
         ensure!(
-            colors.iter().all(|color| difference(color, &wanted) < 0.05),
+            colors.iter().all(|color| difference(color, &wanted) < 0.02),
             "{name} is {colors:?}, not {wanted:?}"
         );
         ensure!((cover - 0.75).abs() < 0.03, "{name} hides {cover} of its square, not three quarters");

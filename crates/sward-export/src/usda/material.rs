@@ -15,26 +15,32 @@ pub fn prim(name: &str, path: &str, part: &Part, colors: &Colors, files: &Textur
     let file = material.texture.as_ref().and_then(|texture| files.get(texture));
     let mut shaders = String::new();
     let mut inputs = Vec::new();
-    let mut opacity = None;
-    if let Some(file) = file {
-        shaders += &texture(path, file, part);
-        shaders += &reader("Coordinates", "float2", "st");
-        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/Texture.outputs:rgb>"));
-        opacity = Some(format!("{path}/Texture.outputs:a"));
-    } else if let Some(color) = colors.uniform() {
-        inputs.push(format!("color3f inputs:diffuseColor = ({})", text::list(color)));
-    } else {
-        shaders += &reader("Color", "float3", "displayColor");
-        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/Color.outputs:result>"));
-    }
-    if opacity.is_none() && opacities(part).is_some() {
-        shaders += &reader("Opacity", "float", "displayOpacity");
-        opacity = Some(format!("{path}/Opacity.outputs:result"));
-    }
     // With a threshold of 0, USD blends instead.
-    if let Some((opacity, cutoff)) = opacity.zip(material.alpha_cutoff.filter(|&cutoff| cutoff > 0.0)) {
-        inputs.push(format!("float inputs:opacity.connect = <{opacity}>"));
-        inputs.push(format!("float inputs:opacityThreshold = {}", text::list([cutoff])));
+    let cutoff = material.alpha_cutoff.filter(|&cutoff| cutoff > 0.0);
+    if let Some(file) = file {
+        let [red, green, blue, alpha] = mean_color(part);
+        let scale = text::list([red, green, blue, 1.0]);
+        shaders += &reader("Coordinates", "float2", "st");
+        shaders +=
+            &texture("Texture", path, file, &format!("float4 inputs:scale = ({scale})\nfloat3 outputs:rgb"));
+        inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/Texture.outputs:rgb>"));
+        if let Some(cutoff) = cutoff {
+            // Blender takes the opacity from the colour of a texture that has a scale. So the cut-out has a shader
+            // without one, and the alpha that would scale it goes into the threshold. Any above 1 cuts all away.
+            shaders += &texture("CutOut", path, file, "float outputs:a");
+            inputs.extend(cut_out(&format!("{path}/CutOut.outputs:a"), cutoff / alpha.max(cutoff / 2.0)));
+        }
+    } else {
+        if let Some(color) = colors.uniform() {
+            inputs.push(format!("color3f inputs:diffuseColor = ({})", text::list(color)));
+        } else {
+            shaders += &reader("Color", "float3", "displayColor");
+            inputs.push(format!("color3f inputs:diffuseColor.connect = <{path}/Color.outputs:result>"));
+        }
+        if let Some(cutoff) = cutoff.filter(|_| opacities(part).is_some()) {
+            shaders += &reader("Opacity", "float", "displayOpacity");
+            inputs.extend(cut_out(&format!("{path}/Opacity.outputs:result"), cutoff));
+        }
     }
     inputs.extend(["float inputs:roughness = 1".into(), "token outputs:surface".into()]);
 
@@ -52,22 +58,30 @@ pub fn opacities(part: &Part) -> Option<impl Iterator<Item = f32>> {
     alphas.clone().any(|alpha| alpha < cutoff).then_some(alphas)
 }
 
-fn texture(path: &str, file: &SideFile, part: &Part) -> String {
-    // The preview shaders cannot multiply a texture by a primvar, so the vertices' mean colour stands for them.
+/// What multiplies a part's texture. The preview shaders cannot take a primvar for that, so it has the vertices' mean.
+fn mean_color(part: &Part) -> [f32; 4] {
     let sum: DVec4 = part.vertices().iter().map(|vertex| Vec4::from(vertex.color).as_dvec4()).sum();
-    let scale = (sum / part.vertices().len() as f64).as_vec4() * Vec4::from(part.material().base_color);
-    let (name, scale) = (file.name(), text::list(scale.to_array()));
+    ((sum / part.vertices().len() as f64).as_vec4() * Vec4::from(part.material().base_color)).into()
+}
+
+fn cut_out(opacity: &str, threshold: f32) -> [String; 2] {
+    [
+        format!("float inputs:opacity.connect = <{opacity}>"),
+        format!("float inputs:opacityThreshold = {}", text::list([threshold])),
+    ]
+}
+
+fn texture(name: &str, path: &str, file: &SideFile, last_lines: &str) -> String {
+    let file = file.name();
     let body = format!(
-        r#"asset inputs:file = @./{name}@
+        r#"asset inputs:file = @./{file}@
 token inputs:sourceColorSpace = "sRGB"
 token inputs:wrapS = "repeat"
 token inputs:wrapT = "repeat"
-float4 inputs:scale = ({scale})
 float2 inputs:st.connect = <{path}/Coordinates.outputs:result>
-float3 outputs:rgb
-float outputs:a"#
+{last_lines}"#
     );
-    shader("Texture", "UsdUVTexture", &body)
+    shader(name, "UsdUVTexture", &body)
 }
 
 fn reader(name: &str, kind: &str, primvar: &str) -> String {

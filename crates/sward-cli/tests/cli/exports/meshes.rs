@@ -162,11 +162,8 @@ fn usda_names_its_textures_beside_it() {
     file.write(&mut png).unwrap();
     assert!(image::load_from_memory(&png).unwrap().into_rgba8() == leaf());
     let text = text(&settings);
-    assert_eq!(lines_with(&text, "asset "), ["asset inputs:file = @./my %40 plants.texture-1.png@"; 2]);
-    assert_mentions(
-        &text,
-        &["inputs:scale = (0.5, 1, 1, 1)", "opacityThreshold = 0.5", "Texture.outputs:a>"],
-    );
+    assert_eq!(lines_with(&text, "asset "), ["asset inputs:file = @./my %40 plants.texture-1.png@"; 4]);
+    assert_mentions(&text, &["inputs:scale = (0.5, 1, 1, 1)", "opacityThreshold = 0.5", "CutOut.outputs:a>"]);
 }
 
 #[test]
