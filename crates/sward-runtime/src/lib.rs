@@ -50,7 +50,7 @@ pub use runtime::{Budgets, Counters, Event, Quality, Runtime, RuntimeSettings, S
 pub use tasks::{Executor, Task};
 pub use tracker::{TrackedPlant, Tracker, TrackerEvent, TrackerSettings};
 pub use world::{
-    Cast, Delta, DeltaError, ExclusionId, Found, Impact, QueryBudgets, QueryCounters, Removals,
+    Cast, Cost, Delta, DeltaError, ExclusionId, Found, Impact, QueryBudgets, QueryCounters, Removals,
     RemovalsError, StaleRemovals, World,
 };
 

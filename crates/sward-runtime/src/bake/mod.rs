@@ -3,6 +3,8 @@
 mod plan;
 mod walk;
 
+pub(crate) use walk::Walk;
+
 use crate::build::{Builder, Built, Job, Load, Order, Outcome, Tiles};
 use crate::tasks::{Runner, Tasks, Ticket, Workers, cores};
 use crate::{Batch, BatchId, Error, Executor, Rect, Region, Simd, Terrain, TerrainSource, World};

@@ -70,7 +70,11 @@ impl Plan {
             }
             if let Some(&variety) = self.due.front() {
                 let component = self.components[self.begun - 1];
-                self.walk = Some(Walk::new(world, tiles, variety, component, self.region)?);
+                let recipe = &world.recipes()[variety as usize];
+                let snapshot = |quads| {
+                    tiles.snapshot(world.terrain(), quads).inspect(|_| tiles.stay_near(world.layout(), quads))
+                };
+                self.walk = Some(Walk::new(world, snapshot, (variety, recipe), component, self.region)?);
                 self.due.pop_front();
             } else if self.begun < self.components.len() {
                 self.begin_component(world);

@@ -3,9 +3,9 @@
 //! Dense plants on a coarse terrain have millions of sections to a component. There, the walk halves the ground again and
 //! again, and leaves out each piece whose samples show that nothing grows.
 
-use crate::build::{Order, Probe, Tiles};
+use crate::build::{Order, Probe};
 use crate::recipe::{Recipe, SLACK, quads_of};
-use crate::{BatchId, Error, Exclusion, Region, Terrain, TerrainSource, World};
+use crate::{BatchId, Error, Exclusion, Rect, Region, Terrain, TerrainSource, World};
 use std::ops::Range;
 use std::sync::Arc;
 use sward_scatter::{Obstacles, Section, Sections};
@@ -18,7 +18,7 @@ const FEW_SECTIONS: u64 = 16;
 /// Some columns and rows of sections.
 type Piece = [Range<u32>; 2];
 
-pub(super) struct Walk {
+pub(crate) struct Walk {
     variety: u32,
     recipe: Arc<Recipe>,
     component: [i32; 2],
@@ -36,15 +36,16 @@ struct Survey {
 }
 
 impl Walk {
-    pub(super) fn new(
+    /// `tiles` gives the tiles under some quads. `variety` goes into the batches' ids.
+    pub(crate) fn new(
         world: &World<impl TerrainSource>,
-        tiles: &mut Tiles,
-        variety: u32,
+        tiles: impl FnOnce(Rect) -> Result<Terrain, Error>,
+        (variety, recipe): (u32, &Arc<Recipe>),
         component: [i32; 2],
         clip: Option<Region>,
     ) -> Result<Self, Error> {
         let layout = world.layout();
-        let recipe = world.recipes()[variety as usize].clone();
+        let recipe = recipe.clone();
         let sections = recipe.planting.sections(layout, component);
         let count = sections.count();
         let piece: Piece = [0, 1].map(|k| match clip.map(|clip| clip.grown(SLACK)) {
@@ -60,15 +61,14 @@ impl Walk {
             ((columns * rows) as u64) < FEW_SAMPLES * u64::from(count[0]) * u64::from(count[1]);
         let mut survey = None;
         if recipe.growth().lattice().is_some() && has_few_samples && size(&piece) > FEW_SECTIONS {
-            let terrain = tiles.snapshot(world.terrain(), quads)?;
-            tiles.stay_near(layout, quads);
+            let terrain = tiles(quads)?;
             let exclusions = world.exclusions_over(recipe.growth(), Region::of_quads(layout, quads));
             survey = Some(Survey { terrain, exclusions });
         }
         Ok(Self { variety, recipe, component, clip, sections, pieces: vec![piece], survey })
     }
 
-    pub(super) fn next(&mut self, world: &World<impl TerrainSource>) -> Option<Order> {
+    pub(crate) fn next(&mut self, world: &World<impl TerrainSource>) -> Option<Order> {
         loop {
             let piece = self.pieces.pop()?;
             if size(&piece) == 0 || self.is_barren(&piece) {

@@ -9,7 +9,7 @@ use super::tracked::Tracked;
 use crate::recipe::{SLACK, quads_of};
 use crate::world::{Journal, Mark, Patch};
 use crate::{Rect, Region};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -17,13 +17,12 @@ pub(super) struct Sweeps {
     /// Those of one mark of the journal. Each list gets on by itself, so a slider that is held starves no brush.
     marks: VecDeque<Sweep<Edit>>,
     /// Those of varieties whose plants may all have changed.
-    plantings: VecDeque<Sweep<()>>,
+    plantings: WholeSweeps<()>,
     /// Those of varieties that have a new look.
-    looks: VecDeque<Sweep<()>>,
-    chores: VecDeque<Sweep<Chore>>,
+    looks: WholeSweeps<()>,
+    chores: WholeSweeps<Chore>,
 }
 
-#[derive(PartialEq)]
 struct Sweep<T> {
     variety: u32,
     cells: Cells,
@@ -51,7 +50,7 @@ impl Edit {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Chore {
     DropFarAhead,
     Rank,
@@ -61,32 +60,64 @@ impl<T> Sweep<T> {
     fn new(variety: u32, cells: Cells, action: T) -> Self {
         Self { variety, cells, next: SlotPage::of(cells.first), action }
     }
+
+    fn has_begun(&self) -> bool {
+        self.next != SlotPage::of(self.cells.first)
+    }
 }
 
 impl Sweeps {
     /// How many have still to bring slots up to date. The status is not complete while there are any.
     pub(super) fn edits_left(&self) -> usize {
-        self.marks.len() + self.plantings.len() + self.looks.len()
+        self.marks.len() + self.plantings.list.len() + self.looks.list.len()
     }
 
     pub(super) fn add_planting(&mut self, variety: u32) {
-        add_once(&mut self.plantings, variety, ());
+        self.plantings.add(variety, ());
     }
 
     pub(super) fn add_look(&mut self, variety: u32) {
-        add_once(&mut self.looks, variety, ());
+        self.looks.add(variety, ());
     }
 
     pub(super) fn add_chore(&mut self, variety: u32, chore: Chore) {
-        add_once(&mut self.chores, variety, chore);
+        self.chores.add(variety, chore);
     }
 }
 
-/// Adds a sweep of all of a variety's slots, unless one that has not begun will do the same.
-fn add_once<T: PartialEq>(list: &mut VecDeque<Sweep<T>>, variety: u32, action: T) {
-    let sweep = Sweep::new(variety, Cells::ALL, action);
-    if !list.contains(&sweep) {
-        list.push_back(sweep);
+/// Sweeps of all of a variety's slots, oldest first.
+struct WholeSweeps<T> {
+    list: VecDeque<Sweep<T>>,
+    /// Those that have not begun.
+    waiting: BTreeSet<(u32, T)>,
+}
+
+impl<T> Default for WholeSweeps<T> {
+    fn default() -> Self {
+        Self { list: VecDeque::new(), waiting: BTreeSet::new() }
+    }
+}
+
+impl<T: Copy + Ord> WholeSweeps<T> {
+    /// It adds nothing if one that has not begun will do the same.
+    fn add(&mut self, variety: u32, action: T) {
+        if self.waiting.insert((variety, action)) {
+            self.list.push_back(Sweep::new(variety, Cells::ALL, action));
+        }
+    }
+
+    fn pop_front(&mut self) -> Option<Sweep<T>> {
+        let sweep = self.list.pop_front()?;
+        if !sweep.has_begun() {
+            self.waiting.remove(&(sweep.variety, sweep.action));
+        }
+        Some(sweep)
+    }
+
+    fn push_front(&mut self, sweep: Sweep<T>) {
+        if sweep.has_begun() || self.waiting.insert((sweep.variety, sweep.action)) {
+            self.list.push_front(sweep);
+        }
     }
 }
 

@@ -11,7 +11,9 @@ use super::survey::Survey;
 use super::tracked::Tracked;
 use crate::recipe::SLACK;
 use crate::{Batch, Region};
+use foldhash::HashMap;
 use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
 
 /// One new batch may cover any number of old cells. Those beyond this are left to the walk.
 const MOST_CELLS_AT_ONCE: usize = 64;
@@ -27,12 +29,14 @@ pub(super) struct Retired {
     walking: VecDeque<Walk>,
     /// Those whose walk has ended in this tick.
     resting: Vec<Walk>,
+    /// The varieties of the walks, for as long as those last.
+    by_name: HashMap<Arc<str>, Vec<Weak<Tracked>>>,
     /// Their batches, farthest last, once the memory budget has needed that.
     by_distance: Vec<Key>,
 }
 
 struct Walk {
-    tracked: Tracked,
+    tracked: Arc<Tracked>,
     /// The last page of its batches that has been seen.
     seen: Option<LivePage>,
     progress: Progress,
@@ -53,10 +57,21 @@ impl Retired {
         for mut tracked in varieties {
             self.slots.push_back((tracked.number, std::mem::take(&mut tracked.slots)));
             tracked.survey = Survey::default();
-            self.walking.push_back(Walk { tracked, seen: None, progress: Progress::Waiting });
+            self.walking.push_back(Walk {
+                tracked: Arc::new(tracked),
+                seen: None,
+                progress: Progress::Waiting,
+            });
         }
         // Under a held slider most generations have no batch, and they come faster than they could be walked.
         self.walking.retain(|walk| live.next_page(walk.tracked.number, None).is_some());
+        self.by_name.clear();
+        for Walk { tracked, .. } in self.walking.iter().chain(&self.resting) {
+            self.by_name
+                .entry(tracked.recipe.growth().name.clone())
+                .or_default()
+                .push(Arc::downgrade(tracked));
+        }
         self.by_distance.clear();
     }
 
@@ -85,7 +100,7 @@ impl Schedule {
     pub(super) fn clear_retired(&mut self) -> bool {
         let Some(mut walk) = self.retired.walking.pop_front() else { return false };
         let name = &walk.tracked.recipe.growth().name;
-        let successor = self.varieties.iter().find(|tracked| tracked.recipe.growth().name == *name);
+        let successor = self.varieties.named(name);
         let is_whole =
             |next: &Tracked| next.survey.is_current(&next.ranges) && next.slots.tally().missing == 0;
         if walk.progress == Progress::Waiting && successor.is_none_or(is_whole) {
@@ -120,9 +135,7 @@ impl Schedule {
         let region = successor.region(key.cell);
         let middle = [0, 1].map(|k| region.min[k].midpoint(region.max[k]));
         let mut pile = Vec::new();
-        for Walk { tracked, .. } in
-            self.retired.walks().filter(|walk| walk.tracked.recipe.growth().name == *name)
-        {
+        for tracked in self.retired.by_name.get(name).into_iter().flatten().filter_map(Weak::upgrade) {
             let cells = tracked.grid.cells_under(region.grown(SLACK));
             for old in cells.iter().take(MOST_CELLS_AT_ONCE).map(|cell| tracked.key(cell)) {
                 let Some(ground) = self.live.get(old).map(Batch::region) else { continue };

@@ -9,6 +9,8 @@ use crate::Error;
 
 /// The chores that sweep all of a variety's pages come round when the viewers have gone this share of its cull distance.
 const CHORE_STEP: f64 = 0.05;
+/// So many varieties are compared for each row, so that a row costs the same among thousands.
+const MOST_RIVALS: usize = 128;
 
 impl Schedule {
     /// After an error nothing has changed.
@@ -31,11 +33,11 @@ impl Schedule {
             let tracked = &self.varieties[index];
             Some((tracked.survey.work_done(&tracked.ranges)?, index))
         };
-        let mut busy = (0..count).map(|offset| (self.next_survey + offset) % count).filter_map(work_done);
-        let Some((_, index)) = (if in_turn { busy.next() } else { busy.min() }) else { return false };
-        if in_turn {
-            self.next_survey = index + 1;
-        }
+        let from = |first: usize| (0..count).map(move |offset| (first + offset) % count);
+        let Some((_, first)) = from(self.next_survey).find_map(work_done) else { return false };
+        let rivals = from(first).take(if in_turn { 1 } else { MOST_RIVALS });
+        let index = rivals.filter_map(work_done).min().map_or(first, |(_, index)| index);
+        self.next_survey = first + usize::from(in_turn);
 
         profiling::scope!("sward survey");
         let tracked = &mut self.varieties[index];

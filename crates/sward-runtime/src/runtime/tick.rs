@@ -114,7 +114,9 @@ impl Schedule {
         }
         let mut now = round.now();
         let end = now + (round.end - now) * share;
-        while !round.is_urgent_only || self.is_urgent(step, world) {
+        // Finding out looks at every variety, so among thousands it is done only now and then.
+        let mut is_time_to_look = (0..=self.varieties.len() / 64).map(|piece| piece == 0).cycle();
+        while !round.is_urgent_only || is_time_to_look.next() != Some(true) || self.is_urgent(step, world) {
             if now >= end {
                 return false;
             }

@@ -7,6 +7,7 @@ use super::survey::Survey;
 use super::viewers::{Odometer, Points};
 use crate::recipe::Recipe;
 use crate::{Batch, Layout, Rect, Region};
+use foldhash::HashMap;
 use std::sync::Arc;
 
 pub(super) struct Tracked {
@@ -91,36 +92,45 @@ impl Tracked {
 
 /// The tracked varieties, by rising number.
 #[derive(Default)]
-pub(super) struct Varieties(Vec<Tracked>);
+pub(super) struct Varieties {
+    list: Vec<Tracked>,
+    /// Each name's place in the list.
+    places: HashMap<Arc<str>, usize>,
+}
 
 impl Varieties {
     pub(super) fn new(mut list: Vec<Tracked>) -> Self {
         list.sort_by_key(|tracked| tracked.number);
-        Self(list)
+        let places = list.iter().map(|tracked| tracked.recipe.growth().name.clone()).zip(0..).collect();
+        Self { list, places }
+    }
+
+    pub(super) fn named(&self, name: &str) -> Option<&Tracked> {
+        self.places.get(name).map(|&place| &self.list[place])
     }
 
     pub(super) fn into_vec(self) -> Vec<Tracked> {
-        self.0
+        self.list
     }
 
     /// `None` if the variety is gone, or has been cut anew.
     pub(super) fn numbered(&self, number: u32) -> Option<&Tracked> {
-        self.position(number).map(|index| &self.0[index])
+        self.position(number).map(|index| &self.list[index])
     }
 
     pub(super) fn numbered_mut(&mut self, number: u32) -> Option<&mut Tracked> {
-        self.position(number).map(|index| &mut self.0[index])
+        self.position(number).map(|index| &mut self.list[index])
     }
 
     /// Up to `count` in a row, with one of them near the middle.
     pub(super) fn around(&self, number: u32, count: usize) -> &[Tracked] {
         let first = self.position(number).unwrap_or(0).saturating_sub(count / 2);
-        let end = (first + count).min(self.0.len());
-        &self.0[end.saturating_sub(count)..end]
+        let end = (first + count).min(self.list.len());
+        &self.list[end.saturating_sub(count)..end]
     }
 
     fn position(&self, number: u32) -> Option<usize> {
-        self.0.binary_search_by_key(&number, |tracked| tracked.number).ok()
+        self.list.binary_search_by_key(&number, |tracked| tracked.number).ok()
     }
 }
 
@@ -128,12 +138,12 @@ impl std::ops::Deref for Varieties {
     type Target = [Tracked];
 
     fn deref(&self) -> &[Tracked] {
-        &self.0
+        &self.list
     }
 }
 
 impl std::ops::DerefMut for Varieties {
     fn deref_mut(&mut self) -> &mut [Tracked] {
-        &mut self.0
+        &mut self.list
     }
 }

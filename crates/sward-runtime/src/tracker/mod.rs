@@ -15,6 +15,7 @@ use crate::world::{Bookmark, Chosen};
 use crate::{Error, Region, TerrainSource, World};
 use foldhash::HashSet;
 use glam::DVec3;
+use hashlink::LinkedHashMap;
 use std::time::{Duration, Instant};
 use watch::{Wanted, Watch};
 
@@ -159,15 +160,14 @@ impl Tracker {
         if chosen.iter().any(|&variety| world.plotting(variety).under(watched).count() > MOST_PLOTS) {
             return Err(Error::TooLarge("the tracker's radius"));
         }
-        let mut before = std::mem::take(&mut self.watches);
+        let before = std::mem::take(&mut self.watches).into_iter();
+        let mut before: LinkedHashMap<_, _> = before.map(|watch| (watch.told.name.clone(), watch)).collect();
         for variety in chosen {
             let (recipe, plotting) = (&world.recipes()[variety], *world.plotting(variety));
             let name = &recipe.growth().name;
-            let same = before
-                .iter()
-                .position(|old| old.told.name == *name && old.plotting.squares == plotting.squares);
-            let mut watch = same
-                .map_or_else(|| Watch::new(variety, plotting, name.clone()), |index| before.remove(index));
+            let is_same = before.get(name).is_some_and(|old| old.plotting.squares == plotting.squares);
+            let same = is_same.then(|| before.remove(name)).flatten();
+            let mut watch = same.unwrap_or_else(|| Watch::new(variety, plotting, name.clone()));
             if watch.plotting.number != plotting.number {
                 watch.outdate_all();
             }
@@ -176,7 +176,7 @@ impl Tracker {
             watch.told.restyle(recipe, &mut self.events);
             self.watches.push(watch);
         }
-        before.into_iter().for_each(|watch| watch.told.dismiss_all(&mut self.events));
+        before.into_iter().for_each(|(_, watch)| watch.told.dismiss_all(&mut self.events));
         Ok(())
     }
 

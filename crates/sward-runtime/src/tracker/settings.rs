@@ -9,6 +9,9 @@ use std::time::Duration;
 #[non_exhaustive]
 pub struct TrackerSettings {
     /// A plant enters when its position is within so many metres of a point. From 0 to 100,000; default 64.
+    ///
+    /// An update fails if the square around a point has more than 65,536 plots of a variety. A plot is at most 64 quads
+    /// and 48 cells of the lattice wide.
     pub radius: f64,
     /// It leaves only when it is so many metres farther than that from every point. From 0 to 100,000; default 4.
     pub hysteresis: f64,

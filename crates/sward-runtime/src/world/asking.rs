@@ -1,10 +1,10 @@
 //! Growing a piece of a world on the caller's thread, which is what queries and estimates rest on.
 
+use crate::bake::Walk;
 use crate::build::{Job, Order};
 use crate::recipe::{Recipe, SLACK};
-use crate::{Batch, BatchId, Error, Instance, Rect, Region, Terrain, TerrainSource, World};
+use crate::{Batch, Error, Instance, Rect, Region, Terrain, TerrainSource, World};
 use std::sync::Arc;
-use sward_scatter::Section;
 
 impl<S: TerrainSource> World<S> {
     /// The source's tiles under a region, as a terrain. A host that owns its terrain needs one for the
@@ -16,8 +16,8 @@ impl<S: TerrainSource> World<S> {
         self.asking(region, || self.tiles(quads))
     }
 
-    /// Runs one call about the plants of a region. While it fails for a tile that is loading, every tile that it has had is
-    /// kept, so that trying again gets further.
+    /// Runs one call, which is known by the middle of a region. While it fails for a tile that is loading, every tile that
+    /// it has had is kept, so that trying again gets further.
     pub(crate) fn asking<T>(
         &self,
         about: Region,
@@ -26,9 +26,14 @@ impl<S: TerrainSource> World<S> {
         let uses = self.cache.tiles.uses();
         let answer = ask();
         if self.cache.tiles.uses() != uses {
-            let beyond = self.recipes.iter().map(|recipe| recipe.planting.reads.quads_beyond(&self.layout));
-            let quads = about.grown(3.0 * SLACK).quads(&self.layout).grown(beyond.max().unwrap_or(0));
-            self.cache.tiles.end_call(&self.terrain, quads, matches!(answer, Err(Error::TilePending(_))));
+            let middle = [0, 1].map(|k| about.min[k].midpoint(about.max[k]));
+            let call = self.layout.tile_of(Region::around(middle, 0.0).quads(&self.layout).min);
+            self.cache.tiles.end_call(
+                &self.terrain,
+                call,
+                uses,
+                matches!(answer, Err(Error::TilePending(_))),
+            );
         }
         answer
     }
@@ -47,25 +52,18 @@ impl<S: TerrainSource> World<S> {
     ) -> Result<(), Error> {
         let region = region.grown(SLACK);
         let components = self.components_of(recipe.growth(), region, "the query")?;
-        let sections = components
-            .into_iter()
-            .flat_map(|component| recipe.planting.sections_in(0, &self.layout, component, region));
-        despite_loading(sections, |section| {
-            if let Some(batch) = self.build_now(recipe, section, region)? {
-                batch.instances().iter().for_each(|instance| each(&batch, instance));
-            }
-            Ok(())
+        despite_loading(components, |component| {
+            let mut walk = Walk::new(self, |quads| self.tiles(quads), (0, recipe), component, Some(region))?;
+            despite_loading(std::iter::from_fn(|| walk.next(self)), |order| {
+                if let Some(batch) = self.build_now(order)? {
+                    batch.instances().iter().for_each(|instance| each(&batch, instance));
+                }
+                Ok(())
+            })
         })
     }
 
-    /// Builds the part of a section that lies in a region.
-    fn build_now(
-        &self,
-        recipe: &Arc<Recipe>,
-        section: (BatchId, Section),
-        region: Region,
-    ) -> Result<Option<Batch>, Error> {
-        let order = Order::new(self, recipe, section, Some(region));
+    fn build_now(&self, order: Order) -> Result<Option<Batch>, Error> {
         let terrain = self.tiles(order.quads_read)?;
         let Some(order) = order.on(&terrain) else { return Ok(None) };
         let mut built = self.cache.builder.build(&Job::new(self, terrain, vec![order]));

@@ -6,10 +6,10 @@ use super::visited::Visited;
 use super::{Mark, Plot, Plotting, QueryBudgets, QueryCounters};
 use crate::build::Builder;
 use crate::geometry::Cell;
-use crate::recipe::{Reads, Recipe};
-use crate::{Change, Layout, Rect, Simd, TerrainSource, World};
-use foldhash::HashMap;
+use crate::recipe::{Recipe, SLACK};
+use crate::{Layout, Simd, TerrainSource, World};
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use quick_cache::sync::DefaultLifecycle;
 use quick_cache::{OptionsBuilder, Weighter};
 use std::sync::Arc;
@@ -93,9 +93,10 @@ impl Cache {
         (budgets.plant_memory / Self::SHARDS * Self::SHARDS) as u64
     }
 
+    /// False if a variety's plots may be too large for a shard. Each would then be grown whole, and at once be dropped.
     #[inline]
-    pub(super) fn keeps_plants(&self) -> bool {
-        self.budgets.plant_memory > 0
+    pub(super) fn keeps_plants(&self, variety: usize) -> bool {
+        (self.budgets.plant_memory / Self::SHARDS) as f64 > self.plottings[variety].most_bytes
     }
 
     #[inline]
@@ -130,21 +131,25 @@ impl Cache {
 
     /// Keeps the plots of the varieties whose plants stay the same.
     pub(super) fn follow_flora(&mut self, before: &[Arc<Recipe>], after: &[Arc<Recipe>], layout: &Layout) {
-        let old = std::mem::take(&mut self.plottings);
+        let old = before.iter().zip(std::mem::take(&mut self.plottings));
+        let mut old: HashMap<_, _> =
+            old.map(|(recipe, plotting)| (&recipe.growth().name, (recipe, plotting))).collect();
+        let mut gone = HashSet::default();
         for recipe in after {
-            let same = before.iter().position(|old| old.planting.reads == recipe.planting.reads);
-            self.plottings.push(same.map(|index| old[index]).unwrap_or_else(|| {
-                self.last_number += 1;
-                Plotting::new(self.last_number, recipe.growth(), layout)
-            }));
+            let plotting = match old.remove(&recipe.growth().name) {
+                Some((old, plotting)) if old.planting.reads == recipe.planting.reads => plotting,
+                other => {
+                    gone.extend(other.map(|(_, plotting)| plotting.number));
+                    self.last_number += 1;
+                    Plotting::new(self.last_number, recipe.growth(), layout)
+                }
+            };
+            self.plottings.push(plotting);
         }
-        let any_change = Mark::Terrain(Change::everything(Rect::ALL));
-        let reaches = |reads: &Reads| [any_change.reach(reads, layout), reads.reach_of_edit(|_| true)];
-        let reaches = after.iter().flat_map(|recipe| reaches(&recipe.planting.reads));
-        self.widest_reach = reaches.flatten().fold(0.0, f64::max);
-        let numbers = old.iter().map(|plotting| plotting.number);
-        let gone: Vec<u64> =
-            numbers.filter(|old| self.plottings.iter().all(|new| new.number != *old)).collect();
+        gone.extend(old.into_values().map(|(_, plotting)| plotting.number));
+        let [x, z] = layout.settings().spacing;
+        let quads = after.iter().map(|recipe| recipe.planting.reads.quads_beyond(layout)).max();
+        self.widest_reach = f64::from(quads.unwrap_or(0)) * x.max(z) + SLACK;
         if !gone.is_empty() {
             self.kept.retain(|(number, _), _| !gone.contains(number));
         }

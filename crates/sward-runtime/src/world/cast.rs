@@ -118,7 +118,7 @@ impl<S: TerrainSource> World<S> {
         };
         let mut best = Best::within(max_distance);
         let mut ground = None;
-        self.asking(sweep.region(max_distance), || {
+        self.asking(sweep.start(), || {
             // The ground and the plants take turns, so that neither is searched far beyond a hit on the other.
             let mut searched = 0.0;
             let tiles =

@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 /// Lengths are summed as whole numbers, so many to the metre, because the order of the plants must not matter.
 const STEPS_PER_METRE: f64 = (1u64 << 40) as f64;
+/// In metres.
+const FIRST_RADIUS: f64 = 4.0;
 
 impl<S: TerrainSource> World<S> {
     /// The share of a sight line that vegetation blocks, from 0 to 1. Each metre inside a plant's bounds blocks its
@@ -31,9 +33,7 @@ impl<S: TerrainSource> World<S> {
                 steps[plant.variety] += ((leaves - enters) * STEPS_PER_METRE) as u128;
             }
         };
-        self.asking(sweep.region(span[1]), || {
-            self.sweep(&sweep, span, &mut Best::within(span[1]), &mut add)
-        })?;
+        self.asking(sweep.start(), || self.sweep(&sweep, span, &mut Best::within(span[1]), &mut add))?;
         // The platform's own power function differs between machines.
         let left = varieties().map(|(index, variety)| {
             libm::pow(1.0 - f64::from(variety.cover), steps[index] as f64 / STEPS_PER_METRE)
@@ -56,16 +56,21 @@ impl<S: TerrainSource> World<S> {
         // A point is a line of no length.
         let line = Line { origin: point.into(), unit: DVec3::X };
         let bounds = |variety: usize| self.recipes[variety].variety.bounds;
-        let among = self.choose(varieties)?;
-        let sweep = self.sweep_of(line, radius, among.iter().map(|&variety| (variety, bounds(variety))));
+        let mut unmet = self.choose(varieties)?;
         let mut is_met = vec![false; self.recipes.len()];
-        let mut test = |_: &mut Best, plant: &Specimen| {
-            let [min, max] = bounds(plant.variety);
-            let is_met = &mut is_met[plant.variety];
-            *is_met =
-                *is_met || plant.pose().contact(Collider::Box { min, max }, &line, radius, 0.0).is_some();
-        };
-        self.asking(sweep.region(0.0), || self.sweep(&sweep, [0.0; 2], &mut Best::within(0.0), &mut test))?;
+        // A variety's first plant settles its answer, so a wide radius is searched from the middle outwards.
+        let wider = |searched: &f64| (*searched < radius).then(|| radius.min(4.0 * searched));
+        for radius in std::iter::successors(Some(radius.min(FIRST_RADIUS)), wider) {
+            let sweep = self.sweep_of(line, radius, unmet.iter().map(|&variety| (variety, bounds(variety))));
+            let mut test = |_: &mut Best, plant: &Specimen| {
+                let [min, max] = bounds(plant.variety);
+                let is_met = &mut is_met[plant.variety];
+                *is_met =
+                    *is_met || plant.pose().contact(Collider::Box { min, max }, &line, radius, 0.0).is_some();
+            };
+            self.asking(sweep.start(), || self.sweep(&sweep, [0.0; 2], &mut Best::within(0.0), &mut test))?;
+            unmet.retain(|variety| !is_met[*variety]);
+        }
         let met = self.growths().zip(is_met).filter(|(_, is_met)| *is_met);
         Ok(met.map(|(growth, _)| growth.name.clone()).collect())
     }

@@ -5,6 +5,8 @@ mod painted;
 mod sample;
 mod trial;
 
+pub use cost::Cost;
+
 use crate::recipe::Recipe;
 use crate::{Error, Region, TerrainSource, World};
 use painted::Painted;

@@ -5,7 +5,7 @@ use crate::recipe::{Growth, Recipe};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Names an exclusion in its world. It is never used again.
@@ -24,15 +24,21 @@ pub(super) struct Exclusions {
 impl Exclusions {
     /// Moves exclusions from a variety that is gone to a new one with the same part of the same lattice.
     pub(super) fn follow_renames(&mut self, before: &[Arc<Recipe>], after: &[Arc<Recipe>]) {
-        let lacks = |list: &[Arc<Recipe>], growth: &Growth| {
-            list.iter().all(|other| other.growth().name != growth.name)
+        /// Those of one list that the other lacks.
+        fn only_in<'a>(
+            own: &'a [Arc<Recipe>],
+            other: &'a [Arc<Recipe>],
+        ) -> impl DoubleEndedIterator<Item = &'a Growth> {
+            let names: BTreeSet<_> = other.iter().map(|recipe| &recipe.growth().name).collect();
+            own.iter().map(|recipe| &**recipe.growth()).filter(move |growth| !names.contains(&growth.name))
+        }
+        let part = |growth: &Growth| {
+            (growth.ids.name.clone(), growth.lattice().map(|lattice| lattice.share.to_bits()))
         };
-        let share = |growth: &Growth| growth.lattice().map(|lattice| lattice.share);
-        for old in before.iter().map(|old| old.growth()).filter(|old| lacks(after, old)) {
-            let is_successor = |new: &&Arc<Growth>| {
-                new.ids.name == old.ids.name && share(new) == share(old) && lacks(before, new)
-            };
-            let Some(new) = after.iter().map(|new| new.growth()).find(is_successor) else { continue };
+        // Of several with one part, the first in the flora is the successor.
+        let successors: BTreeMap<_, _> = only_in(after, before).rev().map(|new| (part(new), new)).collect();
+        for old in only_in(before, after) {
+            let Some(new) = successors.get(&part(old)) else { continue };
             for (_, varieties) in self.by_id.values_mut() {
                 if let Varieties::Named(names) = varieties {
                     let named = Arc::make_mut(names).iter_mut().filter(|name| **name == old.name);
@@ -51,10 +57,10 @@ fn entry(id: ExclusionId, exclusion: &Exclusion) -> Entry {
 impl<S: TerrainSource> World<S> {
     /// Keeps the named varieties out of a shape, or all if none is named. It leaves hand-placed plants alone.
     pub fn add_exclusion(&mut self, exclusion: Exclusion, varieties: &[&str]) -> Result<ExclusionId, Error> {
-        let chosen = self.chosen(varieties)?;
         let varieties = if varieties.is_empty() {
             Varieties::Grown
         } else {
+            let chosen = self.chosen(varieties)?;
             for recipe in &chosen {
                 let rule = "must name grown varieties, since exclusions leave hand-placed plants alone";
                 let Growth { source, name, .. } = &**recipe.growth();
@@ -94,6 +100,7 @@ impl<S: TerrainSource> World<S> {
         self.exclusions.by_id.iter().map(|(id, (exclusion, varieties))| match varieties {
             Varieties::Grown => (*id, exclusion, Vec::new()),
             Varieties::Named(names) => (*id, exclusion, names.iter().map(|name| &**name).collect()),
+            Varieties::Many(names) => (*id, exclusion, names.iter().map(|name| &**name).collect()),
         })
     }
 

@@ -4,6 +4,7 @@ use super::delta::{CellChanges, fingerprint};
 use super::{Delta, Patch, Removals, StaleRemovals, Varieties};
 use crate::recipe::{Growth, IdSpace, Source, frame};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
+use std::collections::{BTreeMap, BTreeSet};
 use sward_scatter::{CellSet, Scatterer};
 
 /// Mowing this many candidates takes a few seconds, and 500 MB at its peak.
@@ -50,6 +51,14 @@ impl<S: TerrainSource> World<S> {
         &self.removals
     }
 
+    /// The variety and the id of each removal that is not [stale](World::stale_removals), as [`World::restore_plant`] takes them.
+    pub fn removed_plants(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.growths().flat_map(move |growth| {
+            let ids = self.removals.cells(&growth.ids).into_iter().flat_map(|cells| cells.iter());
+            ids.filter(move |id| self.position(growth, *id).is_some()).map(move |id| (&*growth.name, id))
+        })
+    }
+
     /// Replaces all of the removals, as when a game is loaded or a server sends its own. A runtime rebuilds only where
     /// they differ. Returns [those that are stale](World::stale_removals).
     pub fn set_removals(&mut self, removals: Removals) -> Vec<StaleRemovals> {
@@ -65,9 +74,11 @@ impl<S: TerrainSource> World<S> {
 
     /// The removals that were made on lattices that the flora no longer has. They are kept, and remove nothing.
     pub fn stale_removals(&self) -> Vec<StaleRemovals> {
-        let current = || self.growths().map(|growth| &growth.ids);
-        let stale = self.removals.sets.iter().filter(|(then, _)| current().all(|now| now != *then));
-        let namesake = |then: &IdSpace| current().find(|now| now.name == then.name).cloned();
+        let current: BTreeSet<&IdSpace> = self.growths().map(|growth| &growth.ids).collect();
+        let stale = self.removals.sets.iter().filter(|(then, _)| !current.contains(then));
+        let recipes = self.recipes.iter().rev().map(|recipe| &recipe.growth().ids);
+        let by_name: BTreeMap<&str, &IdSpace> = recipes.map(|ids| (ids.name.as_str(), ids)).collect();
+        let namesake = |then: &IdSpace| by_name.get(then.name.as_str()).map(|&now| now.clone());
         stale
             .map(|(then, cells)| StaleRemovals {
                 then: then.clone(),
@@ -169,13 +180,17 @@ impl<S: TerrainSource> World<S> {
         }
         let frame = frame(&self.layout);
         let mut scatterer = Scatterer::default();
+        let mut changed = Vec::new();
         for growth in chosen.iter().map(|recipe| recipe.growth()) {
             let Some(lattice) = growth.lattice() else { continue };
             let mut cells = CellSet::default();
             scatterer.cells_under(&lattice.placement, &frame, shape, &mut cells);
             if !self.change_removals(&growth.ids, &change(cells)).is_empty() {
-                self.mark_plants(Varieties::only(&growth.name), Patch::under(shape));
+                changed.push(growth.name.clone());
             }
+        }
+        if !changed.is_empty() {
+            self.mark_plants(Varieties::many(changed), Patch::under(shape));
         }
         Ok(())
     }

@@ -123,7 +123,13 @@ impl Sphere<'_> {
     }
 
     fn cross_triangle(&mut self, triangle: [DVec3; 3]) {
-        let Some(contact) = self.touch(triangle, self.radius) else { return };
+        let Some(mut contact) = self.touch(triangle, self.radius) else { return };
+        // The way out of the ground is up, even if the centre starts below it.
+        let [a, b, c] = triangle;
+        let up = (b - a).cross(c - a).normalize();
+        if contact.distance == 0.0 && contact.normal.dot(up) < 0.0 {
+            contact.normal = up;
+        }
         if self.contact.is_none_or(|best| contact.precedes(&best, self.line)) {
             self.span[1] = contact.distance;
             self.contact = Some(contact);

@@ -6,6 +6,7 @@
 use crate::recipe::{Growth, Reads};
 use crate::{Change, Exclusion, Layout, Region};
 use hashlink::LinkedHashMap;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 /// Edits merge if their centres lie in one square. This is the side of the smallest squares, in metres.
@@ -82,6 +83,8 @@ impl Patch {
 pub(crate) enum Varieties {
     Grown,
     Named(Arc<[Arc<str>]>),
+    /// As `Named`, where there may be thousands.
+    Many(Arc<BTreeSet<Arc<str>>>),
 }
 
 impl Varieties {
@@ -89,10 +92,15 @@ impl Varieties {
         Self::Named([name.clone()].into())
     }
 
+    pub(super) fn many(names: impl IntoIterator<Item = Arc<str>>) -> Self {
+        Self::Many(Arc::new(names.into_iter().collect()))
+    }
+
     pub(crate) fn include(&self, growth: &Growth) -> bool {
         match self {
             Self::Grown => growth.source.is_grown(),
             Self::Named(names) => names.contains(&growth.name),
+            Self::Many(names) => names.contains(&growth.name),
         }
     }
 }

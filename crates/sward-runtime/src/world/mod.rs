@@ -31,6 +31,7 @@ pub use cast::{Cast, Impact};
 pub use delta::Delta;
 pub use delta_file::DeltaError;
 pub(crate) use edit_log::Bookmark;
+pub use estimate::Cost;
 pub use exclusions::ExclusionId;
 pub(crate) use journal::{Journal, Mark, Patch, Varieties};
 pub(crate) use plot::Plot;
@@ -155,10 +156,10 @@ impl<S: TerrainSource> World<S> {
         self.exclusions.follow_renames(&self.recipes, &recipes);
         if std::mem::replace(&mut self.journal.has_new_flora, true) {
             // The runtime will not see the flora in between, under which an exclusion may have changed its variety.
-            let is_new = |new: &&Arc<Growth>| self.growths().all(|old| old != *new);
+            let is_new = |new: &&Arc<Growth>| self.recipe(&new.name).map_or(true, |old| old.growth() != *new);
             let names =
                 recipes.iter().map(|recipe| recipe.growth()).filter(is_new).map(|new| new.name.clone());
-            let varieties = Varieties::Named(names.collect());
+            let varieties = Varieties::many(names);
             self.journal.record(Mark::Plants(varieties, Patch::whole(Region::ALL)), &self.layout);
         }
         self.cache.follow_flora(&self.recipes, &recipes, &self.layout);
@@ -195,8 +196,8 @@ impl<S: TerrainSource> World<S> {
 
     fn mark_foliage(&mut self) {
         let placed = self.growths().filter(|growth| !growth.source.is_grown());
-        let names = placed.map(|growth| growth.name.clone()).collect();
-        self.mark_plants(Varieties::Named(names), Patch::whole(Region::ALL));
+        let varieties = Varieties::many(placed.map(|growth| growth.name.clone()));
+        self.mark_plants(varieties, Patch::whole(Region::ALL));
     }
 
     fn mark_plants(&mut self, varieties: Varieties, patch: Patch) {

@@ -10,7 +10,9 @@ use crate::{Error, Instance, Rect, Region, TerrainSource, World};
 use std::sync::Arc;
 
 /// A region of more plots than this is grown in large pieces and not kept, since it would push out all else.
-const MOST_PLOTS: f64 = 256.0;
+pub(super) const MOST_PLOTS: f64 = 256.0;
+/// So many of a query's varieties on each side of one may be grown with it.
+const FELLOWS: usize = 32;
 
 impl<S: TerrainSource> World<S> {
     /// Gives each plant of a variety in a region, and some others. `among` are all the varieties of the query.
@@ -25,7 +27,7 @@ impl<S: TerrainSource> World<S> {
         else {
             return Ok(());
         };
-        if cells.count() > MOST_PLOTS || !self.cache.keeps_plants() {
+        if cells.count() > MOST_PLOTS || !self.cache.keeps_plants(variety) {
             return self
                 .visit(&self.recipes[variety], region, |batch, instance| each(&Home::of(batch), instance));
         }
@@ -64,11 +66,16 @@ impl<S: TerrainSource> World<S> {
         cell: Cell,
         wanted: Region,
     ) -> Result<Arc<Plot>, Error> {
-        if self.cache.keeps_plants()
+        if self.cache.keeps_plants(variety)
             && let Ok(plot) = self.grow_whole(variety, among, cell)
         {
             return Ok(plot);
         }
+        self.grow_part(variety, cell, wanted)
+    }
+
+    /// Grows the part of a plot that is wanted, and does not keep it.
+    pub(super) fn grow_part(&self, variety: usize, cell: Cell, wanted: Region) -> Result<Arc<Plot>, Error> {
         let clip = self.plotting(variety).region(cell).shared(wanted.grown(SLACK));
         let Some(clip) = clip.filter(|_| self.is_on_ground(variety, cell)) else { return Ok(Arc::default()) };
         Ok(Arc::new(self.grow(&[variety], cell, clip)?.swap_remove(0)))
@@ -83,7 +90,9 @@ impl<S: TerrainSource> World<S> {
         let is_fellow = |other: &usize| {
             *other != variety && self.grow_alike(variety, *other) && !self.cache.has_plot(*other, cell)
         };
-        let fellows = among.iter().copied().filter(|_| self.cache.keeps_plants()).filter(is_fellow);
+        let near = among.iter().skip(among.partition_point(|other| *other < variety).saturating_sub(FELLOWS));
+        let fellows =
+            near.take(2 * FELLOWS).copied().filter(|other| self.cache.keeps_plants(*other)).filter(is_fellow);
         let varieties: Vec<usize> = [variety].into_iter().chain(fellows).collect();
         let plots = self.grow(&varieties, cell, self.plotting(variety).region(cell))?;
         let mut plots: Vec<Arc<Plot>> = plots.into_iter().map(Arc::new).collect();

@@ -9,12 +9,16 @@ use crate::{Layout, Region};
 const MOST_CELLS: f64 = 48.0;
 /// The same, for the grass map that it needs.
 const MOST_QUADS: f64 = 64.0;
+/// An instance, and its part of a plot's index.
+const BYTES_PER_PLANT: f64 = 40.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Plotting {
     /// Names the variety's plants within one world. It gets a new one whenever its settings could give other plants.
     pub(crate) number: u64,
     pub(crate) squares: Squares,
+    /// About what a plot takes where every candidate grows.
+    pub(super) most_bytes: f64,
     /// A component is halved so many times along x and z. So a plot lies in one tile, and like varieties have like plots.
     halvings: [u32; 2],
 }
@@ -29,13 +33,15 @@ impl Plotting {
             (0..).find(|halvings| component / f64::from(*halvings).exp2() <= widest.max(least)).unwrap_or(0)
         });
         let quads = halvings.map(|halvings| component / f64::from(halvings).exp2());
-        Self { number, squares: Squares::new(layout, quads), halvings }
+        let [x, z] = layout.settings().spacing;
+        let most_bytes = quads[0] * x * quads[1] * z * growth.density() * BYTES_PER_PLANT;
+        Self { number, squares: Squares::new(layout, quads), most_bytes, halvings }
     }
 
     /// Each component as one cell.
     pub(super) fn of_components(number: u64, layout: &Layout) -> Self {
         let quads = f64::from(layout.settings().component_quads);
-        Self { number, squares: Squares::new(layout, [quads; 2]), halvings: [0; 2] }
+        Self { number, squares: Squares::new(layout, [quads; 2]), most_bytes: 0.0, halvings: [0; 2] }
     }
 
     #[inline]

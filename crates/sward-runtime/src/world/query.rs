@@ -72,7 +72,7 @@ impl<S: TerrainSource> World<S> {
         require(max_distance >= 0.0, "max_distance", max_distance, "must not be negative")?;
         let among = self.choose(varieties)?;
         let mut best = Best::within(max_distance);
-        self.asking(Region::around([point[0], point[2]], max_distance), || {
+        self.asking(Region::around([point[0], point[2]], 0.0), || {
             among.iter().try_for_each(|&variety| self.widen(variety, &among, point.into(), &mut best))
         })?;
         Ok(best.plant.map(|plant| self.found(&plant, best.limit)))

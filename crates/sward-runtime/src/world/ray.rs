@@ -24,9 +24,7 @@ impl<S: TerrainSource> World<S> {
                 best.offer(plant, enters);
             }
         };
-        self.asking(sweep.region(max_distance), || {
-            self.sweep(&sweep, [0.0, max_distance], &mut best, &mut offer)
-        })?;
+        self.asking(sweep.start(), || self.sweep(&sweep, [0.0, max_distance], &mut best, &mut offer))?;
         Ok(best.plant.map(|plant| self.found(&plant, best.limit)))
     }
 }

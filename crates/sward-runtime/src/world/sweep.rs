@@ -1,12 +1,15 @@
 //! Goes through the plants along a line, nearest plots first, and stops when nothing later can count.
 
 use super::height_bounds::{HeightBounds, plant_heights};
+use super::plots::MOST_PLOTS;
 use super::query::typical_gap;
-use super::{Best, Plot, Specimen};
+use super::{Best, Chosen, Plot, Specimen};
 use crate::geometry::{Line, Reach, Span, Step};
 use crate::recipe::SLACK;
 use crate::{Bounds, Error, Region, TerrainSource, World};
 use smallvec::SmallVec;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 /// A line is refused if it passes more groups of 16 plants than this, one behind the other.
@@ -36,9 +39,8 @@ impl Sweep {
         self.targets.iter().map(|target| target.reach.farthest).fold(self.radius, f64::max)
     }
 
-    /// All the ground that matters up to a distance.
-    pub(super) fn region(&self, distance: f64) -> Region {
-        self.line.region([0.0, distance]).grown(self.farthest())
+    pub(super) fn start(&self) -> Region {
+        self.line.region([0.0; 2])
     }
 }
 
@@ -99,30 +101,33 @@ impl<S: TerrainSource> World<S> {
             let mut walk = self.plotting(target.variety).squares.along(line, span, target.reach.side + SLACK);
             walks.push((walk.next(), walk, target));
         }
+        // Distances are not negative, so their bits are in the same order. Of equals, the earliest variety is first.
+        let turn = |index: usize, step: &Option<Step>| {
+            Some(Reverse((step.as_ref()?.not_before.abs().to_bits(), index)))
+        };
+        let mut turns: BinaryHeap<_> =
+            walks.iter().enumerate().filter_map(|(index, (step, ..))| turn(index, step)).collect();
+        let among: Chosen = targets.iter().map(|target| target.variety).collect();
         let mut last_bounds = None;
-        loop {
-            let steps =
-                walks.iter().enumerate().filter_map(|(index, (step, ..))| Some((index, step.as_ref()?)));
-            // Of equals this takes the first, which is that of the earliest variety.
-            let Some((index, &step)) = steps.min_by(|a, b| a.1.not_before.total_cmp(&b.1.not_before)) else {
-                return Ok(());
-            };
+        while let Some(Reverse((_, index))) = turns.pop() {
             let (next, walk, target) = &mut walks[index];
-            if !best.admits(target.variety, step.not_before) {
-                return Ok(());
-            }
+            let Some(step) = next.filter(|step| best.admits(target.variety, step.not_before)) else { break };
             *next = walk.next();
+            turns.extend(turn(index, next));
             if !best.admits(target.variety, step.span[0]) {
                 continue;
             }
             let step = Step { span: [step.span[0], step.span[1].min(best.limit)], ..step };
-            let Some(plot) = self.plot_on_the_way(sweep, target, step, &mut last_bounds)? else { continue };
+            let Some(plot) = self.plot_on_the_way(sweep, target, &among, step, &mut last_bounds)? else {
+                continue;
+            };
             for part in &plot.parts {
                 part.along(line, step.span, target.shape, sweep.radius, |instance| {
                     each(best, &Specimen::new(target.variety, &part.home, instance));
                 });
             }
         }
+        Ok(())
     }
 
     /// The part of a span on which a line can meet a variety's plants at all.
@@ -149,6 +154,7 @@ impl<S: TerrainSource> World<S> {
         &self,
         sweep: &Sweep,
         target: &Target,
+        among: &[usize],
         step: Step,
         last_bounds: &mut Option<([i32; 2], Arc<HeightBounds>)>,
     ) -> Result<Option<Arc<Plot>>, Error> {
@@ -174,8 +180,14 @@ impl<S: TerrainSource> World<S> {
             recipe.growth().source.is_grown()
                 || !self.foliage.snapshot(name, wanted.min, wanted.max).is_empty()
         };
-        let among = || sweep.targets.iter().map(|target| target.variety).collect::<Vec<_>>();
-        may_meet.then(|| self.grow_at_least(target.variety, &among(), step.cell, wanted)).transpose()
+        if !may_meet {
+            return Ok(None);
+        }
+        let is_wide = plotting.under(near).count() > MOST_PLOTS && sweep.radius > 0.0;
+        match is_wide {
+            true => self.grow_part(target.variety, step.cell, wanted).map(Some),
+            false => self.grow_at_least(target.variety, among, step.cell, wanted).map(Some),
+        }
     }
 
     fn height_bounds(&self, component: [i32; 2]) -> Result<Arc<HeightBounds>, Error> {

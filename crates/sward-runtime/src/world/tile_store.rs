@@ -6,9 +6,11 @@
 use super::QueryBudgets;
 use crate::build::{add_tile, lock};
 use crate::{Error, Layout, Rect, Terrain, TerrainSource, TileState};
+use foldhash::{HashMap, HashSet};
 use hashlink::{LinkedHashMap, LinkedHashSet};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread::{self, ThreadId};
 
 type Index = [i32; 2];
 
@@ -21,6 +23,8 @@ pub(super) struct TileStore {
     shelves: Mutex<Shelves>,
     /// How many times a tile has been looked for. It tells a call that needed none that it has nothing to tidy.
     uses: AtomicU64,
+    /// Whether some call is asking for a neglected tile. The source may answer by making a call of its own.
+    is_collecting: AtomicBool,
 }
 
 #[derive(Default)]
@@ -31,15 +35,19 @@ struct Shelves {
     awaited: Shelf,
     /// The tiles that are loading, the one that was asked for longest ago first.
     loading: LinkedHashSet<Index>,
-    /// Oldest first. A call is known by the tiles under its ground.
-    waits: LinkedHashMap<Rect, Wait>,
+    /// Oldest first. A call is known by the tile at which it starts.
+    waits: LinkedHashMap<Index, Wait>,
+    /// The tiles that each thread's unfinished calls have looked for, and at which use.
+    sought: HashMap<ThreadId, Vec<(u64, Index)>>,
     /// It ends whenever a call does. A tile that is loading is asked for once in a round.
     round: u64,
 }
 
-/// A call that failed for a tile that was loading.
+/// The calls from one place that failed for a tile that was loading.
+#[derive(Default)]
 struct Wait {
-    holds: Vec<Index>,
+    /// All that they have looked for.
+    holds: HashSet<Index>,
     tried_in: u64,
 }
 
@@ -127,24 +135,37 @@ impl Shelves {
         all.filter(|index| shelves.iter().any(|shelf| shelf.contains_key(index))).collect()
     }
 
-    fn count_waits(&mut self, indices: &[Index], change: i32) {
-        for &index in indices {
-            if let Some(held) = self.take(index) {
-                self.put(index, Held { waits: held.waits.saturating_add_signed(change), ..held });
-            }
-        }
+    /// Says whether the tile is on a shelf.
+    fn count_wait(&mut self, index: Index, change: i32) -> bool {
+        let Some(held) = self.take(index) else { return false };
+        self.put(index, Held { waits: held.waits.saturating_add_signed(change), ..held });
+        true
     }
 
-    fn start_wait(&mut self, call: Rect) {
-        self.end_wait(call);
-        let holds = self.within(call);
-        self.count_waits(&holds, 1);
+    /// The tiles that this thread has looked for since some use.
+    fn take_sought(&mut self, since: u64) -> Vec<(u64, Index)> {
+        let thread = thread::current().id();
+        let mut sought = self.sought.remove(&thread).unwrap_or_default();
+        let own = sought.split_off(sought.partition_point(|(at, _)| *at < since));
+        if !sought.is_empty() {
+            self.sought.insert(thread, sought);
+        }
+        own
+    }
+
+    fn wait(&mut self, call: Index, sought: Vec<(u64, Index)>) {
+        let mut holds = self.waits.remove(&call).unwrap_or_default().holds;
+        for (_, index) in sought {
+            if !holds.contains(&index) && self.count_wait(index, 1) {
+                holds.insert(index);
+            }
+        }
         self.waits.insert(call, Wait { holds, tried_in: self.round });
     }
 
-    fn end_wait(&mut self, call: Rect) {
-        if let Some(wait) = self.waits.remove(&call) {
-            self.count_waits(&wait.holds, -1);
+    fn end_wait(&mut self, call: Index) {
+        for index in self.waits.remove(&call).unwrap_or_default().holds {
+            self.count_wait(index, -1);
         }
     }
 
@@ -166,7 +187,11 @@ impl Shelves {
 
 impl TileStore {
     pub(super) fn new(budgets: QueryBudgets) -> Self {
-        Self { shelves: Mutex::new(Shelves { budgets, ..Shelves::default() }), uses: AtomicU64::new(0) }
+        Self {
+            shelves: Mutex::new(Shelves { budgets, ..Shelves::default() }),
+            uses: AtomicU64::new(0),
+            is_collecting: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn set_budgets(&mut self, budgets: QueryBudgets) {
@@ -188,11 +213,14 @@ impl TileStore {
 
     /// The tiles under some quads. Every missing one is asked for, so that they load side by side.
     pub(super) fn snapshot(&self, source: &impl TerrainSource, quads: Rect) -> Result<Terrain, Error> {
-        self.uses.fetch_add(1, Relaxed);
+        let (at, thread) = (self.uses.fetch_add(1, Relaxed), thread::current().id());
         let mut snapshot = Terrain::empty(source.layout().clone());
         let mut outcome = Ok(());
         for index in source.layout().tiles_in(quads) {
-            let known = lock(&self.shelves).answer(index);
+            let mut shelves = lock(&self.shelves);
+            shelves.sought.entry(thread).or_default().push((at, index));
+            let known = shelves.answer(index);
+            drop(shelves);
             match known.unwrap_or_else(|| self.ask(source, index)) {
                 TileState::Ready(tile) => outcome = outcome.and(add_tile(&mut snapshot, index, &tile)),
                 TileState::Pending => outcome = Err(Error::TilePending(index)),
@@ -207,19 +235,20 @@ impl TileStore {
         lock(&self.shelves).note(index, state)
     }
 
-    /// Ends a call that could have read some quads, and drops what no longer fits.
-    pub(super) fn end_call(&self, source: &impl TerrainSource, quads: Rect, must_wait: bool) {
-        let call = indices_under(source.layout(), quads);
+    /// Ends a call that started at a tile when there had been so many [uses](TileStore::uses), and drops what no longer fits.
+    pub(super) fn end_call(&self, source: &impl TerrainSource, call: Index, since: u64, must_wait: bool) {
         // Nobody may ever ask again for some tile, and the source would be left holding it.
         let neglected = lock(&self.shelves).neglected();
-        if let Some(index) = neglected {
+        if let Some(index) = neglected.filter(|_| !self.is_collecting.swap(true, Relaxed)) {
             self.ask(source, index);
+            self.is_collecting.store(false, Relaxed);
         }
         let mut shelves = lock(&self.shelves);
-        // Another call about the same tiles may still wait for one that this call did not read.
+        let sought = shelves.take_sought(since);
+        // Another call from the same tile may still wait for one that this call did not read.
         let is_over = |wait: &Wait| !wait.holds.iter().any(|index| shelves.loading.contains(index));
         if must_wait {
-            shelves.start_wait(call);
+            shelves.wait(call, sought);
         } else if shelves.waits.get(&call).is_some_and(is_over) {
             shelves.end_wait(call);
         }

@@ -212,6 +212,76 @@ fn queries_that_are_given_up_hold_tiles_within_a_budget_and_not_for_ever() {
 }
 
 #[test]
+fn a_waiting_query_holds_only_the_tiles_that_it_asked_for() {
+    let world = Loader::world();
+    let spot = |i: i32| [15.0 + 90.0 * f64::from(i), -256.0, 15.0];
+    for i in (0..20).flat_map(|i| [i; 2]) {
+        world.nearest(spot(i), 1.0, &[]).ok();
+        world.terrain().frame();
+    }
+    let kept = world.query_counters().tile_bytes;
+    assert!(world.nearest(spot(21), 5000.0, &[]).is_err());
+    assert_eq!(world.query_counters().tile_bytes, kept);
+}
+
+#[test]
+fn a_source_may_query_the_world_while_it_loads() {
+    struct Curious(Endless, std::sync::Weak<World<Self>>);
+    impl TerrainSource for Curious {
+        fn layout(&self) -> &Layout {
+            self.0.layout()
+        }
+        fn tile(&self, tile: [i32; 2]) -> TileState {
+            if tile != [0, 0] {
+                return self.0.tile(tile);
+            }
+            self.1.upgrade().unwrap().snapshot(Region::new([-9.0; 2], [-8.0; 2])).unwrap();
+            TileState::Pending
+        }
+    }
+    let world = std::sync::Arc::new_cyclic(|world| {
+        let source = Curious(Endless(Layout::new(Default::default()).unwrap()), world.clone());
+        World::new(source, Flora::new(1)).unwrap()
+    });
+    for _ in 0..3 {
+        assert_eq!(world.snapshot(Region::new([8.0; 2], [9.0; 2])).err(), Some(Error::TilePending([0, 0])));
+    }
+}
+
+#[test]
+fn a_wide_look_at_the_varieties_stops_at_their_first_plants() {
+    let world = lawn();
+    assert_eq!(world.varieties_at([120.0, 20.0, 120.0], 1000.0, &[]).unwrap(), ["tuft".into()]);
+    assert!(world.query_counters().plots_grown <= 4);
+}
+
+#[test]
+fn a_budget_too_small_for_a_plot_grows_no_whole_plots() {
+    let mut world = lawn();
+    world.set_query_budgets(budgets(100_000, 1 << 20));
+    assert!(world.nearest([120.0, 20.0, 120.0], 9.0, &[]).unwrap().is_some());
+    assert_eq!(world.query_counters().plots_grown, 0);
+}
+
+#[test]
+fn a_sphere_that_starts_in_the_ground_is_shown_the_way_up() {
+    let world = Loader::world();
+    let sinking = Cast::ray([5.3, -256.1, 5.6], [0.0, -1.0, 0.0], 1.0).with_radius(0.5).stopping_at_terrain();
+    world.cast(&sinking, &[]).ok();
+    world.terrain().frame();
+    assert_eq!(world.cast(&sinking, &[]).unwrap().unwrap().normal, [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn removed_plants_are_listed_by_their_own_varieties() {
+    let mut world = World::new(lawn().terrain().clone(), wood_flora(0.01)).unwrap();
+    let ids = ["oak", "birch"]
+        .map(|tree| (tree, world.nearest([99.0, 20.0, 99.0], 99.0, &[tree]).unwrap().unwrap().id));
+    assert!(ids.iter().all(|(tree, id)| world.remove_plant(tree, *id).unwrap()));
+    assert!(world.removed_plants().eq(ids));
+}
+
+#[test]
 fn a_tile_is_collected_even_if_its_query_is_never_made_again() {
     let world = Loader::world();
     assert!(world.in_sphere([15.0, -256.0, 15.0], 1.0, &[]).is_err());

@@ -50,19 +50,21 @@ fn a_bake_of_chosen_varieties_gives_their_batches_of_the_whole() {
 }
 
 #[test]
-fn a_million_square_kilometres_of_empty_ground_bake_to_nothing() {
+fn a_million_square_kilometres_of_empty_ground_have_nothing_to_bake_or_to_find() {
     let terrain = flat(1000.0, 126, Rect::new([0, 0], [1008, 1008]));
     let tuft = Variety::new("tuft").with_density(25.0);
     let (mut none, mut too_high) = (tuft.clone(), tuft.clone());
     none.placement.amount = 0.0;
     too_high.placement.altitude = Limits::new(100.0, 200.0, 0.0);
     for flora in [meadow(tuft), everywhere([none]), everywhere([too_high])] {
-        assert!(bake(&World::new(terrain.clone(), flora).unwrap()).is_empty());
+        let world = World::new(terrain.clone(), flora).unwrap();
+        assert!(bake(&world).is_empty());
+        assert_eq!(world.nearest([5e5, 0.0, 5e5], f64::INFINITY, &[]), Ok(None));
     }
 }
 
 #[test]
-fn a_few_painted_samples_of_a_coarse_terrain_grow_what_a_query_finds() {
+fn a_few_painted_samples_of_a_coarse_terrain_grow_what_a_runtime_shows() {
     let mut terrain = flat(40.0, 30, Rect::new([0, 0], [45, 45]));
     for sample in [[3, 29], [30, 7], [31, 7], [45, 45]] {
         terrain.write_layer(LUSH, Rect::new(sample, sample), &[3]).unwrap();
@@ -74,11 +76,14 @@ fn a_few_painted_samples_of_a_coarse_terrain_grow_what_a_query_finds() {
         [z, x, row as i32, column as i32]
     };
     assert!(batches.is_sorted_by_key(place));
-    let mut found: Vec<_> =
-        world.in_box([-1.0; 3], [1801.0; 3], &[]).unwrap().iter().map(|plant| plant.id).collect();
-    found.sort_unstable();
-    assert!(found.len() > 1000);
-    assert!(of(&plants(&batches), "tuft").map(|(id, _)| id).eq(found));
+    // A runtime tries every section.
+    let mut flora = world.flora().clone();
+    flora.variety_mut("tuft").unwrap().cull = None;
+    let world = World::new(world.terrain().clone(), flora).unwrap();
+    let mut runtime = Runtime::new(world, RuntimeSettings::with_threads(Threads::None)).unwrap();
+    runtime.flush(&[[0.0; 3]]).unwrap().for_each(drop);
+    assert!(plants(&batches).len() > 1000);
+    assert!(plants(&batches) == plants(runtime.batches()));
 }
 
 #[test]
