@@ -25,8 +25,8 @@ pub enum ExportError {
         /// How many are expected.
         needed: u64,
     },
-    /// A batch does not come from the scene being exported.
-    #[error("the scene has no variety {0:?}")]
+    /// A batch does not come from the scene being exported, or is of a variety that the settings leave out.
+    #[error("the export has no variety {0:?}")]
     UnknownVariety(String),
     /// A mesh's texture is damaged, or the textures are too large to decode.
     #[error(transparent)]

@@ -50,11 +50,6 @@ impl Format {
         matches!(self, Self::Glb | Self::Usda | Self::Tscn)
     }
 
-    /// Whether it needs the pixels of the meshes' textures.
-    pub(crate) fn shows_textures(self) -> bool {
-        self.carries_meshes() || self == Self::Png
-    }
-
     /// The files that an export with these settings names, and that must be written into its folder.
     ///
     /// Only a `.usda` has any, and only with [`ExportSettings::file_stem`].

@@ -41,6 +41,7 @@ mod text;
 mod tscn;
 mod usda;
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -70,6 +71,9 @@ pub struct ExportSettings {
     /// With it, a `.usda` names its textures as [side files](Format::side_files), which the caller must write.
     /// Without it, the file stands alone and has no textures.
     pub file_stem: Option<String>,
+    /// The names of the varieties that the bake grows, if not all. The others' meshes and textures are left out, and
+    /// their batches are refused. A `.sward` file still lists them, so that each variety keeps its index.
+    pub varieties: Option<BTreeSet<String>>,
 }
 
 /// Writes batches to one output, as they come. Its memory does not grow with their plants.
@@ -120,8 +124,11 @@ impl<'a, W: Write> Exporter<'a, W> {
         out: W,
     ) -> Result<Self, ExportError> {
         let source = Source::new(scene, settings);
-        if format.shows_textures() {
-            sward_mesh::decode_textures(source.meshes())?;
+        if format.carries_meshes() {
+            sward_mesh::decode_textures(source.chosen_meshes())?;
+        } else if format == Format::Png {
+            // A variety's colour on a map depends on those before it, chosen or not.
+            sward_mesh::decode_textures(source.meshes_of(0..source.varieties.len()))?;
         }
         // Large enough to gather small batches, and small enough that large ones bypass it uncopied.
         let mut out = BufWriter::with_capacity(32 << 10, out);

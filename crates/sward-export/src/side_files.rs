@@ -42,10 +42,11 @@ impl TextureFiles {
         let mut all = Self::default();
         let Some(stem) = source.settings.file_stem.as_deref().map(escaped) else { return all };
         // Comparing textures decodes them. Past the limit, the export itself is refused.
-        if sward_mesh::check_textures(source.meshes()).is_err() {
+        if sward_mesh::check_textures(source.chosen_meshes()).is_err() {
             return all;
         }
-        for texture in source.meshes().flat_map(Mesh::parts).flat_map(|part| &part.material().texture) {
+        for texture in source.chosen_meshes().flat_map(Mesh::parts).flat_map(|part| &part.material().texture)
+        {
             all.places.entry(texture.clone()).or_insert_with(|| {
                 let name = format!("{stem}.texture-{}.png", all.files.len() + 1);
                 all.files.push(SideFile { name, texture: texture.clone() });

@@ -14,6 +14,7 @@ pub struct Source<'a> {
     pub scene: &'a Scene,
     pub settings: ExportSettings,
     pub varieties: Vec<&'a Variety>,
+    /// Of the chosen varieties only.
     indices: HashMap<&'a str, usize>,
     default_mesh: Arc<Mesh>,
 }
@@ -21,7 +22,9 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(scene: &'a Scene, settings: &ExportSettings) -> Self {
         let varieties: Vec<_> = scene.world.flora().varieties().collect();
-        let indices = varieties.iter().enumerate().map(|(index, variety)| (&*variety.name, index)).collect();
+        let is_chosen = |name: &str| settings.varieties.as_ref().is_none_or(|names| names.contains(name));
+        let names = varieties.iter().map(|variety| &*variety.name);
+        let indices = names.zip(0..).filter(|(name, _)| is_chosen(name)).collect();
         Self {
             scene,
             settings: settings.clone(),
@@ -35,16 +38,25 @@ impl<'a> Source<'a> {
         self.indices.get(name).copied().ok_or_else(|| ExportError::UnknownVariety(name.to_owned()))
     }
 
+    /// The indices of the varieties that the export holds, in order.
+    pub fn chosen(&self) -> impl Iterator<Item = usize> {
+        (0..self.varieties.len()).filter(|&index| self.indices.contains_key(&*self.varieties[index].name))
+    }
+
     /// A variety's finest mesh. One that has none gets the scene file's default.
     pub fn mesh(&self, variety: usize) -> &Arc<Mesh> {
         let finest = self.scene.meshes.get(&*self.varieties[variety].name).and_then(|lods| lods.first());
         finest.filter(|mesh| !mesh.parts().is_empty()).unwrap_or(&self.default_mesh)
     }
 
+    pub fn chosen_meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.meshes_of(self.chosen())
+    }
+
     /// The varieties' finest meshes. One that several share comes once.
-    pub fn meshes(&self) -> impl Iterator<Item = &Mesh> {
+    pub fn meshes_of(&self, varieties: impl Iterator<Item = usize>) -> impl Iterator<Item = &Mesh> {
         let mut seen = HashSet::new();
-        let all = (0..self.varieties.len()).map(|variety| self.mesh(variety));
+        let all = varieties.map(|variety| self.mesh(variety));
         all.filter(move |mesh| seen.insert(Arc::as_ptr(mesh))).map(|mesh| &**mesh)
     }
 

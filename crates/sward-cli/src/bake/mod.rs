@@ -47,17 +47,22 @@ pub fn run(args: Args) -> Result<()> {
 
     // Everything that can be refused is refused before the first plant is grown.
     let choice = Choice::new(scene.world.flora(), &args.only, &args.skip)?;
-    check_size(&args, &scene, &choice)?;
+    let names = || choice.pick(scene.world.flora().varieties()).map(|variety| variety.name.clone());
+    let mut settings = ExportSettings::default();
+    settings.region = args.region;
+    settings.with_terrain = args.with_terrain;
+    settings.varieties = Some(names().collect());
+    check_size(&args, &scene, &settings, &choice)?;
     let mut files = outputs::create_all(&paths)?.into_iter();
-    let exports = args.out.iter().zip(&mut files).map(|(out, file)| start_export(out, file, &args, &scene));
+    let exports =
+        args.out.iter().zip(&mut files).map(|(out, file)| start_export(out, file, settings.clone(), &scene));
     let mut exports = exports.collect::<Result<Vec<_>>>()?;
     let stats = args.stats.as_deref().zip(files.next());
-    let side_files = side_files::write(&args.out, &paths, &scene, &export_settings(&args))?;
+    let side_files = side_files::write(&args.out, &paths, &scene, &settings)?;
     let (side_paths, side_files): (Vec<_>, Vec<_>) = side_files.into_iter().unzip();
     let side_paths: Vec<&Path> = side_paths.iter().map(PathBuf::as_path).collect();
 
-    let names = choice.pick(scene.world.flora().varieties()).map(|variety| &variety.name);
-    let mut bake = scene.world.bake(&bake_settings(&args)?.with_varieties(names))?;
+    let mut bake = scene.world.bake(&bake_settings(&args)?.with_varieties(names()))?;
     stream(&mut bake, &mut exports, &mut report, args.max_instances)?;
 
     if let Some(cause) = bake.stats().gpu_lost {
@@ -91,14 +96,12 @@ fn check_command_line(args: &Args, paths: &[&Path]) -> Result<(), UsageError> {
     Ok(())
 }
 
-fn check_size(args: &Args, scene: &Scene, choice: &Choice) -> Result<()> {
+fn check_size(args: &Args, scene: &Scene, settings: &ExportSettings, choice: &Choice) -> Result<()> {
     let check = |plants: &[f64]| {
         let plants = &choice.zero_the_rest(plants);
         limit::check_estimate(scene, plants, args.max_instances)?;
         args.out.iter().try_for_each(|out| {
-            out.format
-                .check_size(scene, &export_settings(args), plants)
-                .with_context(|| cannot_write(&out.path))
+            out.format.check_size(scene, settings, plants).with_context(|| cannot_write(&out.path))
         })
     };
     // An estimate grows samples of every variety, which can take longer than the bake. Most bakes would
@@ -106,15 +109,12 @@ fn check_size(args: &Args, scene: &Scene, choice: &Choice) -> Result<()> {
     check(&limit::candidates(scene, args.region)).or_else(|_| check(&scene.world.estimate(args.region)?))
 }
 
-fn export_settings(args: &Args) -> ExportSettings {
-    let mut settings = ExportSettings::default();
-    settings.region = args.region;
-    settings.with_terrain = args.with_terrain;
-    settings
-}
-
-fn start_export<'a>(out: &'a Output, file: AtomicFile, args: &Args, scene: &'a Scene) -> Result<Export<'a>> {
-    let mut settings = export_settings(args);
+fn start_export<'a>(
+    out: &'a Output,
+    file: AtomicFile,
+    mut settings: ExportSettings,
+    scene: &'a Scene,
+) -> Result<Export<'a>> {
     settings.file_stem = side_files::file_stem(out);
     // The system's temporary folder is often a small one in memory; the output's disk must have room anyway.
     settings.scratch_folder = file.temporary_path().and_then(Path::parent).map(Path::to_owned);

@@ -26,6 +26,8 @@ const LONGEST_NAME: usize = 28;
 const MOST_ROWS: usize = 32;
 
 pub struct Entry<'a> {
+    /// Among the scene's varieties.
+    pub index: usize,
     pub name: &'a str,
     pub style: &'a Style,
     pub count: u64,
@@ -36,8 +38,7 @@ pub fn sheet(frame: Frame, entries: &[Entry], relief: &Relief) -> Canvas {
     let total: u64 = entries.iter().map(|entry| entry.count).sum();
     let title = format!("{} plant{}", grouped(total), if total == 1 { "" } else { "s" });
     let notes = notes(frame, relief);
-    let labels: Vec<String> =
-        entries.iter().enumerate().map(|(index, entry)| label(index, entry.name)).collect();
+    let labels: Vec<String> = entries.iter().map(|entry| label(entry.index, entry.name)).collect();
 
     let name_width = labels.iter().map(|label| NAME.width(label)).max().unwrap_or(0);
     let text_width = notes.iter().map(|note| NOTE.width(note)).fold(TITLE.width(&title), usize::max);

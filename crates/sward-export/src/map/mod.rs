@@ -77,10 +77,13 @@ impl Encoder for Map {
     fn finish(&mut self, source: &Source, out: &mut dyn Write) -> io::Result<()> {
         self.plants.finish();
         let relief = Relief::new(source.terrain(), self.frame);
-        let entries = source.varieties.iter().zip(&self.styles).zip(&self.counts);
-        let entries: Vec<_> = entries
-            .map(|((variety, style), &count)| legend::Entry { name: &variety.name, style, count })
-            .collect();
+        let entry = |index: usize| legend::Entry {
+            index,
+            name: &source.varieties[index].name,
+            style: &self.styles[index],
+            count: self.counts[index],
+        };
+        let entries: Vec<_> = source.chosen().map(entry).collect();
 
         let mut canvas = legend::sheet(self.frame, &entries, &relief);
         for y in 0..self.frame.height {

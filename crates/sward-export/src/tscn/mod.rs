@@ -131,7 +131,9 @@ impl Encoder for Tscn {
         writeln!(out, "\n[node name=\"Sward\" type=\"Node3D\"]")?;
         translate(out, anchor)?;
         let nodes = text::identifiers(source.varieties.iter().map(|variety| &*variety.name), GROUND);
-        for (variety, (node, written)) in nodes.iter().zip(&self.varieties).enumerate() {
+        for variety in source.chosen() {
+            let node = &nodes[variety];
+            let written = &self.varieties[variety];
             let settings = settings_of(source.varieties[variety]);
             writeln!(out, "\n[node name=\"{node}\" type=\"Node3D\" parent=\".\"]")?;
             writeln!(out, "metadata/variety = {}", string(&settings.name))?;

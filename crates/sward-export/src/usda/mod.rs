@@ -130,8 +130,8 @@ impl Encoder for Usda {
         writeln!(out, "\ndef Xform \"Sward\"\n{{")?;
         translate(out, "    ", source.anchor())?;
         let prims = text::identifiers(source.varieties.iter().map(|variety| &*variety.name), GROUND);
-        for (variety, prim) in prims.iter().enumerate() {
-            self.instancer(source, out, variety, prim)?;
+        for variety in source.chosen() {
+            self.instancer(source, out, variety, &prims[variety])?;
         }
         if ground::quads(source).is_some() {
             writeln!(out, "\n    def Xform \"{GROUND}\"\n    {{")?;

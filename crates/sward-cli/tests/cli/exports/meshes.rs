@@ -179,6 +179,34 @@ fn only_the_formats_that_show_a_texture_decode_it() {
 }
 
 #[test]
+fn a_variety_that_is_left_out_brings_no_mesh_and_no_texture() {
+    let folder = folder_with(["mesh = 'card.obj'", ""]);
+    // It would fail the bake if it were decoded.
+    let png = folder.read("leaf.png");
+    folder.write("leaf.png", &png[..png.len() - 30]);
+    folder.run("bake scene.toml --only v1 -o x.glb -o x.usda -o x.tscn --grassmap cpu");
+    assert!(!folder.path("x.texture-1.png").exists());
+    let usda = folder.text("x.usda");
+    assert_eq!(lines_with(&usda, "string variety"), [r#"string variety = "v1""#]);
+    assert_eq!(lines_with(&usda, "point3f[] points").len(), 1);
+    assert_eq!(lines_with(&folder.text("x.tscn"), "metadata/variety"), [r#"metadata/variety = "v1""#]);
+}
+
+#[test]
+fn an_exporter_refuses_the_batches_of_a_variety_that_it_leaves_out() {
+    let scene = Scene::load(folder_with(["", ""]).path("scene.toml")).unwrap();
+    let mut settings = ExportSettings::default();
+    settings.varieties = Some(["v1".to_owned()].into());
+    let mut exporter = Exporter::new(Format::Tscn, &scene, &settings, Vec::new()).unwrap();
+    let mut outcomes = BTreeSet::new();
+    for batch in scene.world.bake(&Default::default()).unwrap() {
+        let batch = batch.unwrap();
+        outcomes.insert((batch.variety().name.clone(), exporter.write(&batch).is_ok()));
+    }
+    assert_eq!(outcomes, [("v0".to_owned(), false), ("v1".to_owned(), true)].into());
+}
+
+#[test]
 fn tscn_merges_parts_by_material_and_keeps_to_godots_256_surfaces() {
     let folder = folder_with(["mesh = 'card.obj'"]);
     folder.write("card.mtl", (0..300).map(|index| format!("newmtl m{index}\n")).collect::<String>());
