@@ -6,6 +6,7 @@ use std::io;
 use glam::{Vec3, Vec4};
 use sward_mesh::Mesh;
 use sward_runtime::Variety;
+use sward_runtime::terrain::Rect;
 
 use super::Frame;
 use super::canvas::rgb;
@@ -29,6 +30,10 @@ const PALETTES: [&[u32]; 4] = [
     &[0x37743c, 0x1f6a78, 0xa34a26, 0x96a028, 0x44508c, 0x7b3560],
 ];
 
+/// A terrain of up to this many quads, or of so many times the map's, is estimated whole.
+const MOST_QUADS: f64 = 2048.0 * 2048.0;
+const MOST_MAPS: f64 = 16.0;
+
 pub struct Style {
     pub color: Vec3,
     pub mark: Mark,
@@ -45,10 +50,15 @@ pub enum Mark {
 
 pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
     let world = &source.scene.world;
-    // Over the whole terrain, so that every region of it gets the same colours.
-    let expected = world.estimate(None).map_err(io::Error::other)?;
+    let terrain_quads = source.terrain().extent().map_or(1.0, quad_count);
+    let mapped_quads = source.quads().map_or(1.0, quad_count);
+    let (region, quads) = if is_estimated_whole(terrain_quads, mapped_quads) {
+        (None, terrain_quads)
+    } else {
+        (source.settings.region, mapped_quads)
+    };
+    let expected = world.estimate(region).map_err(io::Error::other)?;
     let most = expected.iter().copied().fold(0.0, f64::max);
-    let quads = source.terrain().extent().map_or(1.0, |extent| extent.size().map(f64::from).iter().product());
     let area = quads * source.terrain().layout().settings().spacing.iter().product::<f64>();
     let grown = source.varieties.len() - world.flora().foliage.len();
 
@@ -65,7 +75,7 @@ pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
         let color =
             take_nearest(&mut unused[kind as usize], || color_from_above(variety, source.mesh(index)));
 
-        // Plants to a pixel: over the whole terrain, and where they stand thickest.
+        // Plants to a pixel: over all the estimated ground, and where they stand thickest.
         let mean = expected[index] / area;
         let full = variety.placement.points_per_square_metre() * f64::from(variety.placement.amount);
         let [mean, full] = [mean, if index < grown { full } else { mean }]
@@ -85,6 +95,15 @@ pub fn choose(source: &Source, frame: Frame) -> io::Result<Vec<Style>> {
         Style { color: color.unwrap_or_else(|| spare_color(index)), mark }
     };
     Ok(source.varieties.iter().enumerate().map(style).collect())
+}
+
+fn quad_count(quads: Rect) -> f64 {
+    quads.size().map(f64::from).iter().product()
+}
+
+/// An estimate of the whole terrain gives every region of it the same colours, but may read all of its ground.
+fn is_estimated_whole(terrain_quads: f64, mapped_quads: f64) -> bool {
+    terrain_quads <= MOST_QUADS.max(MOST_MAPS * mapped_quads)
 }
 
 /// The mean colour of a mesh's top fifth, where a flower has its petals, with the variety's tint.
@@ -113,4 +132,36 @@ fn spare_color(index: usize) -> Vec3 {
     let hue = index as f32 * 2.399_963;
     let lightness = 0.42 + 0.1 * (index % 3) as f32;
     Vec3::from([0.0, 2.0 * PI / 3.0, 4.0 * PI / 3.0].map(|phase| lightness + 0.3 * (hue - phase).cos()))
+}
+
+#[cfg(test)]
+mod tests {
+    use sward_runtime::{Exclusion, Flora, GrassType, Layout, Region, Shape, Terrain, World};
+    use sward_scene::Scene;
+
+    use super::*;
+    use crate::ExportSettings;
+
+    /// On the map of one corner, the colours of two equal grasses, of which the second has only that corner.
+    fn colors(side: i32) -> Vec<Vec3> {
+        let layout = Layout::new(Default::default()).unwrap();
+        let terrain = Terrain::flat(layout, Rect::new([0, 0], [side, 126]), 0.0).unwrap();
+        let tuft = |name: &str| Variety::new(name).with_bounds([[-0.2, 0.0, -0.2], [0.2, 0.4, 0.2]]);
+        let grass = GrassType::new("all").with_variety(tuft("wide")).with_variety(tuft("local"));
+        let mut world = World::new(terrain, Flora::new(7).with_grass(grass)).unwrap();
+        let rest = Shape::Box { center: [50_100.0, 0.0], size: [100_000.0, 1000.0], yaw: 0.0 };
+        world.add_exclusion(Exclusion::new(rest, 0.0).unwrap(), &["local"]).unwrap();
+        let scene = Scene::new(world, Default::default());
+        let region = Region { min: [0.0; 2], max: [100.0; 2] };
+        let source = Source::new(&scene, &ExportSettings { region: Some(region), ..Default::default() });
+        let styles = choose(&source, Frame::new(source.area().unwrap())).unwrap();
+        styles.iter().map(|style| style.color).collect()
+    }
+
+    #[test]
+    fn a_small_region_of_a_large_terrain_is_judged_by_its_own_ground() {
+        let is_of = |kind: Kind, color: Vec3| PALETTES[kind as usize].iter().any(|&own| rgb(own) == color);
+        assert!(is_of(Kind::Flower, colors(4_000)[1]));
+        assert!(is_of(Kind::Grass, colors(40_000)[1]));
+    }
 }
