@@ -1,5 +1,7 @@
 //! Edits to a TOML document that leave its comments and order alone.
 
+use std::collections::{HashMap, HashSet};
+
 use toml_edit::{ArrayOfTables, Item, Table, Value};
 
 use super::comments::Comments;
@@ -82,8 +84,8 @@ pub fn list<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut ArrayOfTable
     parent[key].as_array_of_tables_mut().ok_or_else(|| format!("`{key}` is no longer a list in the file"))
 }
 
-pub fn is_named(table: &Table, name: &str) -> bool {
-    table.get("name").and_then(Item::as_str) == Some(name)
+fn name_of(table: &Table) -> Option<&str> {
+    table.get("name").and_then(Item::as_str)
 }
 
 /// Turns a list of the tables `old` into one of the tables `new`, by name. Tables that someone else has added
@@ -92,12 +94,23 @@ pub fn arrange(list: &mut ArrayOfTables, old: &[&str], new: &[&str]) {
     if old == new {
         return;
     }
-    let mut earlier: Vec<Table> = std::mem::take(list).into_iter().collect();
-    for name in new {
-        let found = earlier.iter().position(|table| is_named(table, name));
-        list.push(found.map_or_else(|| Table::from_iter([("name", *name)]), |index| earlier.remove(index)));
+    let old: HashSet<&str> = old.iter().copied().collect();
+    let places: HashMap<&str, usize> = new.iter().copied().zip(0..).collect();
+    let mut found: Vec<Option<Table>> = vec![None; new.len()];
+    let mut added = Vec::new();
+    for table in std::mem::take(list) {
+        let name = name_of(&table);
+        let place = name.and_then(|name| places.get(name)).filter(|&&place| found[place].is_none());
+        if let Some(&place) = place {
+            found[place] = Some(table);
+        } else if !name.is_some_and(|name| old.contains(name)) {
+            added.push(table);
+        }
     }
-    list.extend(earlier.into_iter().filter(|table| !old.iter().any(|name| is_named(table, name))));
+    let or_empty =
+        |(table, name): (Option<Table>, &&str)| table.unwrap_or_else(|| Table::from_iter([("name", *name)]));
+    list.extend(found.into_iter().zip(new).map(or_empty));
+    list.extend(added);
     list.iter_mut().for_each(forget_position);
 }
 
@@ -110,5 +123,21 @@ fn forget_position(table: &mut Table) {
             Item::ArrayOfTables(tables) => tables.iter_mut().for_each(forget_position),
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arranging_moves_adds_and_removes_tables_and_keeps_those_of_others() {
+        let table = |(name, mark): (&str, &str)| Table::from_iter([("name", name), ("mark", mark)]);
+        let tables = [("a", "1"), ("theirs", "2"), ("gone", "3"), ("b", "4"), ("a", "5")];
+        let mut list: ArrayOfTables = tables.into_iter().map(table).collect();
+        arrange(&mut list, &["a", "gone", "b"], &["b", "new", "a"]);
+        let found: Vec<_> =
+            list.iter().map(|own| (name_of(own).unwrap(), own.get("mark").and_then(Item::as_str))).collect();
+        assert_eq!(found, [("b", Some("4")), ("new", None), ("a", Some("1")), ("theirs", Some("2"))]);
     }
 }
