@@ -38,8 +38,8 @@ impl Reader {
         };
         let read = self.reader.read(&path.to_string_lossy(), &store.read(path)?, fetch);
         let mut read = read.map_err(|error| error.to_string())?;
-        read.notes.extend(off_origin(&read.mesh));
         read.coarser.insert(0, read.mesh);
+        read.notes.extend(read.coarser.iter().enumerate().find_map(|(level, mesh)| off_origin(level, mesh)));
         Ok(MeshFile { levels: read.coarser, files, notes: read.notes })
     }
 
@@ -49,15 +49,17 @@ impl Reader {
     }
 }
 
-/// A note if the mesh lies farther from its origin than half its own size, as one cut from a larger scene does.
+/// A note if the mesh lies farther from its origin than half its own size, as one cut from a larger scene does,
+/// or a level of detail that was put beside the others.
 #[cfg(feature = "gltf")]
-fn off_origin(mesh: &Mesh) -> Option<String> {
+fn off_origin(level: usize, mesh: &Mesh) -> Option<String> {
     let [min, max] = mesh.bounds();
     let size = (0..3).map(|axis| max[axis] - min[axis]).fold(0.0, f32::max);
     let gap = (0..3).map(|axis| min[axis].max(-max[axis]).max(0.0)).fold(0.0, f32::hypot);
     (gap > size / 2.0).then(|| {
+        let what = if level == 0 { "it".into() } else { format!("its level of detail {level}") };
         format!(
-            "it lies {gap:.2} m from its file's origin, so it is drawn that far from where it grows; \
+            "{what} lies {gap:.2} m from its file's origin, so it is drawn that far from where it grows; \
              move its foot to the origin"
         )
     })
@@ -82,4 +84,20 @@ const NOT_BUILT: &str = "this program has no mesh files, since it was built with
 #[cfg(not(feature = "gltf"))]
 pub(crate) fn write(_: &str, _: &Mesh, _: &mut dyn Write) -> Result<(), Box<dyn Error>> {
     Err(NOT_BUILT.into())
+}
+
+#[cfg(all(test, feature = "gltf"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_that_stands_beside_the_others_gets_a_note() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("tree.obj");
+        let level =
+            |level: u8| format!("o LOD{level}\nv {0} 0 0\nv {0} 0 1\nv {0} 2 0\nf -1 -2 -3\n", 3 * level);
+        std::fs::write(&path, level(0) + &level(1)).unwrap();
+        let notes = Reader::default().read(&Store::disk(), &path).unwrap().notes;
+        assert!(notes.concat().starts_with("its level of detail 1 lies 3.00 m"), "{notes:?}");
+    }
 }

@@ -7,11 +7,19 @@ use sward_mesh::{Mesh, Part};
 use super::Result;
 use super::shape::Size;
 
-/// The number in a name such as `tree_LOD1`, `Tree.lod1.003` or `tree_LOD1_leaves`.
+/// The number in a name such as `tree_LOD1`, `Tree.lod1.003`, `tree_LOD1_leaves`, `TreeLOD1` or `tree_LOD_1`.
 pub fn named(name: &str) -> Option<u32> {
-    name.rsplit(|character: char| !character.is_ascii_alphanumeric()).find_map(|word| {
-        let (letters, number) = word.split_at_checked(3)?;
-        number.parse().ok().filter(|_| letters.eq_ignore_ascii_case("lod"))
+    name.to_ascii_lowercase().rmatch_indices("lod").find_map(|(at, _)| {
+        let (before, word) = name.split_at(at);
+        // A capital starts a word in `TreeLOD1`, but `clod1` and `CLOD1` are lumps of earth.
+        let is_inside =
+            |last: char| last.is_ascii_uppercase() || last.is_ascii_alphanumeric() && word.starts_with('l');
+        let rest = word[3..].strip_prefix(['_', ' ']).unwrap_or(&word[3..]);
+        let after = rest.trim_start_matches(|character: char| character.is_ascii_digit());
+        if before.ends_with(is_inside) || after.starts_with(|next: char| next.is_ascii_alphabetic()) {
+            return None;
+        }
+        rest[..rest.len() - after.len()].parse().ok()
     })
 }
 

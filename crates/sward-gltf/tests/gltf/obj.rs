@@ -162,3 +162,17 @@ fn a_missing_library_is_a_note_and_a_broken_line_is_named() {
         assert!(message.contains(cause), "{cause:?} is not in: {message}");
     }
 }
+
+#[test]
+fn levels_are_told_apart_however_their_names_are_joined() {
+    let levels = |name: &str| {
+        let objects = ["0", "1"].map(|number| format!("o {}\n{TRIANGLE}", name.replace('N', number)));
+        1 + read_bytes(objects.concat().as_bytes()).unwrap().coarser.len()
+    };
+    for name in ["TreeLODN", "Tree2LodN", "tree_LOD_N", "tree lod N", "LODN", "é_lodN.002"] {
+        assert_eq!(levels(name), 2, "{name}");
+    }
+    for name in ["clodN", "CLODN", "clod_N", "tree_LOD.00N", "lodNx", "lodgeN"] {
+        assert_eq!(levels(name), 1, "{name}");
+    }
+}
