@@ -34,7 +34,9 @@ fn a_bare_triangle_faces_the_way_it_winds() {
 #[test]
 fn a_file_as_people_save_it_reads_as_the_clean_one() {
     let utf16 = format!("\u{feff}{TRIANGLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 8] = [
+    let variants: [Vec<u8>; 10] = [
+        TRIANGLE.replace('.', ",").into(),
+        TRIANGLE.replace(" 0\n", " 0 0.5\n").into(),
         format!("\u{feff}{}", TRIANGLE.replace('\n', "\r\n")).into(),
         TRIANGLE.replace('\n', "\r").into(),
         TRIANGLE.replace(' ', "\t").replace('\n', " # a comment\n  ").into(),
@@ -149,7 +151,7 @@ fn a_missing_library_is_a_note_and_a_broken_line_is_named() {
     let notes = read_bytes(format!("mtllib \u{1b}gone.mtl\n{TRIANGLE}").as_bytes()).unwrap().notes;
     assert_eq!(notes, ["its materials were left out: \\u{1b}gone.mtl: there is no such file"]);
     for (old, new, cause) in [
-        ("0.5 0 0\nv 0 2", "0,5 0 0\nv 0 2", "line 2"),
+        ("0.5 0 0\nv 0 2", "0;5 0 0\nv 0 2", "line 2"),
         ("f 1 2 3", "f 1 2", "line 4"),
         ("f 1 2 3", "f 1 2 9", "a face has the index"),
         ("f 1 2 3", "f 1 2 -9223372036854775808", "a face has the index"),
@@ -175,4 +177,30 @@ fn levels_are_told_apart_however_their_names_are_joined() {
     for name in ["clodN", "CLODN", "clod_N", "tree_LOD.00N", "lodNx", "lodgeN"] {
         assert_eq!(levels(name), 1, "{name}");
     }
+}
+
+#[test]
+fn a_materials_keywords_may_be_in_any_case() {
+    assert_eq!(card("MAP_KD leaf 1.tga").mesh, card("map_Kd leaf 1.tga").mesh);
+    assert_eq!(card("kd 0,5 0 1").mesh.parts()[0].material().base_color, [0.5, 0.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_face_without_coordinates_or_normals_takes_none_from_its_neighbours() {
+    let file =
+        "o LOD0\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.25 0.25\nvn 1 0 0\nf 1 2 3\nf 1/1/1 2/1/1 3/1/1\nf 1 2 3\n";
+    let mesh = read_bytes(file.as_bytes()).unwrap().mesh;
+    let vertices = mesh.parts().iter().flat_map(|part| part.vertices());
+    let whole = vertices.map(|vertex| (vertex.uv, vertex.normal) == ([0.25, 0.75], [1.0, 0.0, 0.0]));
+    assert_eq!(whole.collect::<Vec<_>>(), [[false; 3], [true; 3], [false; 3]].concat());
+    for slip in ["f 1 2 9", "v 1 x 2"] {
+        let message = read_bytes(format!("{file}{slip}").as_bytes()).unwrap_err().to_string();
+        assert!(message.starts_with("line 10: "), "{message}");
+    }
+}
+
+#[test]
+fn a_material_with_no_library_gets_a_note() {
+    let notes = read_bytes(format!("usemtl bark\n{TRIANGLE}").as_bytes()).unwrap().notes;
+    assert!(notes.concat().contains(r#"its material "bark" is in none of its MTL files"#), "{notes:?}");
 }

@@ -5,9 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::text;
 use crate::read::{Reading, Result, decoded};
 
-/// The statements that we use. A slip in another is no reason to lose the rest.
-const USED: [&str; 4] = ["newmtl", "Kd", "map_Kd", "map_d"];
-
 /// A material as its file describes it.
 pub struct Described {
     pub material: tobj::Material,
@@ -27,22 +24,26 @@ impl Libraries {
     pub fn read(obj: &str, reading: &mut Reading) -> Self {
         let mut libraries = Self::default();
         let mut seen = HashSet::new();
+        let mut is_whole = true;
         for names in statements(obj, "mtllib ").filter(|names| seen.insert(*names)) {
             let added = fetch(names, reading)
                 .and_then(|files| files.iter().try_for_each(|(name, bytes)| libraries.add(name, bytes)));
             if let Err(cause) = added {
                 reading.note(&format!("its materials were left out: {cause}"));
+                is_whole = false;
             }
         }
-        statements(obj, "usemtl ").for_each(|name| libraries.check_name(name, reading));
+        statements(obj, "usemtl ").for_each(|name| libraries.check_name(name, is_whole, reading));
         libraries
     }
 
     fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        // Blender writes a dot for an image that has no file.
+        // A slip in a statement that we do not use is no reason to lose the rest. Blender writes a dot for an
+        // image that has no file.
         let is_used = |line: &&str| {
-            line.split_once(' ')
-                .is_some_and(|(keyword, rest)| USED.contains(&keyword) && !["", "."].contains(&rest))
+            line.split_once(' ').is_some_and(|(keyword, rest)| {
+                text::MATERIAL_KEYWORDS.contains(&keyword) && !["", "."].contains(&rest)
+            })
         };
         let text: String =
             text::plain(&decoded(bytes)).lines().filter(is_used).flat_map(|line| [line, "\n"]).collect();
@@ -56,10 +57,11 @@ impl Libraries {
         Ok(())
     }
 
-    fn check_name(&self, name: &str, reading: &mut Reading) {
+    /// Unless all the libraries were read, a note already explains a missing name.
+    fn check_name(&self, name: &str, is_whole: bool, reading: &mut Reading) {
         if name.contains(char::REPLACEMENT_CHARACTER) {
             reading.note("its materials' names are not UTF-8, so some may be mixed up; save it as UTF-8");
-        } else if !self.places.is_empty() && !self.places.contains_key(name) && name != text::NO_MATERIAL {
+        } else if is_whole && !self.places.contains_key(name) && name != text::NO_MATERIAL {
             reading.note(&format!("its material {name:?} is in none of its MTL files, and was left white"));
         }
     }

@@ -53,7 +53,7 @@ fn measure(text: &str) -> Result<()> {
     let mut size = Size::default();
     // The positions, texture coordinates and normals so far, in the order in which a corner names them.
     let mut counts = [0_u64; 3];
-    for (line, number) in text.lines().zip(1_u64..) {
+    for (line, number) in text::own_lines(text).zip(1_u64..) {
         match line.split_once(' ') {
             Some(("v", _)) => counts[0] += 1,
             Some(("vt", _)) => counts[1] += 1,
@@ -99,7 +99,7 @@ fn parse(text: &str, places: HashMap<String, usize>) -> Result<Vec<tobj::Model>>
     let places = Cell::new(places);
     let mut lines = b"mtllib all\n".chain(text.as_bytes());
     let loaded = tobj::load_obj_buf(&mut lines, &options, |_| Ok((Vec::new(), places.take())));
-    let lines_read = || text[..text.len() - lines.get_ref().1.len()].lines().count();
+    let lines_read = || text::own_lines(&text[..text.len() - lines.get_ref().1.len()]).count();
     Ok(loaded.map_err(|error| format!("line {}: {error}", lines_read()))?.0)
 }
 
