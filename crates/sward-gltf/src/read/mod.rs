@@ -5,6 +5,7 @@ mod images;
 mod levels;
 mod obj;
 mod shape;
+mod unread;
 
 use std::borrow::Cow;
 
@@ -61,6 +62,8 @@ impl MeshReader {
         let mut reading = Reading { name, files: &mut fetch, images: &mut self.images, notes: Vec::new() };
         let parts = if bytes.starts_with(b"glTF") {
             gltf::read_binary(bytes, &mut reading)
+        } else if let Some(cause) = unread::explain(bytes) {
+            Err(cause)
         } else {
             match decoded(bytes) {
                 text if text.trim_start().starts_with('{') => gltf::read(&text, &[], &mut reading),

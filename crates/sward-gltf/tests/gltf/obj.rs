@@ -204,3 +204,16 @@ fn a_material_with_no_library_gets_a_note() {
     let notes = read_bytes(format!("usemtl bark\n{TRIANGLE}").as_bytes()).unwrap().notes;
     assert!(notes.concat().contains(r#"its material "bark" is in none of its MTL files"#), "{notes:?}");
 }
+
+#[test]
+fn a_file_of_another_known_kind_is_named_with_a_way_out() {
+    for (file, advice) in [
+        ("Kaydara FBX Binary  \0\nv 1", "it is an FBX file, which sward does not read; export it as glTF"),
+        ("#usda 1.0\n", "it is a USD file"),
+        ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("", "the file is empty"),
+    ] {
+        let message = read_bytes(file.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(advice), "{message}");
+    }
+}
