@@ -68,6 +68,8 @@ pub struct Header {
     pub(crate) metres: Option<Vec<[f64; 2]>>,
     /// The same without the unit, for each channel of a GIS file.
     pub(crate) scales: Vec<[f64; 2]>,
+    /// For each channel of a GIS file, whether it names a unit that is not known.
+    pub(crate) unknown_units: Vec<bool>,
     /// For each channel of a TIFF, the value that its decoder gives as NaN.
     pub(crate) no_data: Vec<Option<f32>>,
     /// The channel that the file declares as opacity.
@@ -119,6 +121,7 @@ impl Header {
             channels,
             metres: None,
             scales: Vec::new(),
+            unknown_units: Vec::new(),
             no_data: Vec::new(),
             alpha,
             packed_step: None,

@@ -217,6 +217,13 @@ impl<'a> HeightReader<'a> {
                 "its heights run from {lowest:.2} to {highest:.2} m and were clamped to `height_limits`, {low} to {high}"
             ));
         }
+        if self.request.range.is_none() && header.unknown_units.get(self.choice.channel) == Some(&true) {
+            notes.push(
+                "sward does not know the unit that it names for its values, and takes them as metres; \
+                 if they are not, give `height_range`"
+                    .into(),
+            );
+        }
         let own = header.metres.as_ref().map(|metres| metres[self.choice.channel]);
         if header.depth.is_float() && self.scale != 1.0 && self.range.is_some() && values[1] > 2.0 {
             notes.push(format!(

@@ -1,6 +1,6 @@
 //! A grid of files named by a pattern such as `height_x{x}_y{y}.png`, read as one image.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::piece::Piece;
@@ -58,9 +58,10 @@ pub(crate) fn open(source: &dyn Source, pattern: &Path, hints: &Hints) -> Result
     }
     header.size = measure(&pieces, across, overlap)?;
     header::check_size(header.size)?;
-    for piece in &pieces[1..] {
-        header.notes.extend(piece.sidecars.notes.iter().cloned());
-    }
+    // Many tiles may have the same thing to say.
+    let mut said: HashSet<&String> = pieces[0].sidecars.notes.iter().collect();
+    let notes = pieces.iter().flat_map(|piece| &piece.sidecars.notes);
+    header.notes.extend(notes.filter(|note| said.insert(note)).cloned());
     if header.place.grid.is_some() {
         settle_place(&mut header, &pieces, overlap);
     }

@@ -102,6 +102,7 @@ pub(crate) struct Band {
     pub offset: Option<f64>,
     /// In metres.
     pub unit: Option<f64>,
+    pub has_unknown_unit: bool,
     pub no_data: Option<f64>,
     pub is_alpha: bool,
 }
@@ -114,6 +115,7 @@ impl Band {
             scale: scaled.scale,
             offset: scaled.offset,
             unit: self.unit.or(other.unit),
+            has_unknown_unit: self.has_unknown_unit || other.has_unknown_unit,
             no_data: self.no_data.or(other.no_data),
             is_alpha: self.is_alpha || other.is_alpha,
         }
@@ -146,6 +148,8 @@ pub(crate) fn give_units(header: &mut Header, bands: &[Band]) {
     let metres_of = |band: &Band| scale_of(band).map(|term| term * unit_of(band).unwrap_or(1.0));
     header.scales = bands.iter().map(scale_of).collect();
     header.metres = Some(bands.iter().map(metres_of).collect());
+    header.unknown_units =
+        bands.iter().map(|band| band.has_unknown_unit && unit_of(band).is_none()).collect();
     if let Some(doubt) = &system.height_doubt
         && bands.iter().all(|band| unit_of(band).is_none())
     {

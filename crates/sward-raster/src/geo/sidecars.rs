@@ -42,6 +42,7 @@ impl Sidecars {
         let instead = |suffix: &str| spellings(suffix).map(|suffix| path.with_extension(suffix));
 
         found.aux = found.read(source, added("aux.xml"), xml::aux_file).unwrap_or_default();
+        found.notes.extend(unused_values(&found.aux, header));
         found.mask = found.open(source, added("msk"));
         let has_grid = header.place.grid.or(found.aux.place.grid).is_some();
         if !has_grid {
@@ -99,6 +100,24 @@ impl Sidecars {
 /// Whether the image is of a format that knows nothing of maps, but that GIS tools write.
 pub(crate) fn is_picture(header: &Header) -> bool {
     matches!(header.format, "PNG" | "JPEG" | "BMP" | "WebP")
+}
+
+/// A note if a picture's `.aux.xml` says what its values stand for. Its decoder expands palettes and small depths, so
+/// those values are not the ones that we get.
+fn unused_values(aux: &Description, header: &Header) -> Option<String> {
+    let mut bands = aux.bands.values().filter(|_| is_picture(header));
+    let what =
+        if bands.clone().any(|band| band.scale.unwrap_or(1.0) != 1.0 || band.offset.unwrap_or(0.0) != 0.0) {
+            "scale and offset"
+        } else if bands.any(|band| band.no_data.is_some()) {
+            "no-data value"
+        } else {
+            return None;
+        };
+    Some(format!(
+        "sward does not use the {what} in the .aux.xml file of a {}; `gdal_translate` makes a TIFF that keeps such facts",
+        header.format
+    ))
 }
 
 /// The note about a file beside an image that could not be read.

@@ -48,14 +48,25 @@ fn set(band: &mut Band, role: &str, text: &str) {
         "nodatavalue" => band.no_data = word.parse().ok(),
         "colorinterp" => band.is_alpha = word == "alpha",
         "unittype" => {
-            band.unit = match word.as_str() {
-                "m" | "metre" | "metres" | "meter" | "meters" => Some(1.0),
-                "ft" | "foot" | "feet" => Some(FOOT),
-                "us survey foot" | "ftus" | "us-ft" => Some(US_FOOT),
-                _ => None,
-            }
+            band.unit = unit(&word);
+            band.has_unknown_unit = band.unit.is_none() && !word.is_empty();
         }
         _ => {}
+    }
+}
+
+/// The metres in a unit. GDAL takes any text for its name, so each tool spells it in its own way.
+fn unit(name: &str) -> Option<f64> {
+    let letters: String = name.chars().filter(|character| character.is_alphanumeric()).collect();
+    match letters.replace("meter", "metre").replace("metres", "metre").replace("feet", "foot").as_str() {
+        "m" | "metre" => Some(1.0),
+        "mm" | "millimetre" => Some(0.001),
+        "cm" | "centimetre" => Some(0.01),
+        "dm" | "decimetre" => Some(0.1),
+        "km" | "kilometre" => Some(1000.0),
+        "ft" | "foot" | "internationalfoot" => Some(FOOT),
+        "ussurveyfoot" | "usfoot" | "footus" | "ftus" | "usft" => Some(US_FOOT),
+        _ => None,
     }
 }
 

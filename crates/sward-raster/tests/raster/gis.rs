@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sward_raster::{Channel, Raster, WeightRequest, read_weights};
+use sward_raster::{Channel, HeightReader, HeightRequest, Raster, WeightRequest, read_weights};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -58,6 +58,51 @@ fn a_scale_beside_the_file_wins_over_one_inside_it() {
     let (_folder, raster) = with_beside("gis/scale-bands.tif", "copy.tif.aux.xml", aux);
     assert_metres(&band(&raster, 1), &scaled(0, 3.0, 7.0), "band 1");
     assert_metres(&band(&raster, 2), &scaled(1, 2.0, -30.0), "band 2");
+}
+
+fn aux_of_first_band(content: &str) -> String {
+    format!(r#"<PAMDataset><PAMRasterBand band="1">{content}</PAMRasterBand></PAMDataset>"#)
+}
+
+fn in_unit(unit: &str) -> (TempDir, Raster) {
+    with_beside(
+        "gis/scale-bands.tif",
+        "copy.tif.aux.xml",
+        aux_of_first_band(&format!("<UnitType>{unit}</UnitType>")),
+    )
+}
+
+#[test]
+fn a_unit_is_converted_however_it_is_spelt() {
+    let us_foot = 1200.0 / 3937.0;
+    for (unit, metres) in
+        [("cm", 0.01), ("Decimeters", 0.1), ("US_survey_foot", us_foot), ("Foot_US", us_foot)]
+    {
+        assert_metres(&band(&in_unit(unit).1, 1), &scaled(0, 0.5 * metres, 100.0 * metres), unit);
+    }
+}
+
+#[test]
+fn heights_in_an_unknown_unit_get_a_note() {
+    for (unit, is_noted) in [("fathom", true), ("metres", false), ("", false)] {
+        let (_folder, raster) = in_unit(unit);
+        let mut request = HeightRequest::default();
+        request.channel = Some(Channel::Band(1));
+        let notes = HeightReader::new(&raster, &request).unwrap().read().unwrap().notes;
+        assert_eq!(notes.concat().contains("does not know the unit"), is_noted, "{unit}");
+    }
+}
+
+#[test]
+fn what_is_said_of_a_pictures_values_is_not_passed_over_in_silence() {
+    let notes = |content: &str| {
+        let (_folder, raster) =
+            with_beside("gis/layer-larger.png", "copy.tif.aux.xml", aux_of_first_band(content));
+        raster.header().notes.concat()
+    };
+    assert_mentions(&notes("<Scale>0.01</Scale>"), "does not use the scale and offset");
+    assert_mentions(&notes("<NoDataValue>7</NoDataValue>"), "does not use the no-data value");
+    assert_eq!(notes("<Scale>1</Scale><Offset>0</Offset>"), "");
 }
 
 #[test]

@@ -116,3 +116,13 @@ fn tiles_whose_coordinates_overlap_are_noticed() {
     let raster = open(&folder.path().join("h_{x}.asc")).unwrap();
     assert_mentions(&raster.header().notes.concat(), "try `overlap = 2`");
 }
+
+#[test]
+fn a_note_that_every_tile_gives_is_said_once() {
+    let folder = cut(17, 16, |x, y| format!("h_x{x}_y{y}.png"));
+    let aux = r#"<PAMDataset><PAMRasterBand band="1"><Scale>2</Scale></PAMRasterBand></PAMDataset>"#;
+    for name in grid([3, 2], |x, y| format!("h_x{x}_y{y}.png.aux.xml")) {
+        std::fs::write(folder.path().join(name), aux).unwrap();
+    }
+    assert_eq!(open(&pattern(&folder)).unwrap().header().notes.len(), 1);
+}
