@@ -28,7 +28,7 @@ pub struct FoliageBrush {
     pub layers: Vec<(String, f32)>,
     /// Never paints where one of these layers has at least its weight.
     pub excluded_layers: Vec<(String, f32)>,
-    /// The `slope` and `altitude` filters, and how the plants stand: `scale`, `random_yaw`, `align`,
+    /// The `slope` and `altitude` filters, and how the plants stand: `scale`, `random_yaw`, `yaw`, `align`,
     /// `random_tilt`, `y_offset` and `footprint`. Its other fields are checked, but not used.
     pub placement: PlacementSettings,
 }
@@ -100,7 +100,12 @@ impl FoliageBrush {
             _ => [x, y, z],
         };
         let (sin, cos) = libm::sincos(bearing * TAU);
-        let rotation = turn([0.0, 1.0, 0.0], if settings.random_yaw { yaw * TAU } else { 0.0 })
+        let yaw = match settings.yaw {
+            Some(degrees) => f64::from(between(degrees, yaw)).to_radians(),
+            None if settings.random_yaw => yaw * TAU,
+            None => 0.0,
+        };
+        let rotation = turn([0.0, 1.0, 0.0], yaw)
             * turn([cos, 0.0, sin], tilt * f64::from(settings.random_tilt).to_radians());
         Plant::new(position)
             .with_height(between(settings.y_offset, height).into())

@@ -6,6 +6,9 @@
 //! the `gpu` feature, `gpu::Drawer` renders many into atlases and reads them back
 //! without waiting. The arithmetic is integer on both sides, so they give the same bytes.
 //!
+//! A mask may also be an [expression](MaskSettings::from_expression) of layers, heights, slopes, distances and
+//! [named masks](MaskNames). The CPU works those out.
+//!
 //! ```
 //! use sward_grassmap::{GrassMap, Mask, MaskSettings, cpu};
 //! use sward_terrain::{Brush, Layout, Rect, Terrain, TerrainSettings};
@@ -29,6 +32,7 @@
 
 pub mod cpu;
 mod error;
+mod expression;
 mod fixed_point;
 #[cfg(feature = "gpu")]
 pub mod gpu;
@@ -39,6 +43,7 @@ mod noise;
 mod window;
 
 pub use error::{DrawError, MaskError};
+pub use expression::MaskNames;
 #[cfg(feature = "gpu")]
 pub use gpu::device::{Adapters, Gpu, GpuError};
 pub use map::GrassMap;

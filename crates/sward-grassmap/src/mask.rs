@@ -1,19 +1,24 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use sward_terrain::Layout;
 
+use crate::expression::{Node, Op, Program, lower};
 use crate::fixed_point::high_product;
 use crate::noise::NoiseField;
-use crate::{DrawError, MaskError, Noise};
+use crate::{DrawError, MaskError, MaskNames, Noise};
 
 /// A full mask while it is worked out: a weight of 255 with eight more bits below it.
 pub(crate) const FULL: u16 = 255 << 8;
 /// A layer's factor of 1. It has four more bits than the working value.
 pub(crate) const UNIT: i32 = 1 << 12;
+/// A gradient reads the next height sample, and whether that has ground depends on the quad beyond it.
+pub(crate) const RIM: i32 = 2;
 /// Keeps the weighted sum within an `i32`.
 const MAX_TOTAL_FACTOR: f32 = 2000.0;
 
 /// A grass type's weight at each sample: the sum of `layers`, less `minus`, clamped to 0 to 1, times
-/// `times`, remapped, times `noise`. The default is full everywhere.
+/// `times`, remapped, times `noise`. Or else an `expression`. The default is full everywhere.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -28,11 +33,28 @@ pub struct MaskSettings {
     pub remap: [f32; 2],
     /// Breaks the mask into clumps.
     pub noise: Option<Noise>,
+    /// Takes the place of all the above, which must then keep their defaults. `docs/rules.md` gives its terms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expression: Option<String>,
+}
+
+impl MaskSettings {
+    /// A mask such as `"wood * ramp(slope, 35, 25)"`.
+    pub fn from_expression(text: impl Into<String>) -> Self {
+        Self { expression: Some(text.into()), ..Self::default() }
+    }
 }
 
 impl Default for MaskSettings {
     fn default() -> Self {
-        Self { layers: Vec::new(), minus: Vec::new(), times: Vec::new(), remap: [0.0, 1.0], noise: None }
+        Self {
+            layers: Vec::new(),
+            minus: Vec::new(),
+            times: Vec::new(),
+            remap: [0.0, 1.0],
+            noise: None,
+            expression: None,
+        }
     }
 }
 
@@ -46,12 +68,14 @@ pub struct Mask {
     pub(crate) times: Vec<usize>,
     pub(crate) remap: Option<Remap>,
     pub(crate) noise: Option<NoiseField>,
+    /// Takes the place of all the above, for an expression that says more than they can.
+    pub(crate) program: Option<Arc<Program>>,
 }
 
 impl std::hash::Hash for Mask {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        let Self { layout: _, start, terms, times, remap, noise } = self;
-        (start, terms, times, remap, noise).hash(state);
+        let Self { layout: _, start, terms, times, remap, noise, program } = self;
+        (start, terms, times, remap, noise, program).hash(state);
     }
 }
 
@@ -66,6 +90,9 @@ pub(crate) struct Term {
 impl Mask {
     /// Checks the settings. `seed` and `name`, the grass type's, choose the noise and nothing else.
     pub fn new(settings: &MaskSettings, layout: &Layout, seed: u64, name: &str) -> Result<Self, MaskError> {
+        if settings.expression.is_some() {
+            return Self::with_names(settings, &MaskNames::of_layers(layout, seed), name);
+        }
         let mut terms = factors("layers", &settings.layers, layout)?;
         let minus = factors("minus", &settings.minus, layout)?;
         terms.extend(minus.into_iter().map(|term| Term { factor: -term.factor, ..term }));
@@ -78,12 +105,66 @@ impl Mask {
             times: times.collect::<Result<_, _>>()?,
             remap: Remap::new(settings.remap)?,
             noise: noise.filter(|noise| noise.strength > 0),
+            program: None,
         })
+    }
+
+    /// As [`Mask::new`], for settings whose expression may use named masks and paths.
+    pub fn with_names(settings: &MaskSettings, names: &MaskNames, name: &str) -> Result<Self, MaskError> {
+        let Some(text) = &settings.expression else {
+            return Self::new(settings, &names.layout, names.seed, name);
+        };
+        if *settings != MaskSettings::from_expression(text) {
+            let rule = "an expression takes the place of `layers`, `minus`, `times`, `remap` and `noise`";
+            return Err(MaskError::invalid("mask", format_args!("other settings beside it"), rule));
+        }
+        let value =
+            names.parse(text, name).map_err(|mistake| MaskError::in_expression(None, text, mistake))?;
+        Ok(Self::of_value(&value, &names.layout))
+    }
+
+    pub(crate) fn of_value(value: &Node, layout: &Layout) -> Self {
+        lower(value, layout).unwrap_or_else(|| Self {
+            layout: layout.clone(),
+            start: 0,
+            terms: Vec::new(),
+            times: Vec::new(),
+            remap: None,
+            noise: None,
+            program: Some(Arc::new(Program::new(value))),
+        })
+    }
+
+    /// Whether only the CPU can draw it. That holds for an expression that says more than the other settings can.
+    pub fn needs_cpu(&self) -> bool {
+        self.program.is_some()
+    }
+
+    /// How many quads beyond a rectangle are read to draw it. So an edit changes the mask no farther away than this.
+    pub fn margin(&self) -> u32 {
+        let Some(program) = &self.program else { return 0 };
+        let has_rim = program.ops().any(|op| matches!(op, Op::Gradient(_)) || op.reach().is_some());
+        let [x, z] = program.root().reach;
+        (x.max(z) as u32).div_ceil(self.layout.settings().detail) + if has_rim { RIM as u32 } else { 0 }
+    }
+
+    /// How many metres from a path the mask can change when that moves. `None` if it does not read it.
+    pub fn reach_from_path(&self, path: &str) -> Option<f64> {
+        let distances = self.ops().filter_map(|op| match op {
+            Op::Path { name, most } if **name == *path => Some(*most),
+            _ => None,
+        });
+        let [x, z] = self.layout.settings().spacing;
+        distances.reduce(f64::max).map(|most| most + f64::from(self.margin() + 1) * (x * x + z * z).sqrt())
+    }
+
+    fn ops(&self) -> impl Iterator<Item = &Op> {
+        self.program.iter().flat_map(|program| program.ops())
     }
 
     /// Whether painting this layer can change the mask.
     pub fn reads_layer(&self, layer: usize) -> bool {
-        self.layers().any(|read| read == layer)
+        self.layers().any(|read| read == layer) || self.ops().any(|op| *op == Op::Layer(layer))
     }
 
     /// Whether the sum is at most one whole layer, less whole layers, which eight bits hold exactly.

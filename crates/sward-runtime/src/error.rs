@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use sward_grassmap::MaskError;
+
 /// A flora that cannot grow, and where in it the fault lies.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -8,10 +10,26 @@ pub struct FloraError {
     pub(crate) variety: Option<usize>,
     pub(crate) field: &'static str,
     pub(crate) message: String,
+    pub(crate) name: Option<Box<str>>,
+    pub(crate) mask_error: Option<Box<MaskError>>,
 }
 
 impl FloraError {
-    /// The index in [`Flora::grass`](crate::Flora::grass). `None` for a hand-placed variety.
+    pub(crate) fn new(field: &'static str, message: String) -> Self {
+        Self { grass_type: None, variety: None, field, message, name: None, mask_error: None }
+    }
+
+    /// The named mask or the path at fault, if [the field](FloraError::field) is `masks` or `paths`.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Why a mask was refused, if one was. For an expression, it has the place of the mistake.
+    pub fn mask_error(&self) -> Option<&MaskError> {
+        self.mask_error.as_deref()
+    }
+
+    /// The index in [`Flora::grass`](crate::Flora::grass). `None` for a hand-placed variety, a named mask or a path.
     pub fn grass_type(&self) -> Option<usize> {
         self.grass_type
     }

@@ -1,7 +1,8 @@
 //! What a user says should grow.
 
-use crate::{Bounds, Collider, FloraError, Layout, MaskSettings, PlacementSettings};
+use crate::{Bounds, Collider, FloraError, Layout, MaskSettings, Path, PlacementSettings};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// Everything that grows in a world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,10 @@ pub struct Flora {
     pub grass: Vec<GrassType>,
     /// The varieties that are placed by hand. Their placement is only what a brush starts from.
     pub foliage: Vec<Variety>,
+    /// Expressions by name, for use in each other and in the grass types' masks. Each is clamped to 0 to 1.
+    pub masks: BTreeMap<String, String>,
+    /// Paths by name, for masks, exclusions and the path sampler. Layers, masks and paths share one set of names.
+    pub paths: BTreeMap<String, Path>,
 }
 
 impl Flora {
@@ -33,6 +38,20 @@ impl Flora {
     #[must_use]
     pub fn with_foliage(mut self, variety: Variety) -> Self {
         self.foliage.push(variety);
+        self
+    }
+
+    /// Adds a named mask, or replaces the one of this name.
+    #[must_use]
+    pub fn with_mask(mut self, name: impl Into<String>, expression: impl Into<String>) -> Self {
+        self.masks.insert(name.into(), expression.into());
+        self
+    }
+
+    /// Adds a path, or replaces the one of this name.
+    #[must_use]
+    pub fn with_path(mut self, name: impl Into<String>, path: Path) -> Self {
+        self.paths.insert(name.into(), path);
         self
     }
 
@@ -79,6 +98,12 @@ impl GrassType {
         self
     }
 
+    /// Makes the mask an expression, such as `"wood * ramp(slope, 35, 25)"`.
+    #[must_use]
+    pub fn with_mask(self, expression: impl Into<String>) -> Self {
+        Self { mask: MaskSettings::from_expression(expression), ..self }
+    }
+
     /// Adds a variety.
     #[must_use]
     pub fn with_variety(mut self, variety: Variety) -> Self {
@@ -97,7 +122,7 @@ pub struct Variety {
     /// Where its plants grow and how they stand.
     pub placement: PlacementSettings,
     /// The name that keys its lattice. The default is its own, so set this to rename a variety and move nothing.
-    /// Varieties on one lattice must agree on the sampler, and on its density, jitter or least distance.
+    /// Varieties on one lattice must agree on the sampler, and on all that decides its points.
     pub lattice: Option<String>,
     /// Varieties on one lattice split its points in proportion to their shares. Default 1.
     /// Equal shares are dealt out in the order of the names, so keep that order when you rename one of them.
@@ -113,6 +138,8 @@ pub struct Variety {
     pub cull: Option<[f32; 2]>,
     /// The varieties whose plants it keeps clear of.
     pub avoid: Vec<Avoid>,
+    /// If there are any, it grows only near a plant of one of these varieties.
+    pub near: Vec<Near>,
     /// Ignores the [quality setting](crate::Quality), for plants that matter to gameplay. Default false.
     pub essential: bool,
     /// The solid part of its plants. Default none.
@@ -144,6 +171,7 @@ impl Variety {
             lod: Vec::new(),
             cull: Some([60.0, 80.0]),
             avoid: Vec::new(),
+            near: Vec::new(),
             essential: false,
             collider: None,
             cover: 0.0,
@@ -190,6 +218,13 @@ impl Variety {
         self
     }
 
+    /// Grows only within so many metres of another variety's plants, or of those of a variety that was added before.
+    #[must_use]
+    pub fn near(mut self, variety: impl Into<String>, radius: f64, fade: f64) -> Self {
+        self.near.push(Near::new(variety, radius, fade));
+        self
+    }
+
     pub(crate) fn lattice_name(&self) -> &str {
         self.lattice.as_deref().unwrap_or(&self.name)
     }
@@ -210,5 +245,26 @@ impl Avoid {
     /// Keeps `radius` metres clear of each plant of `variety`.
     pub fn new(variety: impl Into<String>, radius: f64) -> Self {
         Self { variety: variety.into(), radius }
+    }
+}
+
+/// Keeps one variety near the plants of another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Near {
+    /// The other variety, grown or placed by hand.
+    pub variety: String,
+    /// In metres on the map, from each of its plants, up to 1,000.
+    pub radius: f64,
+    /// The plants thin out over the last so many metres of the radius, up to 1,000.
+    #[serde(default)]
+    pub fade: f64,
+}
+
+impl Near {
+    /// Keeps within `radius` metres of a plant of `variety`.
+    pub fn new(variety: impl Into<String>, radius: f64, fade: f64) -> Self {
+        Self { variety: variety.into(), radius, fade }
     }
 }

@@ -44,7 +44,7 @@ pub use bake::{Bake, BakeSettings, BakeStats};
 pub use batch::{Batch, BatchId};
 pub use collider::Collider;
 pub use error::{Error, FloraError};
-pub use flora::{Avoid, Flora, GrassType, Variety};
+pub use flora::{Avoid, Flora, GrassType, Near, Variety};
 pub use region::Region;
 pub use runtime::{Budgets, Counters, Event, Quality, Runtime, RuntimeSettings, Status, Threads, Work};
 pub use tasks::{Executor, Task};
@@ -68,7 +68,7 @@ pub use sward_grassmap::{Adapters, Gpu, GpuError, wgpu};
 pub use sward_grassmap::{MaskSettings, Noise};
 pub use sward_hism::{Tree, View, frustum_planes};
 pub use sward_scatter::{
-    Bounds, Exclusion, Instance, Limits, PlacementSettings, Sampler, Scale, Shape, Simd,
+    Bounds, Exclusion, Instance, Limits, Path, PlacementSettings, Sampler, Scale, Shape, Simd, YawFrom,
 };
 pub use sward_terrain::{
     Brush, Change, Layout, Rect, Surface, Terrain, TerrainError, TerrainSettings, TerrainSource, Tile,

@@ -111,14 +111,16 @@ impl CellSet {
     /// A copy of the part that lies in an area, given as its least and greatest world x and z, and a little more.
     #[must_use]
     pub fn within(&self, placement: &Placement, frame: &Frame, area: [[f64; 2]; 2]) -> Self {
-        let [[x0, x1], [z0, z1]] =
-            placement.lattice.blocks_under(frame, area).map(|ends| ends.map(|b| b as i32));
+        let mut part = Self::default();
         let (Some(first), Some(last)) = (self.blocks.keys().next(), self.blocks.keys().next_back()) else {
-            return Self::default();
+            return part;
         };
-        let (x0, x1, z1) = (x0.max(first[0]), x1.min(last[0].saturating_add(1)), z1.max(z0));
-        let blocks = (x0..x1).flat_map(|x| self.blocks.range([x, z0]..[x, z1]));
-        Self { blocks: blocks.map(|(block, bits)| (*block, *bits)).collect() }
+        placement.pieces_under(frame, area, |piece| {
+            let [[x0, x1], [z0, z1]] = piece.map(|ends| ends.map(|block| block as i32));
+            let columns = x0.max(first[0])..x1.min(last[0].saturating_add(1));
+            part.blocks.extend(columns.flat_map(|x| self.blocks.range([x, z0]..[x, z1.max(z0)])));
+        });
+        part
     }
 
     /// The ids whose candidates lie in an area, which holds its least world x and z and not its greatest. They may be
@@ -175,14 +177,9 @@ fn ids_in(block: [i32; 2], bits: &BlockBits) -> impl Iterator<Item = u64> + Clon
 }
 
 fn block_area(placement: &Placement, frame: &Frame, block: [i32; 2]) -> [[f64; 2]; 2] {
-    let [x, z] = [0, 1].map(|k| {
-        let axis = placement.lattice.axis(frame, k);
-        // Rounding to f32 carries a candidate less than this far out of its block.
-        let slack = 1e-6 * (axis.block_quads + 1.0) * axis.spacing;
-        let first = i64::from(block[k]);
-        [axis.metres(first) - slack, axis.metres(first + 1) + slack]
-    });
-    [[x[0], z[0]], [x[1], z[1]]]
+    let [min, max] = placement.area_of(frame, block.map(|first| [i64::from(first), i64::from(first) + 1]));
+    let slack = placement.rounding(frame);
+    [min.map(|edge| edge - slack), max.map(|edge| edge + slack)]
 }
 
 #[inline(always)]

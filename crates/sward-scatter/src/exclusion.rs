@@ -1,5 +1,6 @@
 //! Shapes that keep plants out.
 
+use crate::Path;
 use crate::error::{SettingError, within};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -49,6 +50,7 @@ pub struct Exclusion {
     pub(crate) fade: f64,
     pub(crate) filled: bool,
     area: [[f64; 2]; 2],
+    along: Option<Arc<str>>,
 }
 
 /// Covers the rounding of the kernel's `f32` distances, so that leaving a far edge out changes no plant.
@@ -86,7 +88,20 @@ impl Exclusion {
             chain.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &p| (min.min(p), max.max(p)));
         let reach = radius + fade + SLACK;
         let area = [(min - reach).to_array(), (max + reach).to_array()];
-        Ok(Self { shape: Arc::new(shape), chain: chain.into(), radius, fade, filled, area })
+        Ok(Self { shape: Arc::new(shape), chain: chain.into(), radius, fade, filled, area, along: None })
+    }
+
+    /// A strip of a whole `width` along a named path. In a world, it follows the flora's path of that name as that moves.
+    pub fn along(name: &str, path: &Path, width: f64, fade: f64) -> Result<Self, SettingError> {
+        Ok(Self {
+            along: Some(name.into()),
+            ..Self::new(Shape::Path { points: path.outline()?, width }, fade)?
+        })
+    }
+
+    /// The name of the path that it runs [along](Exclusion::along), if it does.
+    pub fn path_name(&self) -> Option<&str> {
+        self.along.as_deref()
     }
 
     /// The shape that it was made from.

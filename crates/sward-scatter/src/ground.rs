@@ -45,6 +45,16 @@ impl Frame {
         Self { surface, ..self }
     }
 
+    /// The world x and z of sample (0, 0).
+    pub(crate) fn corner(&self) -> glam::DVec2 {
+        glam::DVec2::new(self.origin[0], self.origin[2])
+    }
+
+    /// The least and greatest world x and z of a range of quads in x and one in z.
+    pub(crate) fn area_of(&self, quads: [[i32; 2]; 2]) -> [[f64; 2]; 2] {
+        both(|end| both(|k| self.origin[2 * k] + f64::from(quads[k][end]) * self.spacing[k]))
+    }
+
     pub(crate) fn metres_per_step(&self) -> f64 {
         (self.height_range[1] - self.height_range[0]) / f64::from(u16::MAX)
     }

@@ -15,13 +15,21 @@ pub(crate) const BLOCK_CELLS: usize = 256;
 /// A candidate's place in its block is a fixed-point number with this many steps along a side.
 pub(crate) const BLOCK_STEPS: f32 = (1 << 20) as f32;
 /// Past this block, a cell's coordinate would not fit an `i32`.
-const LAST_BLOCK: i64 = (1 << 27) - 1;
+pub(crate) const LAST_BLOCK: i64 = (1 << 27) - 1;
+
+/// A range of blocks in x, and one in z. Each runs from the first to one past the last.
+pub(crate) type Piece = [[i64; 2]; 2];
+
+/// Row by row.
+pub(crate) fn blocks_of([x, z]: Piece) -> impl Iterator<Item = [i64; 2]> {
+    (z[0]..z[1]).flat_map(move |z| (x[0]..x[1]).map(move |x| [x, z]))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
-    key: u64,
+    pub(crate) key: u64,
     /// A block's side in metres.
-    block_size: f64,
+    pub(crate) block_size: f64,
     /// In blocks, and less than a cell where there are cells. Without it, lattices of equal density would share their points.
     shift: [f64; 2],
     /// Chooses which part of the Halton or Poisson tile lies at the origin.
@@ -36,7 +44,7 @@ impl Lattice {
         let (block_size, cells_to_shift) = match settings.sampler {
             // Poisson's tile can move only by whole blocks, so the shift must cover the rest.
             Sampler::Poisson => (settings.min_distance * poisson::BLOCK_SIZE, BLOCK_SIDE),
-            _ => (f64::from(BLOCK_SIDE) / settings.density.sqrt(), 1),
+            _ => (f64::from(BLOCK_SIDE) / settings.points_per_square_metre().sqrt(), 1),
         };
         let key = random.next_u64();
         let steps = [(); 2].map(|()| (random.next_u32() >> 16) * cells_to_shift as u32);
@@ -130,11 +138,7 @@ impl Axis {
         let (quad, offset) = (start.floor() as i64, (start - start.floor()) as f32);
         // The kernel's own sum for a candidate at the far edge. Rounding is monotonic, so none lies beyond.
         let far_edge = offset + BLOCK_STEPS * self.step();
-        let reach = far_edge as i64;
-        let local =
-            |quad_of_terrain: i32, most: i64| (i64::from(quad_of_terrain) - quad).clamp(0, most) as i32;
-        let quads = [local(from, reach + 1), local(to, reach + 1)];
-        Span { block: block as i32, quad, offset, far_edge, quads, clipped: quads != [0, reach as i32 + 1] }
+        Span::new(block, quad, [offset, far_edge], [from, to])
     }
 }
 
@@ -153,14 +157,30 @@ pub(crate) struct Span {
     /// How far into that quad it starts.
     pub(crate) offset: f32,
     /// No candidate lies beyond this.
-    far_edge: f32,
+    pub(crate) far_edge: f32,
     /// The quads to grow on, from the first to one past the last, counted from `quad`.
     pub(crate) quads: [i32; 2],
     /// Whether some of the block lies outside `quads`.
     pub(crate) clipped: bool,
+    /// Whether it is the box around a block of rows or of a path, and not a square of the lattice.
+    pub(crate) is_fitted: bool,
 }
 
 impl Span {
+    /// The part of a box that lies on the quads `on`. `ends` are in quads.
+    pub(crate) fn fitted(block: i64, ends: [f64; 2], on: [i32; 2]) -> Self {
+        let quad = ends[0].floor();
+        let far_edge = (ends[1] - quad) as f32;
+        Self { is_fitted: true, ..Self::new(block, quad as i64, [0.0, far_edge], on) }
+    }
+
+    fn new(block: i64, quad: i64, [offset, far_edge]: [f32; 2], on: [i32; 2]) -> Self {
+        let end = far_edge as i64 + 1;
+        let quads = both(|i| (i64::from(on[i]) - quad).clamp(0, end) as i32);
+        let clipped = quads != [0, end as i32];
+        Self { block: block as i32, quad, offset, far_edge, quads, clipped, is_fitted: false }
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.quads[0] >= self.quads[1]
     }

@@ -25,6 +25,7 @@
 //! # Ok::<(), sward_scatter::SettingError>(())
 //! ```
 
+mod arrangement;
 mod axes;
 mod barren;
 mod cell_set;
@@ -36,6 +37,7 @@ mod kernel;
 mod lattice;
 mod neighbours;
 mod obstacles;
+mod path;
 mod placement;
 mod probe;
 mod reach;
@@ -50,11 +52,12 @@ pub use error::SettingError;
 pub use exclusion::{Exclusion, Shape};
 pub use ground::{Frame, Ground, Surface};
 pub use instance::{Bounds, Instance};
-pub use neighbours::{Clearance, Neighbours};
+pub use neighbours::{Clearance, Neighbours, Proximity};
 pub use obstacles::{Circle, Obstacles};
+pub use path::Path;
 pub use placement::Placement;
 pub use probe::Probe;
 pub use scatterer::{Leaves, Scatterer, Selection};
 pub use section::{Section, Sections};
-pub use settings::{Limits, PlacementSettings, Sampler, Scale};
+pub use settings::{Limits, PlacementSettings, Sampler, Scale, YawFrom};
 pub use simd::Simd;

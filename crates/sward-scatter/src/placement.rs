@@ -1,15 +1,20 @@
 //! Placement settings, checked once and put in the form that the kernel reads.
 
+use crate::arrangement::Arrangement;
 use crate::error::{SettingError, range_within, within};
-use crate::lattice::Lattice;
-use crate::{Frame, PlacementSettings, Sections};
+use crate::lattice::{LAST_BLOCK, Lattice};
+use crate::sampler::lines::Lines;
+use crate::sampler::rows::Rows;
+use crate::{Frame, Path, PlacementSettings, Sampler, Sections};
 use half::f16;
+use std::sync::Arc;
 
 /// One variety's checked settings, on its lattice.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
     pub(crate) settings: PlacementSettings,
     pub(crate) lattice: Lattice,
+    pub(crate) arrangement: Arrangement,
     /// The part of a 16-bit draw that belongs to this variety, when it shares its lattice.
     pub(crate) share: Option<[u32; 2]>,
     /// Drawn in so that rounding to a half float cannot leave the range that was asked for.
@@ -19,10 +24,33 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Checks the settings. The seed and the lattice's name decide every random choice.
+    /// Checks the settings. The seed and the lattice's name decide every random choice. The path sampler needs
+    /// [`Placement::along`].
     pub fn new(settings: &PlacementSettings, seed: u64, lattice: &str) -> Result<Self, SettingError> {
+        Self::along(None, settings, seed, lattice)
+    }
+
+    /// As [`Placement::new`], with the path that [`PlacementSettings::along`] names. Other samplers ignore it.
+    pub fn along(
+        path: Option<&Path>,
+        settings: &PlacementSettings,
+        seed: u64,
+        lattice: &str,
+    ) -> Result<Self, SettingError> {
         settings.check()?;
+        let arrangement = match (settings.sampler, path) {
+            (Sampler::Rows, _) => Arrangement::Rows(Rows::new(settings)),
+            (Sampler::Path, Some(path)) => Arrangement::Lines(Arc::new(Lines::new(settings, path)?)),
+            (Sampler::Path, None) => {
+                return Err(SettingError::new(
+                    "along",
+                    format!("names {:?}, but there is no such path", settings.along),
+                ));
+            }
+            _ => Arrangement::Squares,
+        };
         Ok(Self {
+            arrangement,
             settings: settings.clone(),
             lattice: Lattice::new(settings, seed, lattice),
             share: None,
@@ -54,14 +82,45 @@ impl Placement {
 
     /// Cuts the quads `min..max`, usually one component, into the sections that are scattered one at a time.
     pub fn sections(&self, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Sections {
-        Sections::new(&self.lattice, frame, min, max)
+        Sections::new(&self.lattice, &self.arrangement, frame, min, max)
     }
 
     /// The least and greatest world x and z of the lattice. It ends where a cell's coordinate would not fit 32 bits,
     /// which is 21,000 km out at the greatest density.
     pub fn area(&self, frame: &Frame) -> [[f64; 2]; 2] {
+        if let Arrangement::Rows(rows) = &self.arrangement {
+            return [-1.0, 1.0].map(|side| (frame.corner() + side * rows.reach()).into());
+        }
         let [x, z] = self.lattice.axes(frame).map(|axis| axis.ends());
         [[x[0], z[0]], [x[1], z[1]]]
+    }
+
+    /// The least and greatest world x and z at which the path sampler has candidates. `None` for the others.
+    pub fn area_of_path(&self, frame: &Frame) -> Option<[[f64; 2]; 2]> {
+        matches!(self.arrangement, Arrangement::Lines(_))
+            .then(|| self.area_of(frame, [[0, LAST_BLOCK], [0, 1]]))
+    }
+
+    /// False only where an area of the world has no candidate, as most have none of a path's.
+    pub fn may_offer(&self, frame: &Frame, area: [[f64; 2]; 2]) -> bool {
+        let mut has_blocks = !matches!(self.arrangement, Arrangement::Lines(_));
+        if !has_blocks {
+            self.pieces_under(frame, area, |_| has_blocks = true);
+        }
+        has_blocks
+    }
+
+    /// Refuses rows that are too close for a terrain's quads. A section of rows is at least one quad, and its plants' ids
+    /// would not fit their instances.
+    pub fn check_frame(&self, frame: &Frame) -> Result<(), SettingError> {
+        let side = frame.spacing[0].max(frame.spacing[1]);
+        let plants = side * side * self.settings.points_per_square_metre();
+        if matches!(self.arrangement, Arrangement::Rows(_)) && plants > 65_536.0 {
+            let problem =
+                format!("puts {plants:.0} plants on a quad of {side} m a side, and the limit is 65536");
+            return Err(SettingError::new("spacing", problem));
+        }
+        Ok(())
     }
 
     /// The quad of each of the variety's candidates on the quads `min..max`, whatever the ground there is like.

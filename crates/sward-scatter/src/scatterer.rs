@@ -33,12 +33,8 @@ impl Scatterer {
     ) -> Selection<'a> {
         let axes = placement.lattice.axes(&ground.frame);
         assert!(section.axes == axes, "the section was cut for another lattice or frame");
-        let job = Job {
-            placement,
-            ground,
-            blocks: both(|k| section.parts[k].blocks),
-            quads: both(|k| section.parts[k].quads),
-        };
+        let job =
+            Job { placement, ground, blocks: section.blocks(), quads: both(|k| section.parts[k].quads) };
         kernel::select(self.simd, job, obstacles, &mut self.scratch, &mut self.survivors);
         Selection { scatterer: self, job, section }
     }
@@ -82,7 +78,7 @@ impl<'a> Selection<'a> {
         self.len() == 0
     }
 
-    /// Drops the plants that stand too near to those of other varieties.
+    /// Drops the plants that stand too near to those of other varieties, or too far from them.
     ///
     /// # Panics
     /// If a clearance names a variety that the neighbours lack.

@@ -1,7 +1,10 @@
 //! Cuts a component into sections that are small enough to be one batch each.
 
+use crate::arrangement::Arrangement;
 use crate::lattice::{Axis, BLOCK_SIDE, Lattice};
+use crate::sampler::rows::Rows;
 use crate::{Frame, PlacementSettings};
+use glam::DVec2;
 use std::ops::Range;
 
 /// 16 × 16 blocks are 65,536 candidates, and a tree of two levels.
@@ -16,6 +19,15 @@ pub struct Section {
     /// What it was cut for.
     pub(crate) axes: [Axis; 2],
     height: f64,
+    numbering: Numbering,
+}
+
+/// What a section's cells are counted from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Numbering {
+    Squares,
+    Rows(Rows),
+    Lines,
 }
 
 impl Section {
@@ -46,7 +58,21 @@ impl Section {
 
     /// The section's first cell, which [widens](crate::Instance::wide_id) its instances' ids.
     pub fn id_base(&self) -> [i32; 2] {
-        self.parts.map(|part| part.blocks[0] as i32 * BLOCK_SIDE)
+        let blocks = match self.numbering {
+            Numbering::Squares => self.parts.map(|part| part.blocks[0]),
+            Numbering::Rows(rows) => {
+                let corner = DVec2::from(self.axes.map(|axis| axis.origin));
+                // One more block covers a plant that was rounded into the section.
+                rows.blocks_under(self.area().map(|end| DVec2::from(end) - corner)).map(|ends| ends[0] - 1)
+            }
+            Numbering::Lines => [0; 2],
+        };
+        blocks.map(|block| block as i32 * BLOCK_SIDE)
+    }
+
+    /// Its blocks, unless it has whichever lie on its quads.
+    pub(crate) fn blocks(&self) -> Option<[[i64; 2]; 2]> {
+        matches!(self.numbering, Numbering::Squares).then(|| self.parts.map(|part| part.blocks))
     }
 }
 
@@ -66,12 +92,26 @@ pub(crate) struct Part {
 pub struct Sections {
     cuts: [Cut; 2],
     height: f64,
+    numbering: Numbering,
 }
 
 impl Sections {
-    pub(crate) fn new(lattice: &Lattice, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Self {
-        let cuts = [0, 1].map(|k| Cut::new(lattice.axis(frame, k), [min[k], max[k]]));
-        Self { cuts, height: frame.middle_height() }
+    pub(crate) fn new(
+        lattice: &Lattice,
+        arrangement: &Arrangement,
+        frame: &Frame,
+        min: [i32; 2],
+        max: [i32; 2],
+    ) -> Self {
+        let (numbering, widest) = match arrangement {
+            Arrangement::Squares => (Numbering::Squares, None),
+            Arrangement::Rows(rows) => {
+                (Numbering::Rows(*rows), Some((MOST_BLOCKS as f64 * lattice.block_size).min(MOST_METRES)))
+            }
+            Arrangement::Lines(_) => (Numbering::Lines, Some(MOST_METRES)),
+        };
+        let cuts = [0, 1].map(|k| Cut::new(lattice.axis(frame, k), [min[k], max[k]], widest));
+        Self { cuts, height: frame.middle_height(), numbering }
     }
 
     /// How many sections there are along x and along z.
@@ -83,7 +123,13 @@ impl Sections {
     /// quads, and only where the ground is too wide for positions of `f32`.
     pub fn without_lattice(frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Self {
         // The blocks of the sparsest lattice are wider than any section, so they decide no cut.
-        Self::new(&Lattice::new(&PlacementSettings::with_density(1e-6), 0, ""), frame, min, max)
+        Self::new(
+            &Lattice::new(&PlacementSettings::with_density(1e-6), 0, ""),
+            &Arrangement::Squares,
+            frame,
+            min,
+            max,
+        )
     }
 
     /// The most sections along x and along z that any ground of this size is cut into. [`Sections::count`] is that or
@@ -94,11 +140,12 @@ impl Sections {
 
     /// The section in this column and row, if there is one.
     pub fn get(&self, index: [u32; 2]) -> Option<Section> {
-        let Self { cuts, height } = *self;
+        let Self { cuts, height, numbering } = *self;
         (index[0] < cuts[0].parts && index[1] < cuts[1].parts).then(|| Section {
             parts: [0, 1].map(|k| cuts[k].part(index[k])),
             axes: cuts.map(|cut| cut.axis),
             height,
+            numbering,
         })
     }
 
@@ -115,14 +162,19 @@ impl Sections {
 
     /// The sections whose [area](Section::area) touches another, row by row, each with its column and row.
     pub fn touching(&self, [min, max]: [[f64; 2]; 2]) -> impl Iterator<Item = ([u32; 2], Section)> + use<> {
-        let Self { cuts, height } = *self;
+        let Self { cuts, height, numbering } = *self;
         let [columns, rows] = [0, 1].map(|k| cuts[k].between(min[k], max[k]));
         rows.flat_map(move |row| {
             let z = cuts[1].part(row);
             columns.clone().map(move |column| {
                 (
                     [column, row],
-                    Section { parts: [cuts[0].part(column), z], axes: cuts.map(|cut| cut.axis), height },
+                    Section {
+                        parts: [cuts[0].part(column), z],
+                        axes: cuts.map(|cut| cut.axis),
+                        height,
+                        numbering,
+                    },
                 )
             })
         })
@@ -136,14 +188,16 @@ struct Cut {
     quads: [i32; 2],
     blocks: [i64; 2],
     parts: u32,
-    /// A single block is too wide for a section, so the cuts run between quads.
-    through_blocks: bool,
+    /// The most metres in a part, if the cuts run between quads. They do where a single block is too wide for a section,
+    /// and where the blocks are not squares.
+    through_blocks: Option<f64>,
 }
 
 impl Cut {
-    fn new(axis: Axis, quads: [i32; 2]) -> Self {
+    fn new(axis: Axis, quads: [i32; 2], widest: Option<f64>) -> Self {
         let blocks = axis.blocks_over(quads.map(f64::from));
-        let through_blocks = axis.block_quads * axis.spacing > MOST_METRES;
+        let through_blocks =
+            widest.or((axis.block_quads * axis.spacing > MOST_METRES).then_some(MOST_METRES));
         let uncut = Self { axis, quads, blocks, parts: 0, through_blocks };
         Self { parts: uncut.parts_for((blocks[1] - blocks[0]) as u64), ..uncut }
     }
@@ -157,8 +211,8 @@ impl Cut {
         let (axis, length) = (self.axis, self.length());
         let parts = if length <= 0 {
             0
-        } else if self.through_blocks {
-            (length as u64).div_ceil(((MOST_METRES / axis.spacing) as u64).max(1))
+        } else if let Some(widest) = self.through_blocks {
+            (length as u64).div_ceil(((widest / axis.spacing) as u64).max(1))
         } else if length as f64 * axis.spacing <= MOST_METRES {
             blocks.div_ceil(MOST_BLOCKS as u64)
         } else {
@@ -179,7 +233,7 @@ impl Cut {
             [index, index + 1]
                 .map(|i| from + ((to - from) as u64 * u64::from(i) / u64::from(self.parts)) as i64)
         };
-        let (blocks, quads) = if self.through_blocks {
+        let (blocks, quads) = if self.through_blocks.is_some() {
             let quads = slice(self.quads.map(i64::from));
             (self.axis.blocks_over(quads.map(|quad| quad as f64)), quads)
         } else {

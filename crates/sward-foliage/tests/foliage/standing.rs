@@ -57,3 +57,15 @@ fn ranks_are_spread_evenly_over_ids() {
     let low = (0..10_000).filter(|&id| plant.instance(id, &terrain, [0.0; 3]).unwrap().rank < 64).count();
     assert!(low.abs_diff(2500) < 175, "four deviations; {low}");
 }
+
+#[test]
+fn a_brush_turns_its_plants_within_its_range_of_yaws() {
+    let mut placement = sward_scatter::PlacementSettings::default();
+    placement.yaw = Some([60.0, 90.0]);
+    let level = ground(|_, _| 0.0);
+    for x in (0..50).map(f64::from) {
+        let plant = sward_foliage::FoliageBrush::new([x, 0.0], 1.0, &placement).single();
+        let heading = Quat::from_array(plant.instance(0, &level, [0.0; 3]).unwrap().quaternion()) * Vec3::X;
+        assert!((59.99..90.01).contains(&(-heading.z).atan2(heading.x).to_degrees()), "{heading}");
+    }
+}

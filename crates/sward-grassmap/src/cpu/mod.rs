@@ -2,11 +2,15 @@
 
 mod formula;
 mod probe;
+mod program;
 mod scratch;
+mod squares;
+mod surroundings;
 
 pub(crate) use formula::is_zero;
 pub use probe::Probe;
 pub(crate) use scratch::Scratch;
+pub use surroundings::Surroundings;
 
 use fearless_simd::{Level, Simd, dispatch};
 use sward_terrain::{Rect, Terrain, Tile};
@@ -22,13 +26,28 @@ const MAX_SAMPLES: usize = 1 << 30;
 /// Draws the heights, masks and holes of `rect` into `map`.
 ///
 /// The rectangle may cross tiles and leave the terrain; where there is no tile, heights and layers read
-/// zero and the quads are holes. Once `map` has held one as large, this allocates nothing.
+/// zero and the quads are holes. Once `map` has held one as large, this allocates nothing, unless
+/// a mask [needs the CPU](Mask::needs_cpu).
 pub fn draw(terrain: &Terrain, masks: &[Mask], rect: Rect, map: &mut GrassMap) -> Result<(), DrawError> {
-    draw_at(Level::new(), terrain, masks, rect, map)
+    let surroundings = masks.iter().any(Mask::needs_cpu).then(Surroundings::default);
+    draw_at(Level::new(), surroundings.as_ref(), terrain, masks, rect, map)
+}
+
+/// As [`draw`], with the paths and the extent that expressions may need. The terrain must hold the tiles within each mask's
+/// [margin](Mask::margin) of the rectangle.
+pub fn draw_within(
+    surroundings: &Surroundings,
+    terrain: &Terrain,
+    masks: &[Mask],
+    rect: Rect,
+    map: &mut GrassMap,
+) -> Result<(), DrawError> {
+    draw_at(Level::new(), Some(surroundings), terrain, masks, rect, map)
 }
 
 fn draw_at(
     level: Level,
+    surroundings: Option<&Surroundings>,
     terrain: &Terrain,
     masks: &[Mask],
     rect: Rect,
@@ -56,6 +75,10 @@ fn draw_at(
     map.reshape(rect, detail, masks.len());
     Area { detail: 1, ..area }.gather(|tile| Some(tile.heights()), map.heights_mut());
     for (index, mask) in masks.iter().enumerate() {
+        if let Some((program, surroundings)) = mask.program.as_ref().zip(surroundings) {
+            program::Runner::new(level, program, terrain, surroundings).draw(rect, map.mask_mut(index));
+            continue;
+        }
         let (samples, out) = (&mut Rows { area, noise }, map.mask_mut(index));
         dispatch!(level, simd => formula::work_out(simd, mask, samples, out, sums, values));
     }
@@ -134,7 +157,7 @@ mod tests {
             let places: Vec<_> = (-9..12).map(|z| [-z, z]).collect();
             let [plain, best] = [Level::fallback(), Level::new()].map(|level| {
                 let (mut map, mut corners) = (GrassMap::default(), vec![[0; 4]; places.len()]);
-                draw_at(level, &terrain, &masks, rect, &mut map).unwrap();
+                draw_at(level, None, &terrain, &masks, rect, &mut map).unwrap();
                 Probe { level, ..Probe::new(&terrain, &masks[0]).unwrap() }.masks(&places, &mut corners);
                 (map, corners)
             });

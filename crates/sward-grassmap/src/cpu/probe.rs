@@ -1,9 +1,12 @@
 //! A grass map's values at single places, with no map drawn.
 
 use fearless_simd::{Level, Simd, dispatch};
-use sward_terrain::{Rect, Terrain, Tile};
+use sward_terrain::{Rect, Terrain};
 
+use super::Surroundings;
 use super::formula::{Samples, work_out};
+use super::program::Runner;
+use super::squares::{Finder, Square};
 use crate::mask::check_layout;
 use crate::noise::{NoiseField, PLACES};
 use crate::{DrawError, Mask};
@@ -12,22 +15,42 @@ use crate::{DrawError, Mask};
 const MOST_SHARED: usize = 128;
 
 /// Works a mask out only where it is asked for. That is cheaper than [drawing](super::draw) it if there are some thirty
-/// samples or more to a place.
+/// samples or more to a place. A mask with `blur`, `relief`, `uphill` or a `distance` to a value is still worked out for
+/// all the ground around the places.
 ///
 /// Each answer is the four samples of a square, in the order (0, 0), (1, 0), (0, 1) and (1, 1). They equal a drawn
 /// map's, and all come from the tile that has the square.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Probe<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) mask: &'a Mask,
     pub(super) level: Level,
+    /// Only an expression needs them.
+    pub(super) surroundings: Option<Surroundings>,
 }
 
 impl<'a> Probe<'a> {
     /// Checks that the mask was made for the terrain's layout.
     pub fn new(terrain: &'a Terrain, mask: &'a Mask) -> Result<Self, DrawError> {
+        Self::with(terrain, mask, Surroundings::default)
+    }
+
+    /// As [`Probe::new`], with the paths and the extent that an expression may need.
+    pub fn within(
+        surroundings: &Surroundings,
+        terrain: &'a Terrain,
+        mask: &'a Mask,
+    ) -> Result<Self, DrawError> {
+        Self::with(terrain, mask, || surroundings.clone())
+    }
+
+    fn with(
+        terrain: &'a Terrain,
+        mask: &'a Mask,
+        surroundings: impl FnOnce() -> Surroundings,
+    ) -> Result<Self, DrawError> {
         check_layout(std::slice::from_ref(mask), terrain.layout())?;
-        Ok(Self { terrain, mask, level: Level::new() })
+        Ok(Self { terrain, mask, level: Level::new(), surroundings: mask.needs_cpu().then(surroundings) })
     }
 
     /// The heights around each quad, or 0 where there is no tile.
@@ -63,6 +86,9 @@ impl<'a> Probe<'a> {
     }
 
     fn work_out_each(&self, places: &[[i32; 2]], corners: &mut [[u8; 4]]) {
+        if let Some((program, surroundings)) = self.mask.program.as_ref().zip(self.surroundings.as_ref()) {
+            return Runner::new(self.level, program, self.terrain, surroundings).probe(places, corners);
+        }
         let mut finder = Finder::new(self.terrain, self.terrain.layout().settings().detail);
         let mut sums = [0; 4 * PLACES];
         let mut values = [0; 4 * PLACES];
@@ -95,70 +121,6 @@ fn crowded(places: &[[i32; 2]]) -> Option<Rect> {
         }
     }
     Some(around)
-}
-
-/// Where the four samples of a square lie in a tile's textures.
-#[derive(Clone, Copy)]
-struct Square<'a> {
-    tile: &'a Tile,
-    first: u32,
-    stride: u32,
-}
-
-impl Square<'_> {
-    #[inline(always)]
-    fn of<T: Copy>(self, texture: &[T]) -> [T; 4] {
-        let stride = self.stride as usize;
-        let samples = &texture[self.first as usize..][..stride + 2];
-        [samples[0], samples[1], samples[stride], samples[stride + 1]]
-    }
-}
-
-/// Finds squares on a grid with `1 << shift` of them to a quad's side.
-struct Finder<'a> {
-    terrain: &'a Terrain,
-    shift: u32,
-    /// The last tile of each colour of a checkerboard of four. Places that lie close together need no others.
-    recent: [Option<&'a Tile>; 4],
-    last: Option<&'a Tile>,
-}
-
-impl<'a> Finder<'a> {
-    #[inline(always)]
-    fn new(terrain: &'a Terrain, detail: u32) -> Self {
-        Self { terrain, shift: detail.ilog2(), recent: [None; 4], last: None }
-    }
-
-    #[inline(always)]
-    fn find(&mut self, [x, z]: [i32; 2]) -> Option<Square<'a>> {
-        let quad = [x >> self.shift, z >> self.shift];
-        let tile = match self.last {
-            Some(tile) if tile.rect().contains(quad) => tile,
-            _ => self.change_tile(quad)?,
-        };
-        let Rect { min, max } = tile.rect();
-        let stride = ((max[0] - min[0]) << self.shift) + 1;
-        let first = (z - (min[1] << self.shift)) * stride + (x - (min[0] << self.shift));
-        Some(Square { tile, first: first as u32, stride: stride as u32 })
-    }
-
-    /// As [`Finder::find`], but a hole has no square.
-    #[inline(always)]
-    fn find_ground(&mut self, [x, z]: [i32; 2]) -> Option<Square<'a>> {
-        let square = self.find([x, z])?;
-        let is_hole =
-            square.tile.holes().is_some() && square.tile.is_hole([x >> self.shift, z >> self.shift]);
-        (!is_hole).then_some(square)
-    }
-
-    fn change_tile(&mut self, quad: [i32; 2]) -> Option<&'a Tile> {
-        let [x, z] = self.terrain.layout().tile_of(quad);
-        let recent = &mut self.recent[(x & 1 | (z & 1) << 1) as usize];
-        let has_quad = |tile: &&Tile| tile.rect().contains(quad);
-        *recent = recent.filter(has_quad).or_else(|| self.terrain.get_tile([x, z]).filter(has_quad));
-        self.last = *recent;
-        self.last
-    }
 }
 
 /// Up to [`PLACES`] squares. Their samples are listed corner by corner, with room for that many of each.

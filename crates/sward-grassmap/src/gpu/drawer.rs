@@ -80,6 +80,9 @@ impl Drawer {
     ) -> Result<Readback, GpuError> {
         profiling::scope!("grass map submission");
         check_layout(masks, terrain.layout())?;
+        if let Some(mask) = masks.iter().position(Mask::needs_cpu) {
+            return Err(DrawError::NeedsCpu { mask }.into());
+        }
         let detail = terrain.layout().settings().detail;
         let max_side = self.limits.max_texture_dimension_2d;
 

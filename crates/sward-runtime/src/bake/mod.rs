@@ -193,7 +193,7 @@ impl<S: TerrainSource> Bake<'_, S> {
         let Some(last) = self.draft.orders.last() else { return Ok(false) };
         let read = self.draft.orders.iter().map(|order| order.quads_read).fold(Rect::EMPTY, Rect::union);
         let terrain = self.tiles.snapshot(source, read)?;
-        self.tiles.stay_near(layout, layout.component_rect(last.id.component()));
+        self.tiles.stay_near(layout, layout.component_rect(last.id.component()).union(last.quads_read));
         let Draft { component, orders, .. } = std::mem::take(&mut self.draft);
         if let Some(step) = self.held.take() {
             self.add_to_draft(step);

@@ -8,6 +8,7 @@ use crate::recipe::{Recipe, SLACK, quads_of};
 use crate::{BatchId, Error, Exclusion, Rect, Region, Terrain, TerrainSource, World};
 use std::ops::Range;
 use std::sync::Arc;
+use sward_grassmap::cpu::Surroundings;
 use sward_scatter::{Obstacles, Section, Sections};
 
 /// With fewer mask samples than this to a section, looking at them costs less than an empty section does.
@@ -32,6 +33,7 @@ pub(crate) struct Walk {
 /// What tells barren pieces.
 struct Survey {
     terrain: Terrain,
+    surroundings: Surroundings,
     exclusions: Vec<Exclusion>,
 }
 
@@ -60,10 +62,12 @@ impl Walk {
         let has_few_samples =
             ((columns * rows) as u64) < FEW_SAMPLES * u64::from(count[0]) * u64::from(count[1]);
         let mut survey = None;
-        if recipe.growth().lattice().is_some() && has_few_samples && size(&piece) > FEW_SECTIONS {
-            let terrain = tiles(quads)?;
+        if let Some(lattice) =
+            recipe.growth().lattice().filter(|_| has_few_samples && size(&piece) > FEW_SECTIONS)
+        {
+            let terrain = tiles(quads.grown(lattice.margin))?;
             let exclusions = world.exclusions_over(recipe.growth(), Region::of_quads(layout, quads));
-            survey = Some(Survey { terrain, exclusions });
+            survey = Some(Survey { terrain, surroundings: world.surroundings(), exclusions });
         }
         Ok(Self { variety, recipe, component, clip, sections, pieces: vec![piece], survey })
     }
@@ -105,10 +109,13 @@ impl Walk {
         let Some((survey, lattice)) = self.survey.as_ref().zip(self.recipe.growth().lattice()) else {
             return false;
         };
-        let Some(quads) = survey.terrain.extent() else { return true };
+        let component = survey.terrain.layout().component_rect(self.component);
+        let Some(quads) = survey.terrain.extent().and_then(|all| all.intersection(component)) else {
+            return true;
+        };
         let [min, _] = self.section([columns.start, rows.start]).area();
         let [_, max] = self.section([columns.end - 1, rows.end - 1]).area();
-        let probe = Probe::new(&survey.terrain, &lattice.mask);
+        let probe = Probe::new(&survey.surroundings, &survey.terrain, &lattice.mask);
         let obstacles = Obstacles::default().with_exclusions(&survey.exclusions);
         !lattice.placement.may_grow(&probe.ground(quads), [min, max], &obstacles)
     }

@@ -1,9 +1,9 @@
-//! The varieties that a job's orders avoid. They are grown afresh for each job, and only where a plant comes near them, so
+//! The varieties that a job's orders avoid or grow near. They are grown afresh for each job, and only where a plant comes near them, so
 //! nothing depends on what else has been built.
 
 use super::Job;
 use super::grounds::Probe;
-use crate::recipe::Reads;
+use crate::recipe::{Link, Reads};
 use sward_scatter::{Clearance, Neighbours};
 
 /// What a job's [`Neighbours`] borrow. The lists run alongside the job's avoided varieties.
@@ -16,7 +16,9 @@ pub(super) struct Avoided<'a> {
 impl<'a> Avoided<'a> {
     pub(super) fn new(job: &'a Job) -> Self {
         let all = || job.avoided.iter().map(|(reads, _)| reads);
-        let probe = |reads: &'a Reads| Some(Probe::new(&job.terrain, &reads.own().lattice()?.mask));
+        let probe = |reads: &'a Reads| {
+            Some(Probe::new(&job.surroundings, &job.terrain, &reads.own().lattice()?.mask))
+        };
         Self {
             job,
             probes: all().map(probe).collect(),
@@ -48,11 +50,11 @@ impl<'a> Avoided<'a> {
     }
 }
 
-/// The `avoid` rules of one of a job's orders or avoided varieties.
+/// The `avoid` and `near` rules of one of a job's orders or avoided varieties.
 pub(super) fn clearances(job: &Job, reads: &Reads) -> Vec<Clearance> {
-    let clearance = |(other, radius): (&Reads, f64)| {
+    let clearance = |(other, &Link { radius, proximity, .. }): (&Reads, &Link)| {
         let found = job.avoided.binary_search_by_key(&other.rank(), |(reads, _)| reads.rank());
-        Clearance { neighbour: found.expect("a job has all that its orders avoid"), radius }
+        Clearance { neighbour: found.expect("a job has all that its orders avoid"), radius, proximity }
     };
     reads.links().map(clearance).collect()
 }

@@ -1,11 +1,12 @@
 //! The ground that an order grows on: a drawn grass map, or a probe that reads the terrain only at the candidates.
 
-use super::Order;
 use super::recent_maps::RecentMaps;
+use super::{Job, Order};
 use crate::recipe::{SharedMask, frame};
 use crate::{Layout, Rect, Terrain};
 use std::sync::Arc;
-use sward_grassmap::{GrassMap, Mask, cpu};
+use sward_grassmap::cpu::{self, Surroundings};
+use sward_grassmap::{GrassMap, Mask};
 use sward_scatter::Ground;
 
 /// Probing the mask at one candidate takes about as long as drawing so many of its samples.
@@ -42,7 +43,7 @@ pub(super) fn worth_drawing<'a>(orders: impl Iterator<Item = &'a Order>, layout:
 
 /// Gives a recent map that holds some quads of one tile, or else draws one into `map`.
 pub(super) fn find_or_draw(
-    terrain: &Terrain,
+    Job { terrain, surroundings, .. }: &Job,
     mask: &SharedMask,
     quads: Rect,
     recent: &RecentMaps,
@@ -50,11 +51,13 @@ pub(super) fn find_or_draw(
 ) -> Option<Arc<GrassMap>> {
     profiling::scope!("sward grass map");
     let tile = terrain.get_tile(terrain.layout().tile_of(quads.min)).expect("an order lies on ground");
-    let found = recent.find(mask, tile, quads);
+    // An expression may read more than its tile. The surroundings keep what is dear in it.
+    let recent = (!mask.needs_cpu()).then_some(recent);
+    let found = recent.and_then(|recent| recent.find(mask, tile, quads));
     if found.is_none() {
-        cpu::draw(terrain, std::slice::from_ref(mask), quads, map)
+        cpu::draw_within(surroundings, terrain, std::slice::from_ref(mask), quads, map)
             .expect("a recipe's rectangles were checked");
-        recent.keep(mask, tile, map);
+        recent.inspect(|recent| recent.keep(mask, tile, map));
     }
     found
 }
@@ -73,8 +76,9 @@ pub(crate) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub(crate) fn new(terrain: &'a Terrain, mask: &'a Mask) -> Self {
-        let probe = cpu::Probe::new(terrain, mask).expect("the recipe was made for the terrain's layout");
+    pub(crate) fn new(surroundings: &Surroundings, terrain: &'a Terrain, mask: &'a Mask) -> Self {
+        let probe = cpu::Probe::within(surroundings, terrain, mask)
+            .expect("the recipe was made for the terrain's layout");
         Self { probe, layout: terrain.layout() }
     }
 

@@ -126,7 +126,7 @@ impl<'a> Grower<'a> {
     fn scatter(&mut self, order: &Order, lattice: &Lattice) -> Option<(Buffers, Bounds)> {
         let (terrain, Scratch { scatterer, map, .. }) = (&self.job.terrain, &mut *self.scratch);
         if let Map::Planned(quads) = self.map {
-            let recent = find_or_draw(terrain, &lattice.mask, quads, &self.builder.maps, map);
+            let recent = find_or_draw(self.job, &lattice.mask, quads, &self.builder.maps, map);
             self.map = recent.map_or(Map::Drawn, Map::Recent);
             self.times.grass_map += self.watch.lap();
         }
@@ -136,7 +136,7 @@ impl<'a> Grower<'a> {
             (None, Map::Drawn) => drawn(terrain.layout(), map, 0),
             (None, Map::Recent(map)) => drawn(terrain.layout(), map, 0),
             (None, _) => {
-                probe = Probe::new(terrain, &lattice.mask);
+                probe = Probe::new(&self.job.surroundings, terrain, &lattice.mask);
                 probe.ground(order.quads)
             }
         };

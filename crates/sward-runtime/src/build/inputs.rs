@@ -11,6 +11,7 @@ pub(super) struct Inputs {
     exclusions: Vec<Exclusion>,
     removed: Option<Arc<CellSet>>,
     placed: sward_foliage::Snapshot,
+    offers_nothing: bool,
 }
 
 impl Inputs {
@@ -23,18 +24,28 @@ impl Inputs {
                 let part = |cells: &Arc<CellSet>| {
                     cells.within(&lattice.placement, &frame(world.layout()), near.corners())
                 };
-                (world.exclusions_over(growth, near), removed.map(part).map(Arc::new), Default::default())
+                (
+                    world.exclusions_over(growth, near),
+                    removed.map(part).map(Arc::new),
+                    sward_foliage::Snapshot::default(),
+                )
             }
             Source::Placed => {
                 (Vec::new(), removed.cloned(), world.foliage().snapshot(&growth.name, region.min, region.max))
             }
         };
-        Self { growth: growth.clone(), region, exclusions, removed, placed }
+        let offers_nothing = match growth.lattice() {
+            Some(lattice) => {
+                !lattice.placement.may_offer(&frame(world.layout()), region.grown(SLACK).corners())
+            }
+            None => placed.is_empty(),
+        };
+        Self { growth: growth.clone(), region, exclusions, removed, placed, offers_nothing }
     }
 
     /// Whether it is plain, whatever the ground, that there are no plants.
     pub(super) fn offers_nothing(&self) -> bool {
-        !self.growth.source.is_grown() && self.placed.is_empty()
+        self.offers_nothing
     }
 
     pub(super) fn obstacles(&self) -> Obstacles<'_> {

@@ -5,6 +5,7 @@ use crate::recipe::{Reads, Recipe, SLACK, Source, quads_of};
 use crate::{BatchId, Instance, Layout, Rect, Region, Terrain, TerrainSource, World};
 use std::sync::Arc;
 use sward_grassmap::GrassMap;
+use sward_grassmap::cpu::Surroundings;
 use sward_scatter::Section;
 
 /// One batch to build.
@@ -63,7 +64,7 @@ impl Order {
         let parts = terrain.tiles_over(self.quads).filter_map(|tile| tile.rect().intersection(self.quads));
         self.quads = parts.fold(Rect::EMPTY, Rect::union);
         let is_barren = match self.inputs.growth.source {
-            Source::Lattice(_) => self.quads.is_empty(),
+            Source::Lattice(_) => self.quads.is_empty() || self.inputs.offers_nothing(),
             // A pinned plant needs no ground.
             Source::Placed => self.inputs.offers_nothing(),
         };
@@ -81,6 +82,7 @@ impl Order {
 /// The orders of one piece of ground. They share its grass maps, and the plants of the varieties that they avoid.
 pub(crate) struct Job {
     pub(crate) terrain: Terrain,
+    pub(super) surroundings: Surroundings,
     pub(crate) orders: Vec<Order>,
     /// By [rank](Reads::rank).
     pub(super) avoided: Vec<(Reads, Inputs)>,
@@ -93,7 +95,7 @@ impl Job {
         let avoided = Reads::avoided_by(roots).into_iter();
         let avoided =
             avoided.map(|(reads, region)| (reads.clone(), Inputs::new(world, reads.own(), region))).collect();
-        Self { terrain, orders, avoided }
+        Self { terrain, surroundings: world.surroundings(), orders, avoided }
     }
 }
 

@@ -1,21 +1,27 @@
 //! Checks a flora and makes its recipes.
 
 use super::entry::Entry;
-use super::{Growth, IdSpace, Lattice, Planting, Recipe, SharedMask, Source, avoid};
+use super::{Growth, IdSpace, Lattice, Link, Planting, Recipe, SharedMask, Source, frame, links, names};
 use crate::error::{LATTICE_END, require};
-use crate::{Collider, Error, Flora, FloraError, Layout, PlacementSettings, Rect, Region, Sampler, Variety};
+use crate::{
+    Collider, Error, Flora, FloraError, Layout, PlacementSettings, Rect, Region, Sampler, Variety, YawFrom,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use sward_grassmap::Mask;
-use sward_scatter::{Placement, SettingError};
+use sward_grassmap::MaskNames;
+use sward_scatter::{Placement, Proximity, SettingError};
 
-/// One recipe for each of [`Flora::varieties`]. `extent` is the terrain's, or `None` if it is endless.
-pub(crate) fn cook(
-    flora: &Flora,
-    layout: &Layout,
-    extent: Option<Rect>,
-) -> Result<Vec<Arc<Recipe>>, FloraError> {
-    let masks = masks(flora, layout)?;
+/// A flora that has been checked.
+pub(crate) struct Cooked {
+    /// One for each of [`Flora::varieties`].
+    pub(crate) recipes: Vec<Arc<Recipe>>,
+    pub(crate) mask_names: Arc<MaskNames>,
+}
+
+/// `extent` is the terrain's, or `None` if it is endless.
+pub(crate) fn cook(flora: &Flora, layout: &Layout, extent: Option<Rect>) -> Result<Cooked, FloraError> {
+    let mask_names = names::names(flora, layout)?;
+    let masks = names::masks(flora, &mask_names)?;
     let lists = flora.grass.iter().enumerate().map(|(i, grass)| (Some(i), &grass.varieties));
     let entries: Vec<Entry<'_>> = lists
         .chain([(None, &flora.foliage)])
@@ -38,7 +44,9 @@ pub(crate) fn cook(
     let growths: Vec<Arc<Growth>> = (entries.iter().zip(shares))
         .map(|(entry, share)| {
             let mask = entry.grass_type.map(|index| masks[index].clone());
-            growth(entry.variety, flora.seed, mask, share).map(Arc::new).map_err(|error| entry.setting(error))
+            growth(entry.variety, flora, layout, mask, share)
+                .map(Arc::new)
+                .map_err(|error| entry.setting(error))
         })
         .collect::<Result<_, _>>()?;
     if let Some(extent) = extent.filter(|extent| !extent.is_empty()) {
@@ -47,7 +55,7 @@ pub(crate) fn cook(
             .zip(&growths)
             .try_for_each(|(entry, growth)| check_lattice(entry, growth, layout, extent))?;
     }
-    let reads = avoid::reads(&entries, &growths, layout)?;
+    let reads = links::reads(&entries, &growths, layout)?;
     let recipes = entries.iter().zip(reads).map(|(&Entry { variety, .. }, reads)| {
         let [min, max] = variety.bounds;
         let padding = variety.bounds_padding;
@@ -55,27 +63,7 @@ pub(crate) fn cook(
         let planting = Arc::new(Planting { reads, mesh, density_scale: 1.0, span: 1 });
         Arc::new(Recipe { planting, variety: variety.clone(), cull: variety.cull, long_ranges: false })
     });
-    Ok(recipes.collect())
-}
-
-fn masks(flora: &Flora, layout: &Layout) -> Result<Vec<SharedMask>, FloraError> {
-    let mut names = BTreeSet::new();
-    (flora.grass.iter().enumerate())
-        .map(|(index, grass)| {
-            let fault = |field: &'static str, problem: &dyn std::fmt::Display| FloraError {
-                grass_type: Some(index),
-                variety: None,
-                field,
-                message: format!("grass type {:?}: {problem}", grass.name),
-            };
-            if !names.insert(&grass.name) {
-                return Err(fault("name", &"another grass type has this name; each needs its own"));
-            }
-            Mask::new(&grass.mask, layout, flora.seed, &grass.name)
-                .map(SharedMask::new)
-                .map_err(|error| fault(error.field(), &error))
-        })
-        .collect()
+    Ok(Cooked { recipes: recipes.collect(), mask_names: Arc::new(mask_names) })
 }
 
 fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
@@ -112,9 +100,28 @@ fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
     for radius in avoid.iter().map(|avoid| avoid.radius) {
         require((0.0..=1e3).contains(&radius), "avoid", radius, "must have a radius from 0 to 1,000")?;
     }
+    let Variety { near, placement, .. } = entry.variety;
+    for rule in near {
+        require(
+            (0.0..=1e3).contains(&rule.radius),
+            "near",
+            rule.radius,
+            "must have a radius from 0 to 1,000",
+        )?;
+        require((0.0..=1e3).contains(&rule.fade), "near", rule.fade, "must have a fade from 0 to 1,000")?;
+    }
     if entry.grass_type.is_none() {
         let rule = "must be left out of a hand-placed variety";
         require(avoid.is_empty(), "avoid", avoid, rule)?;
+        require(near.is_empty(), "near", near, rule)?;
+        require(placement.yaw_from == YawFrom::East, "yaw_from", placement.yaw_from, rule)?;
+        let is_lined = matches!(placement.sampler, Sampler::Rows | Sampler::Path);
+        require(
+            !is_lined,
+            "sampler",
+            placement.sampler,
+            "must be grid, halton or poisson in a hand-placed variety",
+        )?;
         lattice.iter().try_for_each(|name| require(false, "lattice", name, rule))?;
     }
     Ok(())
@@ -131,7 +138,11 @@ fn check_lattice(
     if growth.lattice().is_none_or(|lattice| lattice.area(layout).shared(ground).is_some()) {
         return Ok(());
     }
-    let field = if entry.variety.placement.sampler == Sampler::Poisson { "min_distance" } else { "density" };
+    let field = match entry.variety.placement.sampler {
+        Sampler::Poisson => "min_distance",
+        Sampler::Rows | Sampler::Path => "spacing",
+        _ => "density",
+    };
     Err(entry.fault(
         field,
         format!("nothing can grow, since the terrain starts at sample {:?} and {LATTICE_END}", extent.min),
@@ -175,9 +186,20 @@ fn shares(entries: &[Entry<'_>]) -> Result<Vec<[f64; 2]>, FloraError> {
 
 /// The first field by which two placements would lay out different lattices.
 fn difference(a: &PlacementSettings, b: &PlacementSettings) -> Option<&'static str> {
+    let first = |fields: Vec<(&'static str, bool)>| {
+        fields.into_iter().find_map(|(field, differs)| differs.then_some(field))
+    };
+    let jitter = ("jitter", a.jitter != b.jitter);
     match a.sampler {
         _ if a.sampler != b.sampler => Some("sampler"),
         Sampler::Poisson => (a.min_distance != b.min_distance).then_some("min_distance"),
+        Sampler::Rows => {
+            first([("spacing", a.spacing != b.spacing), ("angle", a.angle != b.angle), jitter].into())
+        }
+        Sampler::Path => {
+            let spacing = ("spacing", a.spacing[0] != b.spacing[0]);
+            first([("along", a.along != b.along), spacing, ("offset", a.offset != b.offset), jitter].into())
+        }
         _ if a.density != b.density => Some("density"),
         sampler => (sampler == Sampler::Grid && a.jitter != b.jitter).then_some("jitter"),
     }
@@ -185,22 +207,30 @@ fn difference(a: &PlacementSettings, b: &PlacementSettings) -> Option<&'static s
 
 fn growth(
     variety: &Variety,
-    seed: u64,
+    flora: &Flora,
+    layout: &Layout,
     mask: Option<SharedMask>,
     share: [f64; 2],
 ) -> Result<Growth, SettingError> {
     let (source, ids) = match mask {
         Some(mask) => {
+            let path = flora.paths.get(&variety.placement.along);
+            let placement = Placement::along(path, &variety.placement, flora.seed, variety.lattice_name())?;
+            placement.check_frame(&frame(layout))?;
             let lattice = Lattice {
+                margin: mask.margin() as i32,
                 mask,
-                placement: Placement::new(&variety.placement, seed, variety.lattice_name())?
-                    .with_share(share)?,
+                placement: placement.with_share(share)?,
                 density: variety.placement.points_per_square_metre(),
                 share: share[1] - share[0],
             };
-            (Source::Lattice(Box::new(lattice)), IdSpace::grown(variety, seed))
+            (Source::Lattice(Box::new(lattice)), IdSpace::grown(variety, flora.seed))
         }
         None => (Source::Placed, IdSpace::placed(variety)),
     };
-    Ok(Growth { name: variety.name.as_str().into(), source, ids, avoid: variety.avoid.clone() })
+    let link = |variety: &str, radius, proximity| Link { variety: variety.into(), radius, proximity };
+    let avoid = variety.avoid.iter().map(|rule| link(&rule.variety, rule.radius, Proximity::Avoid));
+    let near =
+        variety.near.iter().map(|rule| link(&rule.variety, rule.radius, Proximity::Near { fade: rule.fade }));
+    Ok(Growth { name: variety.name.as_str().into(), source, ids, links: avoid.chain(near).collect() })
 }

@@ -13,7 +13,11 @@ pub(super) struct Entry<'a> {
 impl Entry<'_> {
     pub(super) fn fault(&self, field: &'static str, problem: impl std::fmt::Display) -> FloraError {
         let message = format!("variety {:?}: {problem}", self.variety.name);
-        FloraError { grass_type: self.grass_type, variety: Some(self.index), field, message }
+        FloraError {
+            grass_type: self.grass_type,
+            variety: Some(self.index),
+            ..FloraError::new(field, message)
+        }
     }
 
     pub(super) fn setting(&self, error: SettingError) -> FloraError {

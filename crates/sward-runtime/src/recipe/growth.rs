@@ -1,9 +1,9 @@
 //! What decides where one variety's plants stand.
 
 use super::{IdSpace, SharedMask};
-use crate::{Avoid, Layout, Rect, Region, Surface};
+use crate::{Layout, Rect, Region, Surface};
 use std::sync::Arc;
-use sward_scatter::{Frame, Placement, Sections};
+use sward_scatter::{Frame, Placement, Proximity, Sections};
 
 /// All that decides where one variety's plants stand, besides the world around them.
 #[derive(Debug, PartialEq)]
@@ -11,7 +11,22 @@ pub(crate) struct Growth {
     pub(crate) name: Arc<str>,
     pub(crate) source: Source,
     pub(crate) ids: IdSpace,
-    pub(crate) avoid: Vec<Avoid>,
+    pub(crate) links: Vec<Link>,
+}
+
+/// One `avoid` or `near` rule.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Link {
+    pub(crate) variety: String,
+    pub(crate) radius: f64,
+    pub(crate) proximity: Proximity,
+}
+
+impl Link {
+    /// Its key in a scene.
+    pub(super) fn field(&self) -> &'static str {
+        if self.proximity == Proximity::Avoid { "avoid" } else { "near" }
+    }
 }
 
 /// Where a variety's plants come from.
@@ -41,10 +56,12 @@ impl Source {
     }
 }
 
-/// Candidates on a lattice, which a mask and the placement's rules thin out.
+/// Candidates on a lattice, in rows or along a path, which a mask and the placement's rules thin out.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Lattice {
     pub(crate) mask: SharedMask,
+    /// The [quads](sward_grassmap::Mask::margin) beyond its own that the mask reads.
+    pub(crate) margin: i32,
     pub(crate) placement: Placement,
     /// The candidates on a m².
     pub(crate) density: f64,

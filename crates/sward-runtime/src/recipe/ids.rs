@@ -9,8 +9,10 @@ pub(crate) struct IdSpace {
     pub(crate) name: String,
     pub(crate) kind: IdKind,
     pub(crate) seed: u64,
-    /// The bits of the density, or of Poisson's least distance.
+    /// The bits of the density, of Poisson's least distance, or of the spacing along a row or a path.
     pub(crate) spacing: u64,
+    /// The bits of the spacing between rows, and of their angle. They are 0 for the other kinds.
+    pub(crate) rows: [u64; 2],
 }
 
 /// Stored in files of removals by these numbers.
@@ -20,11 +22,13 @@ pub(crate) enum IdKind {
     Grid = 1,
     Halton = 2,
     Poisson = 3,
+    Rows = 4,
+    Path = 5,
 }
 
 impl IdSpace {
     pub(super) fn placed(variety: &Variety) -> Self {
-        Self { name: variety.name.clone(), kind: IdKind::Placed, seed: 0, spacing: 0 }
+        Self { name: variety.name.clone(), kind: IdKind::Placed, seed: 0, spacing: 0, rows: [0; 2] }
     }
 
     pub(super) fn grown(variety: &Variety, seed: u64) -> Self {
@@ -32,8 +36,19 @@ impl IdSpace {
         let (kind, spacing) = match placement.sampler {
             Sampler::Poisson => (IdKind::Poisson, placement.min_distance),
             Sampler::Halton => (IdKind::Halton, placement.density),
+            Sampler::Rows => (IdKind::Rows, placement.spacing[0]),
+            Sampler::Path => (IdKind::Path, placement.spacing[0]),
             _ => (IdKind::Grid, placement.density),
         };
-        Self { name: variety.lattice_name().to_owned(), kind, seed, spacing: spacing.to_bits() }
+        // Adding 0 turns an angle of -0 into 0.
+        let rows =
+            if kind == IdKind::Rows { [placement.spacing[1], placement.angle + 0.0] } else { [0.0; 2] };
+        Self {
+            name: variety.lattice_name().to_owned(),
+            kind,
+            seed,
+            spacing: spacing.to_bits(),
+            rows: rows.map(f64::to_bits),
+        }
     }
 }

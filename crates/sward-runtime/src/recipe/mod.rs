@@ -1,16 +1,17 @@
 //! Varieties, checked once and put in the form that tasks read.
 
-mod avoid;
 mod check;
 mod entry;
 mod growth;
 mod ids;
+mod links;
+mod names;
 mod planting;
 mod reads;
 mod shared_mask;
 
-pub(crate) use check::cook;
-pub(crate) use growth::{Growth, Lattice, Source, frame};
+pub(crate) use check::{Cooked, cook};
+pub(crate) use growth::{Growth, Lattice, Link, Source, frame};
 pub(crate) use ids::{IdKind, IdSpace};
 pub(crate) use planting::{Planting, quads_of};
 pub(crate) use reads::Reads;

@@ -2,7 +2,7 @@
 //!
 //! The tiles that a job asks for, the batches that an edit makes dirty and the cost of a job all follow from this.
 
-use super::{Growth, SLACK, Source};
+use super::{Growth, Link, SLACK, Source};
 use crate::{Change, Layout, Rect, Region};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -11,18 +11,18 @@ use std::sync::{Arc, OnceLock};
 /// list would take memory by the square of its length.
 const LONGEST_KEPT_LIST: usize = 256;
 
-/// A variety, linked to those that it avoids.
+/// A variety, linked to those that it avoids. Here, those that it grows near count as avoided too.
 #[derive(Clone)]
 pub(crate) struct Reads(Arc<Node>);
 
 struct Node {
     growth: Arc<Growth>,
-    /// One for each of the growth's `avoid` rules.
+    /// One for each of the growth's links.
     avoided: Vec<Reads>,
     /// The most links in a chain that starts here.
     depth: usize,
-    /// The farthest read that has no rim, and the farthest that has one.
-    farthest: [Option<f64>; 2],
+    /// For each [rim] among all that it reads, the widest margin that has it.
+    farthest: BTreeMap<i32, f64>,
     list: OnceLock<Vec<Read>>,
 }
 
@@ -35,8 +35,8 @@ struct Read {
 
 /// The quads that are read beyond those under the margin.
 fn rim(growth: &Growth) -> i32 {
-    match growth.source {
-        Source::Lattice(_) => 0,
+    match &growth.source {
+        Source::Lattice(lattice) => lattice.margin,
         // A plant on the terrain's far edge stands on the quad before it.
         Source::Placed => 1,
     }
@@ -57,15 +57,14 @@ impl Read {
 }
 
 impl Reads {
-    /// `avoided` has one entry for each of the growth's `avoid` rules.
+    /// `avoided` has one entry for each of the growth's links.
     pub(crate) fn new(growth: Arc<Growth>, avoided: Vec<Self>) -> Self {
-        debug_assert_eq!(growth.avoid.len(), avoided.len());
-        let mut farthest = [None; 2];
-        farthest[rim(&growth) as usize] = Some(0.0);
-        for (other, avoid) in avoided.iter().zip(&growth.avoid) {
-            for (farthest, margin) in farthest.iter_mut().zip(other.0.farthest) {
-                let margin = margin.map(|margin| margin + avoid.radius + SLACK);
-                *farthest = farthest.iter().copied().chain(margin).reduce(f64::max);
+        debug_assert_eq!(growth.links.len(), avoided.len());
+        let mut farthest = BTreeMap::from([(rim(&growth), 0.0)]);
+        for (other, link) in avoided.iter().zip(&growth.links) {
+            for (rim, margin) in other.margins() {
+                let widest = farthest.entry(rim).or_default();
+                *widest = (margin + link.radius + SLACK).max(*widest);
             }
         }
         let depth = avoided.iter().map(|other| other.depth() + 1).max().unwrap_or(0);
@@ -86,9 +85,9 @@ impl Reads {
         (self.depth(), &self.own().name)
     }
 
-    /// The varieties that it avoids directly, each with the radius.
-    pub(crate) fn links(&self) -> impl Iterator<Item = (&Self, f64)> {
-        self.0.avoided.iter().zip(self.own().avoid.iter().map(|avoid| avoid.radius))
+    /// The varieties that it avoids directly, each with the rule.
+    pub(crate) fn links(&self) -> impl Iterator<Item = (&Self, &Link)> {
+        self.0.avoided.iter().zip(&self.own().links)
     }
 
     /// All that some varieties avoid, directly or not, by [rank](Reads::rank). Each comes with the region in which it
@@ -96,8 +95,8 @@ impl Reads {
     pub(crate) fn avoided_by<'a>(roots: impl Iterator<Item = (&'a Self, Region)>) -> Vec<(&'a Self, Region)> {
         let mut waiting = BTreeMap::new();
         let follow = |waiting: &mut BTreeMap<_, (&'a Self, Region)>, (from, region): (&'a Self, Region)| {
-            for (to, radius) in from.links() {
-                let needed = region.grown(radius + SLACK);
+            for (to, link) in from.links() {
+                let needed = region.grown(link.radius + SLACK);
                 let (_, region) = waiting.entry(to.rank()).or_insert((to, needed));
                 *region = region.union(needed);
             }
@@ -127,11 +126,13 @@ impl Reads {
 
     /// Each rim, with the widest margin that has it.
     fn margins(&self) -> impl Iterator<Item = (i32, f64)> {
-        (0..).zip(self.0.farthest).filter_map(|(rim, margin)| Some((rim, margin?)))
+        self.0.farthest.iter().map(|(rim, margin)| (*rim, *margin))
     }
 
     /// The quads that are read to grow the plants of a region that stand on the quads `own`.
     pub(crate) fn quads(&self, layout: &Layout, region: Region, own: Rect) -> Rect {
+        let own =
+            if own.is_empty() { own } else { own.grown(self.own().lattice().map_or(0, |it| it.margin)) };
         let wider = self.margins().filter(|&(rim, margin)| margin > 0.0 || rim > 0);
         wider.map(|(rim, margin)| region.grown(margin).quads(layout).grown(rim)).fold(own, Rect::union)
     }

@@ -105,10 +105,11 @@ impl GpuQueue {
     }
 }
 
-/// The mask that the GPU can draw for an order. It draws single components, so a wide batch has none.
+/// The mask that the GPU can draw for an order. It draws single components, so a wide batch has none. Nor
+/// has a variety whose mask only the CPU can work out.
 fn mask_of(order: &Order) -> Option<&Mask> {
     let lattice = order.recipe.growth().lattice().filter(|_| order.recipe.planting.span == 1)?;
-    Some(&*lattice.mask)
+    Some(&*lattice.mask).filter(|mask| !mask.needs_cpu())
 }
 
 fn index_in<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) -> usize {

@@ -1,7 +1,7 @@
 //! A change to some removals.
 
 use super::Removals;
-use crate::recipe::IdSpace;
+use crate::recipe::{IdKind, IdSpace};
 use std::collections::BTreeMap;
 use sward_scatter::CellSet;
 
@@ -81,6 +81,8 @@ impl Delta {
 /// This is the 64-bit FNV-1a hash of Fowler, Noll and Vo.
 pub(super) fn fingerprint(ids: &IdSpace) -> u64 {
     let numbers = [ids.kind as u64, ids.seed, ids.spacing].map(u64::to_le_bytes);
-    let bytes = numbers.as_flattened().iter().chain(ids.name.as_bytes());
+    let rows = ids.rows.map(u64::to_le_bytes);
+    let rows = if ids.kind == IdKind::Rows { rows.as_flattened() } else { &[] };
+    let bytes = numbers.as_flattened().iter().chain(rows).chain(ids.name.as_bytes());
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3))
 }

@@ -7,7 +7,7 @@ mod trial;
 
 pub use cost::Cost;
 
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, SLACK, frame};
 use crate::{Error, Region, TerrainSource, World};
 use painted::Painted;
 use sample::{Census, Look, PATCHES};
@@ -29,7 +29,7 @@ impl<S: TerrainSource> World<S> {
     /// [`Flora::varieties`](crate::Flora::varieties).
     ///
     /// It tries a sample of places against every rule but `avoid`, and ignores removals, so its time does not grow with
-    /// the density. Hand-placed plants are counted.
+    /// the density. Hand-placed plants, and those along a path, are counted.
     ///
     /// A variety that the sample meets too seldom is sought on every quad where its layers are painted, which reads all
     /// the region's tiles. That search is left out in a region of more than 16,384² quads, or 4,096² of an endless
@@ -54,8 +54,11 @@ impl<S: TerrainSource> World<S> {
             };
             let ground = self.ground_in(recipe, region)?;
             let quads = self.quad_count(&[ground]);
-            let look =
-                if quads <= MOST_QUADS { Look::Glance(ground) } else { Look::Patches(ground, PATCHES) };
+            let look = match quads {
+                _ if sample::is_on_path(recipe) => Look::Sweep(vec![ground]),
+                ..=MOST_QUADS => Look::Glance(ground),
+                _ => Look::Patches(ground, PATCHES),
+            };
             censuses.push(self.census(recipe, lattice, &look, most_places)?);
             if !censuses[index].is_sure && quads.floor() <= most_swept {
                 doubtful.push_back((index, lattice, ground, PATCHES));
@@ -87,7 +90,11 @@ impl<S: TerrainSource> World<S> {
     /// The part of a region on which a variety can have plants. It may have no area.
     fn ground_in(&self, recipe: &Recipe, region: Region) -> Result<Region, Error> {
         let quads = Region::of_quads(&self.layout, self.quads_in(recipe.growth(), region, "an estimate")?);
-        Ok(quads.shared(region).unwrap_or(Region::around([0.0; 2], 0.0)))
+        let path = recipe.growth().lattice().and_then(|it| it.placement.area_of_path(&frame(&self.layout)));
+        let ground = quads
+            .shared(region)
+            .and_then(|ground| ground.shared(path.map_or(Region::ALL, |area| Region::of(area).grown(SLACK))));
+        Ok(ground.unwrap_or(Region::around([0.0; 2], 0.0)))
     }
 
     fn quad_count(&self, regions: &[Region]) -> f64 {

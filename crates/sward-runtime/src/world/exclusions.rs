@@ -2,7 +2,7 @@
 
 use super::{Patch, Varieties};
 use crate::recipe::{Growth, Recipe};
-use crate::{Error, Exclusion, Region, TerrainSource, World};
+use crate::{Error, Exclusion, Region, Shape, TerrainSource, World};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use std::collections::{BTreeMap, BTreeSet};
@@ -56,6 +56,8 @@ fn entry(id: ExclusionId, exclusion: &Exclusion) -> Entry {
 
 impl<S: TerrainSource> World<S> {
     /// Keeps the named varieties out of a shape, or all if none is named. It leaves hand-placed plants alone.
+    ///
+    /// One that runs [along](Exclusion::along) a path of the flora moves with that path.
     pub fn add_exclusion(&mut self, exclusion: Exclusion, varieties: &[&str]) -> Result<ExclusionId, Error> {
         let varieties = if varieties.is_empty() {
             Varieties::Grown
@@ -70,12 +72,13 @@ impl<S: TerrainSource> World<S> {
         };
         self.exclusions.issued += 1;
         let id = ExclusionId(self.exclusions.issued);
-        self.insert_exclusion(id, exclusion, varieties);
+        self.insert_exclusion(id, self.on_own_path(exclusion), varieties);
         Ok(id)
     }
 
     /// Moves or reshapes an exclusion, and says whether there was one with this id.
     pub fn set_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion) -> bool {
+        let exclusion = self.on_own_path(exclusion);
         match self.exclusions.by_id.get(&id).cloned() {
             Some((old, _)) if old == exclusion => {}
             Some((_, varieties)) => {
@@ -102,6 +105,21 @@ impl<S: TerrainSource> World<S> {
             Varieties::Named(names) => (*id, exclusion, names.iter().map(|name| &**name).collect()),
             Varieties::Many(names) => (*id, exclusion, names.iter().map(|name| &**name).collect()),
         })
+    }
+
+    /// Puts the exclusions along a path where that is now. They have changed only along some stretches.
+    pub(super) fn move_exclusions_along(&mut self, path: &str, stretches: &[Vec<[f64; 2]>]) {
+        let along =
+            self.exclusions.by_id.iter().filter(|(_, (exclusion, _))| exclusion.path_name() == Some(path));
+        for (id, (old, varieties)) in along.map(|(id, held)| (*id, held.clone())).collect::<Vec<_>>() {
+            if let Shape::Path { width, .. } = old.shape() {
+                self.mark_along(&varieties, stretches, width / 2.0 + old.fade());
+            }
+            self.exclusions.by_place.remove(&entry(id, &old));
+            let new = self.on_own_path(old);
+            self.exclusions.by_place.insert(entry(id, &new));
+            self.exclusions.by_id.insert(id, (new, varieties));
+        }
     }
 
     fn insert_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion, varieties: Varieties) {

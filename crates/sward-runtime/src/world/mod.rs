@@ -13,6 +13,8 @@ mod felling;
 mod ground_cast;
 mod height_bounds;
 mod journal;
+mod masks;
+mod paths;
 mod plot;
 mod plots;
 mod plotting;
@@ -42,12 +44,14 @@ pub use removals::{Removals, StaleRemovals};
 pub use removals_file::RemovalsError;
 pub(crate) use specimen::{Best, Home, Specimen};
 
-use crate::recipe::{Growth, Recipe, Source, cook};
+use crate::recipe::{Cooked, Growth, Recipe, Source, cook};
 use crate::{Change, Error, Flora, FloraError, Foliage, Layout, Rect, Region, Terrain, TerrainSource};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use sward_grassmap::MaskNames;
+use sward_grassmap::cpu::Surroundings;
 
 /// More components than this cannot be walked in any useful time.
 const MOST_COMPONENTS: u64 = 1 << 24;
@@ -66,6 +70,11 @@ pub struct World<S: TerrainSource = Terrain> {
     layout: Layout,
     flora: Flora,
     recipes: Vec<Arc<Recipe>>,
+    mask_names: Arc<MaskNames>,
+    /// With the flora's paths.
+    surroundings: Surroundings,
+    /// The terrain's, as it was at the last edit.
+    extent: Rect,
     /// Each variety's index among the recipes.
     indices: HashMap<Arc<str>, usize>,
     exclusions: exclusions::Exclusions,
@@ -81,8 +90,11 @@ pub struct World<S: TerrainSource = Terrain> {
 impl<S: TerrainSource> World<S> {
     /// Checks the flora against the terrain's layout.
     pub fn new(terrain: S, flora: Flora) -> Result<Self, FloraError> {
-        let recipes = cook(&flora, terrain.layout(), terrain.extent())?;
-        Ok(Self {
+        let Cooked { recipes, mask_names } = cook(&flora, terrain.layout(), terrain.extent())?;
+        let mut world = Self {
+            mask_names,
+            surroundings: Surroundings::default(),
+            extent: terrain.extent().unwrap_or(Rect::ALL),
             indices: indices(&recipes),
             cache: cache::Cache::new(&recipes, terrain.layout()),
             recipes,
@@ -95,7 +107,9 @@ impl<S: TerrainSource> World<S> {
             untaken: None,
             edit_log: Default::default(),
             journal: Journal::default(),
-        })
+        };
+        world.follow_paths(&Default::default());
+        Ok(world)
     }
 
     /// The terrain, or the host's source of it.
@@ -139,6 +153,7 @@ impl<S: TerrainSource> World<S> {
     pub fn invalidate(&mut self, change: &Change) {
         if !change.is_empty() {
             self.mark(Mark::Terrain(*change));
+            self.follow_extent();
         }
     }
 
@@ -147,12 +162,12 @@ impl<S: TerrainSource> World<S> {
         &self.flora
     }
 
-    /// Changes the seed, grass types or varieties. A runtime rebuilds only the varieties whose plants differ. If only a
+    /// Changes the seed, masks, paths, grass types or varieties. A runtime rebuilds only the varieties whose plants differ. If only a
     /// variety's `user`, `lod` or `cull` differs, its batches are replaced by ones that share their instances.
     /// A variety that is renamed and keeps its lattice keeps its exclusions and removals.
     /// After an error the flora is as before.
     pub fn set_flora(&mut self, flora: Flora) -> Result<(), FloraError> {
-        let recipes = cook(&flora, &self.layout, self.terrain.extent())?;
+        let Cooked { recipes, mask_names } = cook(&flora, &self.layout, self.terrain.extent())?;
         self.exclusions.follow_renames(&self.recipes, &recipes);
         if std::mem::replace(&mut self.journal.has_new_flora, true) {
             // The runtime will not see the flora in between, under which an exclusion may have changed its variety.
@@ -166,7 +181,9 @@ impl<S: TerrainSource> World<S> {
         self.edit_log.note_new_flora();
         self.indices = indices(&recipes);
         self.recipes = recipes;
-        self.flora = flora;
+        self.mask_names = mask_names;
+        let before = std::mem::replace(&mut self.flora, flora);
+        self.follow_paths(&before.paths);
         Ok(())
     }
 

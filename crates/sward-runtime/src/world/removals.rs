@@ -8,7 +8,7 @@ use sward_scatter::CellSet;
 
 /// The plants that have been felled or mown. They often belong to a saved game, and not to the level.
 ///
-/// Each is held with the lattice that it was removed from. If the seed, the density or the sampler changes, the
+/// Each is held with the lattice that it was removed from. If the seed, the density, the spacing or the sampler changes, the
 /// removal is kept but removes nothing, and it applies again if they change back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Removals {
@@ -112,6 +112,11 @@ fn describe(ids: &IdSpace) -> String {
         IdKind::Placed => "placed by hand".to_owned(),
         IdKind::Grid => format!("a grid with seed {seed} and density {spacing}"),
         IdKind::Halton => format!("a Halton sequence with seed {seed} and density {spacing}"),
+        IdKind::Rows => {
+            let [between, angle] = ids.rows.map(f64::from_bits);
+            format!("rows with seed {seed}, spacing [{spacing}, {between}] and angle {angle}")
+        }
+        IdKind::Path => format!("lines on a path with seed {seed} and spacing {spacing}"),
         IdKind::Poisson => format!("a Poisson disk with seed {seed} and min_distance {spacing}"),
     }
 }

@@ -4,7 +4,12 @@ use super::Removals;
 use crate::recipe::{IdKind, IdSpace};
 
 const MAGIC: &[u8; 8] = b"SWARDREM";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+/// The first version of the format that has a kind of lattice.
+fn first_version(kind: IdKind) -> u32 {
+    if matches!(kind, IdKind::Rows | IdKind::Path) { 2 } else { 1 }
+}
 
 /// Why some bytes cannot be read as removals.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,15 +29,19 @@ pub enum RemovalsError {
 }
 
 impl Removals {
-    /// Versioned, checksummed bytes that every later release can read.
+    /// Versioned, checksummed bytes that every later release can read. They are in the oldest version that can hold them.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+        let version = self.sets.keys().map(|ids| first_version(ids.kind)).max().unwrap_or(1);
+        let mut bytes = [&MAGIC[..], &version.to_le_bytes()].concat();
         bytes.extend((self.sets.len() as u64).to_le_bytes());
         for (ids, cells) in &self.sets {
             bytes.extend((ids.name.len() as u64).to_le_bytes());
             bytes.extend(ids.name.as_bytes());
-            let numbers = [ids.kind as u64, ids.seed, ids.spacing, cells.blocks().len() as u64];
-            bytes.extend(numbers.map(u64::to_le_bytes).as_flattened());
+            bytes.extend([ids.kind as u64, ids.seed, ids.spacing].map(u64::to_le_bytes).as_flattened());
+            if ids.kind == IdKind::Rows {
+                bytes.extend(ids.rows.map(u64::to_le_bytes).as_flattened());
+            }
+            bytes.extend((cells.blocks().len() as u64).to_le_bytes());
             for (block, bits) in cells.blocks() {
                 bytes.extend(block.map(i32::to_le_bytes).as_flattened());
                 bytes.extend(bits);
@@ -45,26 +54,31 @@ impl Removals {
     /// Reads what [`Removals::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RemovalsError> {
         let mut rest = bytes.strip_prefix(MAGIC).ok_or(RemovalsError::NotRemovals)?;
-        match take(&mut rest).map(u32::from_le_bytes) {
-            Some(VERSION) => {}
+        let version = match take(&mut rest).map(u32::from_le_bytes) {
+            Some(version @ 1..=VERSION) => version,
             Some(newer @ 1..) => return Err(RemovalsError::Newer(newer)),
             _ => return Err(RemovalsError::Damaged),
-        }
+        };
         let (body, checksum) = rest.split_last_chunk().ok_or(RemovalsError::Damaged)?;
         let whole = crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
-        whole.then(|| read_sets(body)).flatten().ok_or(RemovalsError::Damaged)
+        whole.then(|| read_sets(body, version)).flatten().ok_or(RemovalsError::Damaged)
     }
 }
 
-fn read_sets(mut rest: &[u8]) -> Option<Removals> {
+fn read_sets(mut rest: &[u8], version: u32) -> Option<Removals> {
     let mut removals = Removals::default();
     for _ in 0..number(&mut rest)? {
         let length = usize::try_from(number(&mut rest)?).ok()?;
         let name = str::from_utf8(rest.split_off(..length)?).ok()?.to_owned();
         let stored = number(&mut rest)?;
-        let kinds = [IdKind::Placed, IdKind::Grid, IdKind::Halton, IdKind::Poisson];
-        let kind = kinds.into_iter().find(|&kind| kind as u64 == stored)?;
-        let ids = IdSpace { name, kind, seed: number(&mut rest)?, spacing: number(&mut rest)? };
+        let kinds =
+            [IdKind::Placed, IdKind::Grid, IdKind::Halton, IdKind::Poisson, IdKind::Rows, IdKind::Path];
+        let kind = kinds.into_iter().find(|&kind| kind as u64 == stored && first_version(kind) <= version)?;
+        let mut ids =
+            IdSpace { name, kind, seed: number(&mut rest)?, spacing: number(&mut rest)?, rows: [0; 2] };
+        if kind == IdKind::Rows {
+            ids.rows = [number(&mut rest)?, number(&mut rest)?];
+        }
         removals.edit(&ids, |cells| {
             (0..number(&mut rest)?).try_for_each(|_| {
                 let block = [take(&mut rest)?, take(&mut rest)?].map(i32::from_le_bytes);

@@ -82,8 +82,8 @@ fn foreign_newer_and_cut_bytes_are_told_apart() {
     let mut bytes = felled_wood().removals().to_bytes();
     assert!((8..bytes.len()).all(|len| Removals::from_bytes(&bytes[..len]) == Err(RemovalsError::Damaged)));
     assert_eq!(Removals::from_bytes(b"seed = 7\n"), Err(RemovalsError::NotRemovals));
-    bytes[8] = 2;
-    assert_eq!(Removals::from_bytes(&bytes), Err(RemovalsError::Newer(2)));
+    bytes[8] = 3;
+    assert_eq!(Removals::from_bytes(&bytes), Err(RemovalsError::Newer(3)));
 }
 
 proptest! {

@@ -20,6 +20,7 @@ mod open_world;
 mod picking;
 mod queries;
 mod replicating;
+mod rules;
 mod sparing;
 mod streaming;
 mod tiles;

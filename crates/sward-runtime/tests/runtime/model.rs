@@ -72,7 +72,8 @@ struct History {
 impl History {
     fn new(seed: u64) -> Self {
         let (mut dice, executor) = (Dice(Pcg32::new(seed, 1)), Manual::default());
-        let mut flora = solid(wood_flora(0.5));
+        let has_rules = seed % 8 == 3;
+        let mut flora = solid(if has_rules { ruled_flora(0.5) } else { wood_flora(0.5) });
         if dice.below(2) == 0 {
             // With nothing avoided, a missed edit is not covered up by a margin.
             flora
@@ -81,7 +82,10 @@ impl History {
                 .flat_map(|grass| &mut grass.varieties)
                 .for_each(|variety| variety.avoid.clear());
         }
-        let first = World::new(Streamed::new(hills(GROUND, dice.pick(&[7, 14, 21]))), flora).unwrap();
+        let mut first = World::new(Streamed::new(hills(GROUND, dice.pick(&[7, 14, 21]))), flora).unwrap();
+        if has_rules {
+            clear_road(&mut first);
+        }
         let settings = if dice.below(8) == 0 { unhurried(Threads::None) } else { executor.settings() };
         let is_preset = dice.below(3) == 0;
         let settings = if is_preset { as_preset(settings) } else { settings };
@@ -122,11 +126,19 @@ impl History {
 
     fn edit_flora(&mut self) {
         let (dice, mut flora) = (&mut self.dice, self.runtime.world().flora().clone());
+        if let Some(road) = flora.paths.get_mut("road").filter(|_| dice.below(2) == 0) {
+            road.points[dice.below(5)] = dice.point();
+            (road.curved, road.closed) = (dice.below(4) > 0, dice.below(4) == 0);
+            return self.runtime.world_mut().set_flora(flora).unwrap();
+        }
         match dice.below(8) {
             0 => flora.seed += 1,
             1 => flora = solid(wood_flora(0.5)),
             2 => flora.grass.reverse(),
             3 => flora.grass.retain(|grass| grass.name != "meadow"),
+            4 if flora.masks.contains_key("damp") => {
+                flora = flora.with_mask("damp", format!("blur(dirt, {})", dice.between(0.0, 9.0)));
+            }
             4 => flora.grass[0].mask.remap = [0.1, dice.between(0.5, 1.0) as f32],
             _ => {
                 let Some(variety) = flora.variety_mut(dice.pick(&["tuft", "shrub", "oak", "rock"])) else {
@@ -168,9 +180,9 @@ impl History {
             3 => world.mow(&dice.shape(), dice.pick(&[&[][..], &["oak"]])).unwrap(),
             4 => _ = world.set_removals(Removals::default()),
             5 | 6 => {
-                if let Ok(Some(found)) =
-                    world.nearest(dice.viewer(), 100.0, &[dice.pick(&["oak", "shrub", "rock"])])
-                {
+                let names = ["oak", "shrub", "rock", "post", "vine"];
+                let names = &names[..if world.flora().paths.is_empty() { 3 } else { 5 }];
+                if let Ok(Some(found)) = world.nearest(dice.viewer(), 100.0, &[dice.pick(names)]) {
                     assert!(world.remove_plant(&found.variety, found.id).unwrap());
                 }
             }

@@ -70,6 +70,52 @@ pub fn wood_flora(tufts: f64) -> Flora {
     meadow(tuft).with_grass(wood).with_grass(heath).with_foliage(Variety::new("rock").with_cull(20.0, 25.0))
 }
 
+/// [`wood_flora`] with every term of an expression, a path, rows and a chain of companions.
+pub fn ruled_flora(tufts: f64) -> Flora {
+    let road = Path::new([[-45.0, -30.0], [-12.0, -8.0], [3.0, 11.0], [20.0, 5.0], [70.0, 60.0]]).curved();
+    let mut flora = wood_flora(tufts)
+        .with_path("road", road)
+        .with_mask("bank", "smooth(slope, 6, 16)")
+        .with_mask("damp", "max(ramp(relief(4), 0.1, -0.1), blur(dirt, 3))");
+    flora.grass[1].mask = MaskSettings::from_expression("lush * mix(noise(12), 1, ramp(facing(0), -1, 1))");
+
+    let mut post =
+        Variety::new("post").with_placement(PlacementSettings::on_path("road", 1.1)).with_cull(20.0, 30.0);
+    (post.placement.offset, post.placement.yaw, post.placement.yaw_from) =
+        (vec![-2.0, 2.0], Some([0.0; 2]), YawFrom::Path);
+    let mut vine = Variety::new("vine")
+        .with_placement(PlacementSettings::in_rows([1.0, 2.5], 30.0))
+        .with_cull(20.0, 25.0);
+    (vine.placement.yaw, vine.placement.yaw_from) = (Some([-10.0, 10.0]), YawFrom::Downhill);
+    let small = |name: &str| Variety::new(name).with_density(0.5).with_cull(10.0, 14.0);
+    let mushroom = small("mushroom").near("oak", 2.5, 1.5).near("rock", 3.0, 0.0);
+    let reed = small("reed").avoiding("post", 1.0).avoiding("vine", 0.5);
+    let grass = [
+        GrassType::new("lines")
+            .with_variety(post)
+            .with_variety(small("snail").near("mushroom", 1.0, 0.5).near("post", 1.0, 0.0)),
+        GrassType::new("vineyard")
+            .with_mask("ramp(distance(road, 5), 3, 5) * min(1, uphill(bank, 3) + 0.3)")
+            .with_variety(vine),
+        GrassType::new("floor").with_mask("ramp(height, 30, 20)").with_variety(mushroom),
+        GrassType::new("marsh").with_mask("ramp(distance(damp, 5), 5, 0)").with_variety(reed),
+    ];
+    grass.into_iter().fold(flora, Flora::with_grass)
+}
+
+/// [`wood`] with the [`ruled_flora`], and its path cleared.
+pub fn ruled_wood(component_quads: u32) -> World {
+    let mut world = wood(component_quads);
+    world.set_flora(ruled_flora(0.5)).unwrap();
+    clear_road(&mut world);
+    world
+}
+
+pub fn clear_road(world: &mut World<impl TerrainSource>) {
+    let road = Exclusion::along("road", &world.flora().paths["road"], 2.0, 1.0).unwrap();
+    world.add_exclusion(road, &["oak", "birch", "shrub"]).unwrap();
+}
+
 /// Gives [`wood_flora`] a collider of each shape, two of which reach outside their bounds, and some cover.
 pub fn solid(mut flora: Flora) -> Flora {
     let shapes = [

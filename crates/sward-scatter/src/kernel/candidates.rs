@@ -2,17 +2,19 @@
 //!
 //! Whatever can be decided from a candidate's tag is decided before it is given a place.
 
-use super::Block;
 use super::arch::{look_up, prefetch};
 use super::list::{Lanes, List};
 use super::math::{F, U, draw, float, lanes, random, splat};
+use super::{Block, lined};
 use crate::axes::both;
 use crate::lattice::{BLOCK_CELLS, BLOCK_SIDE, Purpose};
 use crate::sampler::{CELL_BITS, blue_noise, halton, poisson};
 use crate::{Frame, Placement, Sampler};
 use fearless_simd::prelude::*;
 
-pub(super) struct Candidates {
+pub(super) struct Candidates<'a> {
+    placement: &'a Placement,
+    frame: &'a Frame,
     sampler: Sampler,
     /// In 65,536ths.
     jitter: u32,
@@ -22,9 +24,11 @@ pub(super) struct Candidates {
     step: [f32; 2],
 }
 
-impl Candidates {
-    pub(super) fn new(placement: &Placement, frame: &Frame) -> Self {
+impl<'a> Candidates<'a> {
+    pub(super) fn new(placement: &'a Placement, frame: &'a Frame) -> Self {
         Self {
+            placement,
+            frame,
             sampler: placement.settings.sampler,
             jitter: (placement.settings.jitter * 65536.0) as u32,
             tile_shift: placement.lattice.tile_shift,
@@ -82,7 +86,9 @@ impl Candidates {
         );
         self.sift(simd, block, ceiling, list);
         let seed = block.hash.seed(Purpose::Jitter);
-        if self.sampler == Sampler::Halton {
+        if block.spans[0].is_fitted {
+            lined::place(self.placement, self.frame, block, list);
+        } else if self.sampler == Sampler::Halton {
             let offsets = halton::block(in_tile(BLOCK_SIDE));
             self.in_cells(
                 simd,

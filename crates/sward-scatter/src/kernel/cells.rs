@@ -5,7 +5,7 @@ use super::list::List;
 use super::{Block, Scratch};
 use crate::axes::both;
 use crate::cell_set::BlockBits;
-use crate::lattice::block_of;
+use crate::lattice::{block_of, blocks_of};
 use crate::sampler::cell_of;
 use crate::{CellSet, Exclusion, Frame, Placement};
 use fearless_simd::{Fallback, Simd};
@@ -20,12 +20,16 @@ pub(crate) fn cells_under<S: Simd>(
     cells: &mut CellSet,
     scratch: &mut Scratch,
 ) -> bool {
-    let blocks = placement.lattice.blocks_under(frame, exclusion.area());
-    scratch.outlines.gather(placement, frame, blocks, std::slice::from_ref(exclusion));
+    let mut pieces = Vec::new();
+    placement.pieces_under(frame, exclusion.area(), |piece| pieces.push(piece));
     let (mut list, mut any) = (List::default(), false);
-    for z in blocks[1][0]..blocks[1][1] {
-        for x in blocks[0][0]..blocks[0][1] {
-            let block = offer_all(simd, placement, frame, [x, z], &mut list);
+    for piece in pieces {
+        // The box of a fitted block starts at a whole quad.
+        let [min, max] = placement.area_of(frame, piece);
+        let area = [both(|k| min[k] - frame.spacing[k]), both(|k| max[k] + frame.spacing[k])];
+        scratch.outlines.gather(placement, frame, area, std::slice::from_ref(exclusion));
+        for at in blocks_of(piece) {
+            let block = offer_all(simd, placement, frame, at, &mut list);
             // A cell that is flipped before and after the exclusion survived it.
             let mut bits = BlockBits::default();
             let mut flip = |list: &List| {
@@ -60,28 +64,26 @@ pub(crate) fn candidate_quads(
         return quads;
     }
     let simd = Fallback::new();
-    let axes = placement.lattice.axes(frame);
-    let blocks = both(|k| axes[k].blocks_over([min[k].into(), max[k].into()]));
+    let ranges = both(|k| [min[k], max[k]]);
     let candidates = Candidates::new(placement, frame);
     let mut list = List::default();
-    for z in blocks[1][0]..blocks[1][1] {
-        for x in blocks[0][0]..blocks[0][1] {
-            let block = Block::new(placement, both(|k| axes[k].span([x, z][k], [min[k], max[k]])));
+    placement.pieces_under(frame, frame.area_of(ranges), |piece| {
+        for at in blocks_of(piece) {
+            let block = Block::new(placement, placement.spans(frame, at, ranges));
             candidates.offer(simd, &block, placement.settings.amount, f32::INFINITY, &mut list);
             keep_owned(simd, &block, &mut list);
             quads.extend(
                 list.iter().map(|(x, z, _)| both(|k| (block.spans[k].quad + [x, z][k] as i64) as i32)),
             );
         }
-    }
+    });
     quads
 }
 
 /// Fills the list with every candidate of a block that could be this variety's.
 #[inline(always)]
 fn offer_all<S: Simd>(simd: S, placement: &Placement, frame: &Frame, at: [i64; 2], list: &mut List) -> Block {
-    let spans = [0, 1].map(|k| placement.lattice.axis(frame, k).span(at[k], [i32::MIN, i32::MAX]));
-    let block = Block::new(placement, spans);
+    let block = Block::new(placement, placement.spans(frame, at, [[i32::MIN, i32::MAX]; 2]));
     Candidates::new(placement, frame).offer(simd, &block, 1.0, f32::INFINITY, list);
     block
 }

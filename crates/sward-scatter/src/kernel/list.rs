@@ -144,6 +144,16 @@ impl List {
         self.len = kept;
     }
 
+    /// As [`List::place`], one candidate at a time. Those that get no place are dropped.
+    pub(super) fn place_each(&mut self, place: impl Fn(u32) -> Option<[f32; 2]>) {
+        for index in 0..std::mem::take(&mut self.len) {
+            let tag = self.tag.0[index];
+            if let Some([x, z]) = place(tag) {
+                self.push(x, z, tag);
+            }
+        }
+    }
+
     /// Fills the spare lanes with the first candidate, so that they can be taken for real ones.
     #[inline(always)]
     pub(super) fn pad<S: Simd>(&mut self, simd: S) {

@@ -51,6 +51,13 @@ pub(super) fn random<S: Simd>(tag: U<S>, seed: u32) -> U<S> {
     mixed ^ (mixed >> 16)
 }
 
+/// [`random`] for one candidate.
+pub(super) fn random_one(tag: u32, seed: u32) -> u32 {
+    let mixed = (tag ^ seed).wrapping_mul(0x7feb_352d);
+    let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x846c_a68b);
+    mixed ^ (mixed >> 16)
+}
+
 /// Holds with a probability of `chance / certain`: never at 0, and always at `certain`.
 #[inline(always)]
 pub(super) fn draw<S: Simd>(tag: U<S>, seed: u32, chance: F<S>, certain: f32) -> M<S> {

@@ -9,13 +9,17 @@
 //! chosen level are enabled.
 
 mod arch;
+mod blocks;
 mod candidates;
 mod cells;
 mod circles;
 mod column;
+mod company;
 mod corners;
 mod cover;
+mod heading;
 mod limits;
+mod lined;
 mod list;
 mod math;
 mod outlines;
@@ -35,10 +39,9 @@ pub(crate) use survivors::Survivors;
 use crate::axes::both;
 use crate::cell_set::is_set;
 use crate::ground::Source;
-use crate::lattice::{Axis, BlockHash, Span, area_of};
+use crate::lattice::{Axis, BlockHash, Piece, Span, area_of};
 use crate::reach::Reach;
 use crate::sampler::cell_of;
-use crate::section::MOST_BLOCKS;
 use crate::{Bounds, Circle, Ground, Instance, Obstacles, Placement};
 use candidates::Candidates;
 use corners::Corners;
@@ -51,8 +54,8 @@ use stand::{Plants, Stand};
 pub(crate) struct Job<'a> {
     pub(crate) placement: &'a Placement,
     pub(crate) ground: &'a Ground<'a>,
-    /// A range in x and one in z, each of at most [`MOST_BLOCKS`].
-    pub(crate) blocks: [[i64; 2]; 2],
+    /// At most a section's. `None` for rows and paths, whose sections hold all that stands on their quads.
+    pub(crate) blocks: Option<Piece>,
     /// The range of quads to grow on in x, and the one in z.
     pub(crate) quads: [[i32; 2]; 2],
 }
@@ -83,8 +86,12 @@ impl Block {
     #[inline(always)]
     fn place(&self, axes: &[Axis; 2]) -> Place {
         let at = self.at();
+        let area = match self.spans[0].is_fitted {
+            true => [self.in_world(axes, [0.0; 2]), self.in_world(axes, both(|k| self.spans[k].far_edge))],
+            false => area_of(axes, both(|k| [i64::from(at[k]), i64::from(at[k]) + 1])),
+        };
         Place {
-            area: area_of(axes, both(|k| [i64::from(at[k]), i64::from(at[k]) + 1])),
+            area,
             origin: both(|k| axes[k].origin + self.spans[k].quad as f64 * axes[k].spacing),
             spacing: both(|k| axes[k].spacing as f32),
         }
@@ -113,6 +120,7 @@ impl Place {
 /// The memory that the stages work in.
 #[derive(Default)]
 pub(crate) struct Scratch {
+    blocks: Vec<Block>,
     outlines: Outlines,
     circles: Vec<Circle>,
     corners: Box<Corners>,
@@ -152,31 +160,18 @@ fn select_blocks<S: Simd>(
     scratch: &mut Scratch,
     survivors: &mut Survivors,
 ) {
-    let Job { placement, ground, blocks, quads } = job;
+    let Job { placement, ground, quads, .. } = job;
     let quads = both(|k| [quads[k][0].max(ground.min[k]), quads[k][1].min(ground.max[k])]);
     if quads.iter().any(|[from, to]| from >= to) || cover::is_bare(ground, quads) {
         return;
     }
-    let axes = placement.lattice.axes(&ground.frame);
-    let mut spans = [[Span::default(); MOST_BLOCKS]; 2];
-    for (k, spans) in spans.iter_mut().enumerate() {
-        for (span, block) in spans.iter_mut().zip(blocks[k][0]..blocks[k][1]) {
-            *span = axes[k].span(block, quads[k]);
-        }
-    }
     let candidates = Candidates::new(placement, &ground.frame);
     let limits = Limits::new(placement, &ground.frame);
-    let Scratch { outlines, corners, .. } = scratch;
-    outlines.gather(placement, &ground.frame, blocks, obstacles.exclusions);
+    let Scratch { blocks, outlines, corners, .. } = scratch;
+    let area = blocks::list(job, quads, blocks);
+    outlines.gather(placement, &ground.frame, area, obstacles.exclusions);
 
-    // The curve fills each square whose side is a power of two before it leaves it.
-    let side = ((blocks[0][1] - blocks[0][0]).max(blocks[1][1] - blocks[1][0]) as usize).next_power_of_two();
-    for &[column, row] in &HILBERT[..side * side] {
-        let spans = [spans[0][usize::from(column)], spans[1][usize::from(row)]];
-        if spans[0].is_empty() || spans[1].is_empty() {
-            continue;
-        }
-        let block = Block::new(placement, spans);
+    for &block in blocks.iter() {
         let cover = cover::under(simd, ground, &block);
         let Some(ceiling) = survival::ceiling(placement, cover) else { continue };
         let list = survivors.next_list();
@@ -229,23 +224,3 @@ pub(crate) fn place<S: Simd>(
     }
     reach.around([[0.0; 3]; 2], greatest_lean)
 }
-
-/// A section's blocks along a Hilbert curve, so that any run of leaves makes a compact node.
-const HILBERT: [[u8; 2]; MOST_BLOCKS * MOST_BLOCKS] = {
-    let mut curve = [[0; 2]; MOST_BLOCKS * MOST_BLOCKS];
-    let mut side = 1;
-    // Each round lays the curve so far into the four quarters of a square of twice the side.
-    while side < MOST_BLOCKS as u8 {
-        let (count, mut i) = (side as usize * side as usize, 0);
-        while i < count {
-            let [x, z] = curve[i];
-            curve[i] = [z, x];
-            curve[i + count] = [x, z + side];
-            curve[i + 2 * count] = [x + side, z + side];
-            curve[i + 3 * count] = [2 * side - 1 - z, side - 1 - x];
-            i += 1;
-        }
-        side *= 2;
-    }
-    curve
-};

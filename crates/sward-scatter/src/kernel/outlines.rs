@@ -6,7 +6,7 @@ use super::Block;
 use super::list::List;
 use super::math::{F, M, draw, splat};
 use crate::exclusion::{Edge, encloses, overlap};
-use crate::lattice::{Axis, Purpose, area_of};
+use crate::lattice::{Axis, Purpose};
 use crate::{Exclusion, Frame, Placement};
 use fearless_simd::prelude::*;
 use glam::{DVec2, Vec2};
@@ -35,16 +35,15 @@ struct Outline {
 }
 
 impl Outlines {
-    /// Keeps the exclusions that matter to a range of blocks in x and in z.
+    /// Keeps the exclusions that matter to the blocks in an area.
     pub(super) fn gather(
         &mut self,
         placement: &Placement,
         frame: &Frame,
-        blocks: [[i64; 2]; 2],
+        area: [[f64; 2]; 2],
         exclusions: &[Exclusion],
     ) {
         let axes = placement.lattice.axes(frame);
-        let area = area_of(&axes, blocks);
         let [min, max] = [DVec2::from(area[0]), DVec2::from(area[1])];
         self.outlines.clear();
         self.edges.clear();

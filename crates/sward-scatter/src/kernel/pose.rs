@@ -5,7 +5,7 @@ use super::column::Column;
 use super::list::List;
 use super::math::{F, U, at_most_one, atan_from, float, half_turn, halves, random, sin_cos, splat};
 use crate::lattice::{BlockHash, Purpose};
-use crate::{Placement, Scale};
+use crate::{Placement, Scale, YawFrom};
 use fearless_simd::prelude::*;
 
 /// The length that quaternions are computed at. It rounds to 32767, and the polynomials' error cannot carry a
@@ -59,6 +59,8 @@ impl Quaternions {
 pub(super) struct Pose {
     align: f32,
     random_yaw: bool,
+    /// Whether each plant has a [heading](super::heading).
+    pub(super) has_heading: bool,
     /// Half of the greatest random tilt, in radians.
     half_tilt: f32,
     /// How many axes draw a scale of their own.
@@ -73,6 +75,7 @@ impl Pose {
         Self {
             align: settings.align,
             random_yaw: settings.random_yaw,
+            has_heading: settings.yaw.is_some() || !settings.random_yaw && settings.yaw_from != YawFrom::East,
             half_tilt: settings.random_tilt.to_radians() / 2.0,
             scale_draws: match settings.scale {
                 Scale::Uniform(_) => 1,
@@ -132,23 +135,27 @@ impl Pose {
         }
     }
 
-    /// Turns each leaning plant about its axis. The yaw comes from the top 14 of its `bits`.
+    /// Turns each leaning plant about its axis. A random yaw comes from the top 14 of its `bits`.
     #[inline(always)]
     pub(super) fn yaw<S: Simd>(
         &self,
         simd: S,
         list: &List,
         bits: &Column<u32>,
+        heading: &[Column<f32>; 2],
         turn: &mut Quaternions,
         ahead: Ahead,
     ) {
         for at in list.vectors::<S>() {
             ahead.fetch::<S>(at, 2);
-            if !self.random_yaw {
+            if !self.random_yaw && !self.has_heading {
                 turn.y.store::<S>(at, splat(simd, 0.0));
                 continue;
             }
-            let [sin, cos] = half_turn::<S>(float::<S>(bits.load(simd, at) >> 18), 16384.0);
+            let [sin, cos] = match self.has_heading {
+                true => [heading[0].load(simd, at), heading[1].load(simd, at)],
+                false => half_turn::<S>(float::<S>(bits.load(simd, at) >> 18), 16384.0),
+            };
             let [x, _, z, w] = turn.load(simd, at);
             turn.store::<S>(at, [x * cos - z * sin, w * sin, z * cos + x * sin, w * cos]);
         }

@@ -11,7 +11,7 @@ use super::math::{F, U, float, lanes, random, splat};
 use super::pose::{Pose, Quaternions, SNORM};
 use super::surface::Scales;
 use super::survival::mask_at;
-use super::{Block, Job};
+use super::{Block, Job, heading};
 use crate::axes::both;
 use crate::lattice::{BLOCK_SIDE, Purpose};
 use crate::sampler::CELL_BITS;
@@ -23,6 +23,7 @@ use fearless_simd::prelude::*;
 pub(super) struct Plants {
     position: [Column<f32>; 3],
     turn: Quaternions,
+    heading: [Column<f32>; 2],
     spare: [Column<f32>; 3],
     /// The random bits of the pose.
     bits: Column<u32>,
@@ -119,8 +120,11 @@ impl<'a> Stand<'a> {
         for at in list.vectors::<S>() {
             plants.bits.store::<S>(at, random::<S>(list.load(simd, at).tag, seed));
         }
+        if self.pose.has_heading {
+            heading::find(self.job, block, list, &plants.turn, &mut plants.heading);
+        }
         self.pose.lean(simd, list, &mut plants.turn, &mut plants.spare, ahead);
-        self.pose.yaw(simd, list, &plants.bits, &mut plants.turn, ahead);
+        self.pose.yaw(simd, list, &plants.bits, &plants.heading, &mut plants.turn, ahead);
         self.pose.tilt(simd, list, block.hash, &mut plants.turn, &mut plants.spare);
         let mut lean = splat(simd, 0.0);
         for at in list.vectors::<S>() {

@@ -15,22 +15,25 @@ type Area = [[f64; 2]; 2];
 
 #[derive(Default)]
 pub(crate) struct Survivors {
-    axes: [Axis; 2],
+    pub(super) axes: [Axis; 2],
+    /// The lattice's.
+    pub(super) key: u64,
     /// Added to the radius of every circle.
-    margin: f64,
+    pub(super) margin: f64,
     /// Their lists come first in `lists`, and may have been emptied since.
-    blocks: Vec<Block>,
-    lists: Vec<List>,
+    pub(super) blocks: Vec<Block>,
+    pub(super) lists: Vec<List>,
     /// Where the blocks lie, once they have been [located](Survivors::locate).
-    places: Vec<Place>,
-    len: usize,
-    near: Vec<LocalCircle>,
+    pub(super) places: Vec<Place>,
+    pub(super) len: usize,
+    pub(super) near: Vec<LocalCircle>,
 }
 
 impl Survivors {
     pub(crate) fn start(&mut self, placement: &Placement, frame: &Frame) {
         self.axes = placement.lattice.axes(frame);
         self.margin = placement.lattice.clearance_margin();
+        self.key = placement.lattice.key;
         self.blocks.clear();
         self.places.clear();
         self.len = 0;
@@ -83,7 +86,7 @@ impl Survivors {
     }
 
     #[inline(always)]
-    fn blocks(&self) -> impl Iterator<Item = (&Block, &List)> {
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (&Block, &List)> {
         self.blocks.iter().zip(&self.lists).filter(|(_, list)| list.len() > 0)
     }
 

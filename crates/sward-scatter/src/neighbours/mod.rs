@@ -8,23 +8,39 @@
 
 mod grown;
 mod search;
+mod trial;
 
 use crate::axes::both;
 use crate::kernel::{self, Job, Scratch, Survivors};
 use crate::{Ground, Obstacles, Placement, Simd};
 use grown::{BlockKey, Fate, Grown};
-use search::{Need, Search};
+use search::Need;
+use trial::Trial;
 
 /// The blocks that are kept take about so many bytes, unless a few plants alone depend on more.
 const KEPT_BYTES: usize = 1 << 20;
 
-/// How far one variety keeps from the plants of another.
+/// How far one variety keeps from the plants of another, or how near to them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clearance {
     /// The other variety, as [`Neighbours`] numbers it.
     pub neighbour: usize,
     /// In metres on the map.
     pub radius: f64,
+    /// Which side of the radius the plants grow on.
+    pub proximity: Proximity,
+}
+
+/// What a [`Clearance`] asks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Proximity {
+    /// No plant grows within the radius.
+    Avoid,
+    /// Plants grow only within the radius of this clearance, or of another of this kind.
+    Near {
+        /// They thin out over so many metres inside the radius.
+        fade: f64,
+    },
 }
 
 /// The varieties that a [selection](crate::Selection::keep_clear_of) can keep clear of. They are numbered from 0, in the
@@ -64,7 +80,7 @@ struct Rules<'a> {
 struct Waiting<'a> {
     key: BlockKey,
     survivors: Survivors,
-    search: Search<'a>,
+    search: Trial<'a>,
 }
 
 impl<'a> Neighbours<'a> {
@@ -103,7 +119,7 @@ impl<'a> Neighbours<'a> {
         survivors: &mut Survivors,
         clearances: &[Clearance],
     ) {
-        let mut search = Search::new(clearances);
+        let mut search = Trial::new(clearances);
         while let Some(need) = search.advance(simd, &self.varieties, &self.grown, survivors) {
             // Twice the largest need leaves room for as much new work as is then done again.
             if matches!(need, Need::Block(_)) && self.grown.bytes() > KEPT_BYTES.max(2 * self.largest_need) {
@@ -133,7 +149,7 @@ impl<'a> Neighbours<'a> {
     /// Takes a block through every rule but its clearances.
     fn grow(&mut self, simd: Simd, scratch: &mut Scratch, key: BlockKey) {
         let Rules { placement, ground, obstacles, clearances } = self.varieties[key.neighbour].rules();
-        let blocks = both(|k| [key.at[k], key.at[k] + 1]);
+        let blocks = Some(both(|k| [key.at[k], key.at[k] + 1]));
         let job = Job { placement, ground, blocks, quads: both(|k| [ground.min[k], ground.max[k]]) };
         let mut survivors = self.spare.pop().unwrap_or_default();
         kernel::select(simd, job, obstacles, scratch, &mut survivors);
@@ -149,7 +165,7 @@ impl<'a> Neighbours<'a> {
         survivors.start(placement, &ground.frame);
         survivors.add_block(*block, asked.iter().map(|&index| (plants[index as usize].at, index)));
         asked.iter().for_each(|&index| plants[index as usize].fate = Fate::Dropped);
-        Waiting { key, survivors, search: Search::new(clearances) }
+        Waiting { key, survivors, search: Trial::new(clearances) }
     }
 
     fn settle(&mut self, Waiting { key, survivors, .. }: Waiting<'_>) {

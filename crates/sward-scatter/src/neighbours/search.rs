@@ -1,21 +1,18 @@
-//! Finds the neighbours' plants that some survivors stand too near to.
+//! Finds the neighbours' plants that some survivors stand near, and drops those survivors.
 //!
 //! It halves a neighbour's ground again and again, the nearer half first. It leaves a piece alone if that is barren, or if
 //! no survivor is left within reach of it.
 
 use super::grown::{BlockKey, Fate, Grown};
-use super::{Clearance, Neighbour, Rules};
+use super::{Clearance, Neighbour, Proximity, Rules};
 use crate::axes::both;
 use crate::exclusion::SLACK;
 use crate::kernel::{CIRCLES_AT_ONCE, Survivors};
-use crate::lattice::area_of;
+use crate::lattice::Piece;
 use crate::{Circle, Simd};
 
 /// A piece is tested for barren ground only if it has at least so many blocks.
 const LEAST_BLOCKS_TO_TEST: i64 = 16;
-
-/// A range of a neighbour's blocks in x, and one in z.
-type Piece = [[i64; 2]; 2];
 
 /// What a search cannot go on without.
 pub(super) enum Need {
@@ -27,6 +24,10 @@ pub(super) enum Need {
 pub(super) struct Search<'a> {
     /// Those that have not been started.
     clearances: std::slice::Iter<'a, Clearance>,
+    /// Whether it follows the clearances that keep plants near, and not the others.
+    seeks_company: bool,
+    /// That of the clearance at hand.
+    proximity: Proximity,
     /// What is left of the clearance at hand, the nearest piece last.
     pieces: Vec<(&'a Clearance, Piece)>,
     /// The block whose plants come next, once they have been grown or their fates are known.
@@ -37,8 +38,10 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(clearances: &'a [Clearance]) -> Self {
+    pub(super) fn new(clearances: &'a [Clearance], seeks_company: bool) -> Self {
         Self {
+            seeks_company,
+            proximity: Proximity::Avoid,
             clearances: clearances.iter(),
             pieces: Vec::new(),
             at_hand: None,
@@ -75,12 +78,14 @@ impl<'a> Search<'a> {
                     self.at_hand = Some((clearance, key));
                 }
             } else if let Some(clearance) = self.clearances.next() {
-                self.start(simd, clearance, &neighbours[clearance.neighbour], survivors);
+                if self.seeks_company != (clearance.proximity == Proximity::Avoid) {
+                    self.start(simd, clearance, &neighbours[clearance.neighbour], survivors);
+                }
             } else {
                 break;
             }
         }
-        survivors.keep_out_of(simd, &self.circles);
+        self.apply(simd, survivors);
         None
     }
 
@@ -120,6 +125,10 @@ impl<'a> Search<'a> {
         neighbour: &Neighbour<'_>,
         survivors: &mut Survivors,
     ) {
+        if clearance.proximity != self.proximity {
+            self.apply(simd, survivors);
+            self.proximity = clearance.proximity;
+        }
         let Some([min, max]) = survivors.area().filter(|_| clearance.radius >= 0.0) else { return };
         let reach = reach(clearance);
         let [min, max] = [both(|k| min[k] - reach), both(|k| max[k] + reach)];
@@ -132,14 +141,12 @@ impl<'a> Search<'a> {
             }
             Neighbour::Grown(rules) => {
                 let Rules { placement, ground, .. } = &**rules;
-                let near = placement.lattice.blocks_under(&ground.frame, [min, max]);
-                let axes = placement.lattice.axes(&ground.frame);
-                let piece = both(|k| {
-                    let on_ground = axes[k].blocks_over([ground.min[k].into(), ground.max[k].into()]);
-                    [near[k][0].max(on_ground[0]), near[k][1].min(on_ground[1])]
-                });
-                if piece.iter().all(|[first, end]| first < end) {
-                    self.pieces.push((clearance, piece));
+                let [low, high] = ground.frame.area_of(both(|k| [ground.min[k], ground.max[k]]));
+                let near = [both(|k| min[k].max(low[k])), both(|k| max[k].min(high[k]))];
+                if (0..2).all(|k| near[0][k] <= near[1][k]) {
+                    placement.pieces_under(&ground.frame, near, |piece| {
+                        self.pieces.extend((blocks_in(piece) > 0).then_some((clearance, piece)));
+                    });
                 }
             }
         }
@@ -171,10 +178,17 @@ impl<'a> Search<'a> {
         for circle in circles {
             self.circles.push(circle);
             if self.circles.len() == CIRCLES_AT_ONCE {
-                survivors.keep_out_of(simd, &self.circles);
-                self.circles.clear();
+                self.apply(simd, survivors);
             }
         }
+    }
+
+    fn apply(&mut self, simd: Simd, survivors: &mut Survivors) {
+        match self.proximity {
+            Proximity::Avoid => survivors.keep_out_of(simd, &self.circles),
+            Proximity::Near { fade } => survivors.strike_near(&self.circles, fade),
+        }
+        self.circles.clear();
     }
 }
 
@@ -188,7 +202,7 @@ fn blocks_in(piece: Piece) -> i64 {
 }
 
 fn area(rules: &Rules<'_>, piece: Piece) -> [[f64; 2]; 2] {
-    area_of(&rules.placement.lattice.axes(&rules.ground.frame), piece)
+    rules.placement.area_of(&rules.ground.frame, piece)
 }
 
 /// How far the nearest survivor is from a piece, if it is within reach.

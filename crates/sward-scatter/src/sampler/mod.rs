@@ -1,8 +1,10 @@
-//! The constant tables behind the samplers. Each is built in integers on first use, so it is the same everywhere.
+//! The samplers. Their constant tables are built in integers on first use, so they are the same everywhere.
 
 pub(crate) mod blue_noise;
 pub(crate) mod halton;
+pub(crate) mod lines;
 pub(crate) mod poisson;
+pub(crate) mod rows;
 
 /// A candidate's *tag* holds its cell's column in bits 0..4, its rank in bits 8..16 and its row in bits 16..20.
 /// So the cell bits are the low bits of its id.

@@ -3,6 +3,7 @@
 mod barren;
 mod determinism;
 mod field;
+mod lines;
 mod obstacles;
 mod rules;
 mod samplers;

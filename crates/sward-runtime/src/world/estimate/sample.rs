@@ -2,9 +2,9 @@
 
 use crate::recipe::{Growth, IdSpace, Lattice, Planting, Reads, Recipe, Source};
 use crate::world::asking::despite_loading;
-use crate::{Error, Region, Sampler, TerrainSource, World};
+use crate::{Error, Region, Sampler, TerrainSource, World, YawFrom};
 use std::sync::Arc;
-use sward_scatter::Placement;
+use sward_scatter::{Placement, Proximity};
 
 /// How many candidates a first sample tries, whatever the real density is, and in how many patches.
 const TRIALS: f64 = 16_384.0;
@@ -61,7 +61,7 @@ impl<S: TerrainSource> World<S> {
         let is_sweep = matches!(look, Look::Sweep(_));
         let candidates = whole * lattice.density;
         let mut places = Places::new(most_places);
-        if is_sweep && candidates <= trials {
+        if is_sweep && (candidates <= trials || is_on_path(recipe)) {
             // The variety's own lattice is no more work, and gives the very number.
             self.tally(&undisturbed(recipe, lattice), &patches, &mut places)?;
             return Ok(Census { plants: places.offered as f64, places: places.kept, is_sure: true });
@@ -99,6 +99,11 @@ impl<S: TerrainSource> World<S> {
         })?;
         Ok(counts)
     }
+}
+
+/// A sample of places says nothing of such plants, so they are counted.
+pub(super) fn is_on_path(recipe: &Recipe) -> bool {
+    recipe.variety.placement.sampler == Sampler::Path
 }
 
 pub(super) fn area(regions: &[Region]) -> f64 {
@@ -172,21 +177,24 @@ fn stand_in(recipe: &Recipe, real: &Lattice, density: f64) -> Arc<Recipe> {
     let mut settings = recipe.variety.placement.clone();
     settings.sampler = Sampler::Grid;
     settings.jitter = 1.0;
+    settings.yaw_from = YawFrom::East;
     settings.density = density;
     let placement =
         Placement::new(&settings, 0, "").expect("the settings were checked, and the density is in range");
-    alone(recipe, Lattice { mask: real.mask.clone(), placement, density, share: 1.0 })
+    alone(recipe, Lattice { mask: real.mask.clone(), placement, density, share: 1.0, ..*real })
 }
 
-/// The variety on a lattice, with no other plants to avoid and no removals.
+/// The variety on a lattice, with no other plants to avoid and no removals. It still keeps near those that it must.
 fn alone(recipe: &Recipe, lattice: Lattice) -> Arc<Recipe> {
+    let company = recipe.planting.reads.links().filter(|(_, link)| link.proximity != Proximity::Avoid);
+    let (others, links) = company.map(|(other, link)| (other.clone(), link.clone())).unzip();
     let growth = Growth {
         name: recipe.growth().name.clone(),
         source: Source::Lattice(Box::new(lattice)),
         // No real lattice has a spacing of zero, so no removal applies.
         ids: IdSpace { spacing: 0, ..recipe.growth().ids.clone() },
-        avoid: Vec::new(),
+        links,
     };
-    let planting = Planting { reads: Reads::new(Arc::new(growth), Vec::new()), ..*recipe.planting };
+    let planting = Planting { reads: Reads::new(Arc::new(growth), others), ..*recipe.planting };
     Arc::new(Recipe { planting: Arc::new(planting), ..recipe.clone() })
 }

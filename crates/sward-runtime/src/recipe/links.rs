@@ -1,4 +1,4 @@
-//! Checks the `avoid` rules, and links each variety to those that it avoids.
+//! Checks the `avoid` and `near` rules, and links each variety to those that they name.
 
 use super::entry::Entry;
 use super::{Growth, Reads, SLACK};
@@ -11,11 +11,12 @@ const MOST_CANDIDATES: f64 = 2e7;
 /// The most quads along that square's side. A task holds all of its tiles.
 const MOST_QUADS: f64 = 4096.0;
 
-/// One `avoid` rule.
+/// One rule, with the variety that it names.
 #[derive(Clone, Copy)]
 struct Link {
     to: usize,
     metres: f64,
+    field: &'static str,
 }
 
 /// How many metres the chains that end at a variety may still grow by, and the variety that sets that limit.
@@ -30,10 +31,17 @@ pub(super) fn reads(
     growths: &[Arc<Growth>],
     layout: &Layout,
 ) -> Result<Vec<Reads>, FloraError> {
-    let links = links(entries)?;
+    let links = links(entries, growths)?;
     let order = avoided_first(&links).map_err(|cycle| {
-        let names: Vec<String> = cycle.iter().map(|&index| format!("{:?}", growths[index].name)).collect();
-        entries[cycle[0]].fault("avoid", format!("`avoid` goes round in a cycle: {}", names.join(" avoids ")))
+        let field = |pair: &[usize]| {
+            links[pair[0]].iter().find(|link| link.to == pair[1]).map_or("avoid", |link| link.field)
+        };
+        let mut problem = format!("`{}` goes round in a cycle: {:?}", field(&cycle), growths[cycle[0]].name);
+        for pair in cycle.windows(2) {
+            let verb = if field(pair) == "avoid" { "avoids" } else { "grows near" };
+            problem += &format!(" {verb} {:?}", growths[pair[1]].name);
+        }
+        entries[cycle[0]].fault(field(&cycle), problem)
     })?;
 
     let mut rooms: Vec<Room> = (growths.iter().enumerate())
@@ -44,7 +52,13 @@ pub(super) fn reads(
         for link in &links[index] {
             let room = Room { metres: rooms[link.to].metres - link.metres, ..rooms[link.to] };
             if room.metres < 0.0 {
-                return Err(too_far(&entries[index], &growths[room.limited_by], -room.metres, layout));
+                return Err(too_far(
+                    &entries[index],
+                    link.field,
+                    &growths[room.limited_by],
+                    -room.metres,
+                    layout,
+                ));
             }
             if room.metres < rooms[index].metres {
                 rooms[index] = room;
@@ -56,18 +70,25 @@ pub(super) fn reads(
     Ok(reads.into_iter().flatten().collect())
 }
 
-fn links(entries: &[Entry<'_>]) -> Result<Vec<Vec<Link>>, FloraError> {
+fn links(entries: &[Entry<'_>], growths: &[Arc<Growth>]) -> Result<Vec<Vec<Link>>, FloraError> {
     let indices: BTreeMap<&str, usize> =
         entries.iter().enumerate().map(|(index, entry)| (&*entry.variety.name, index)).collect();
-    let links_of = |entry: &Entry<'_>| {
-        let link = |avoid: &crate::Avoid| match indices.get(avoid.variety.as_str()) {
-            Some(&to) => Ok(Link { to, metres: avoid.radius + SLACK }),
-            None => Err(entry
-                .fault("avoid", format!("`avoid` names {:?}, but there is no such variety", avoid.variety))),
+    let links_of = |(entry, growth): (&Entry<'_>, &Arc<Growth>)| {
+        let link = |rule: &super::Link| {
+            let field = rule.field();
+            let unknown = || {
+                entry
+                    .fault(field, format!("`{field}` names {:?}, but there is no such variety", rule.variety))
+            };
+            Ok(Link {
+                to: *indices.get(rule.variety.as_str()).ok_or_else(unknown)?,
+                metres: rule.radius + SLACK,
+                field,
+            })
         };
-        entry.variety.avoid.iter().map(link).collect()
+        growth.links.iter().map(link).collect()
     };
-    entries.iter().map(links_of).collect()
+    entries.iter().zip(growths).map(links_of).collect()
 }
 
 /// From how many metres away a plant may depend on a variety. The size of the components plays no part.
@@ -76,16 +97,22 @@ fn farthest_reach(growth: &Growth, layout: &Layout) -> f64 {
     (MOST_QUADS * x.min(z)).min((MOST_CANDIDATES / growth.density()).sqrt()) / 2.0
 }
 
-fn too_far(entry: &Entry<'_>, avoided: &Growth, excess: f64, layout: &Layout) -> FloraError {
+fn too_far(
+    entry: &Entry<'_>,
+    field: &'static str,
+    avoided: &Growth,
+    excess: f64,
+    layout: &Layout,
+) -> FloraError {
     let most = farthest_reach(avoided, layout);
     let problem = format!(
-        "`avoid` makes each plant depend on {:?} up to {:.2} m away, and the limit is {most:.2} m: the square around a \
+        "`{field}` makes each plant depend on {:?} up to {:.2} m away, and the limit is {most:.2} m: the square around a \
          plant may have {MOST_CANDIDATES} candidates and {MOST_QUADS} quads a side; use a smaller radius, or let the \
          denser variety avoid the sparser",
         avoided.name,
         most + excess
     );
-    entry.fault("avoid", problem)
+    entry.fault(field, problem)
 }
 
 /// Every variety after all that it avoids, or else a cycle that ends where it began.

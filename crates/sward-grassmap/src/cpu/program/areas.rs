@@ -1,0 +1,162 @@
+//! Runs a program over rectangles of samples.
+//!
+//! The ground is cut into patches. A named mask or a wide term is worked out for a whole patch and kept, since the other
+//! masks, sections and queries on that ground will want it too. The rest is worked out only where it is asked for.
+
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use sward_terrain::Rect;
+
+use super::arithmetic::{self, from_noise, to_weight};
+use super::plane::{Plane, Window};
+use super::{Runner, blur, distance, outline, uphill};
+use crate::expression::{Op, Step};
+use crate::mask::FULL;
+use crate::noise::{NoiseField, NoiseScratch};
+
+/// The layer samples along a patch's side are about so many, so that a few planes fit the processor's cache.
+const PATCH_SAMPLES: i32 = 128;
+/// A rectangle with no more quads than this to a side is a spot check, as an estimate makes all over a terrain.
+const FEW_QUADS: u32 = 4;
+
+impl Runner<'_> {
+    /// Writes the mask at each layer sample of some quads. It is 0 beyond the terrain's extent.
+    pub fn draw(&self, quads: Rect, out: &mut [u8]) {
+        out.fill(0);
+        let Some(on_ground) = quads.intersection(self.extent) else { return };
+        let whole = Window::of_quads(quads, self.detail);
+        let side = self.patch_side();
+        let starts =
+            |k: usize| (on_ground.min[k].div_euclid(side) * side..on_ground.max[k]).step_by(side as usize);
+        for first in starts(1).flat_map(|z| starts(0).map(move |x| [x, z])) {
+            let patch = self.patch(first);
+            let part = Window::of_quads(on_ground, self.detail).cut_to(patch);
+            let work = |window: Window| window.grown(self.program.root().reach).len();
+            let is_spot = quads.size().iter().all(|&side| side <= FEW_QUADS) && 4 * work(part) < work(patch);
+            let plane = Self { keeps_patches: !is_spot, ..*self }.result(part, patch);
+            for z in part.rows() {
+                let row = &mut out[whole.index([part.first[0], z])..];
+                row.iter_mut()
+                    .zip(plane.row(z, part))
+                    .for_each(|(weight, &value)| *weight = to_weight(value));
+            }
+        }
+    }
+
+    /// The samples of the patch that a quad of the terrain lies in.
+    pub(super) fn patch(&self, quad: [i32; 2]) -> Window {
+        let side = self.patch_side();
+        let first = quad.map(|quad| quad.div_euclid(side) * side);
+        Window::of_quads(Rect::new(first, first.map(|quad| quad + side)), self.detail)
+            .cut_to(self.everywhere())
+    }
+
+    /// In quads. Patches line up with the components where they can, so that a task needs few of them.
+    fn patch_side(&self) -> i32 {
+        let component = self.terrain.layout().settings().component_quads as i32;
+        let samples = component * self.detail;
+        match samples {
+            ..=PATCH_SAMPLES => component * (PATCH_SAMPLES / samples),
+            _ if samples <= 2 * PATCH_SAMPLES => component,
+            _ => (component - 1) / (samples / PATCH_SAMPLES) + 1,
+        }
+    }
+
+    /// A plane that holds the result over a part of a patch.
+    pub(super) fn result(&self, part: Window, patch: Window) -> Arc<Plane> {
+        let root = self.program.steps.len() - 1;
+        if self.is_kept(root) { self.kept(root, patch, patch) } else { self.work_out(root, part, patch) }
+    }
+
+    fn is_kept(&self, index: usize) -> bool {
+        let step = &self.program.steps[index];
+        let is_root = index == self.program.steps.len() - 1;
+        let is_dear = step.op == Op::Named || step.op.reach().is_some() || is_root && self.program.is_wide();
+        is_dear && self.keeps_patches
+    }
+
+    fn kept(&self, index: usize, window: Window, patch: Window) -> Arc<Plane> {
+        let (cell, window) = self.remembered(&self.program.steps[index], window.union(patch));
+        cell.get_or_init(|| self.work_out(index, window, patch)).clone()
+    }
+
+    /// Runs a step over a window, after all that it needs and that is not kept.
+    fn work_out(&self, root: usize, window: Window, patch: Window) -> Arc<Plane> {
+        let steps = &self.program.steps[..=root];
+        let mut windows: Vec<Option<Window>> = vec![None; steps.len()];
+        let mut last_uses = vec![0; steps.len()];
+        windows[root] = Some(window);
+        for (index, step) in steps.iter().enumerate().rev() {
+            let Some(window) = windows[index].filter(|_| index == root || !self.is_kept(index)) else {
+                continue;
+            };
+            for (place, &input) in step.inputs.iter().enumerate() {
+                let needed = if place == 0 { self.window_read(step, window) } else { window };
+                windows[input] = Some(windows[input].map_or(needed, |other| other.union(needed)));
+                last_uses[input] = index.max(last_uses[input]);
+            }
+        }
+
+        let mut planes: Vec<Option<Arc<Plane>>> = vec![None; steps.len()];
+        for (index, step) in steps.iter().enumerate() {
+            let Some(window) = windows[index] else { continue };
+            if index < root && self.is_kept(index) {
+                planes[index] = Some(self.kept(index, window, patch));
+                continue;
+            }
+            let inputs: Vec<Arc<Plane>> =
+                step.inputs.iter().filter_map(|&input| planes[input].clone()).collect();
+            step.inputs
+                .iter()
+                .filter(|&&input| last_uses[input] == index)
+                .for_each(|&input| planes[input] = None);
+            planes[index] = Some(Arc::new(self.run(step, &inputs, window)));
+        }
+        planes.swap_remove(root).expect("the last step has been run")
+    }
+
+    /// Where a step reads its first input.
+    fn window_read(&self, step: &Step, window: Window) -> Window {
+        window.grown(step.op.reach().unwrap_or_default()).cut_to(self.everywhere())
+    }
+
+    fn run(&self, step: &Step, inputs: &[Arc<Plane>], window: Window) -> Plane {
+        let ground = step.op.reach().and_then(|_| self.ground(self.window_read(step, window), self.detail));
+        let ground = ground.as_ref();
+        match step.op {
+            Op::Constant(value) => Plane { window, values: vec![value as f32; window.len()] },
+            Op::Layer(layer) => self.layer(layer, window),
+            Op::Height => self.height(window),
+            Op::Gradient(axis) => self.gradient(axis, window),
+            Op::Noise(ref field) => self.noise(field, window),
+            Op::Path { ref name, most } => {
+                outline::distances(&self.edges_near(name, window, most), self.grid(), window, most)
+            }
+            Op::Blur { reach, range } => blur::blur(&inputs[0], ground, window, reach, range),
+            Op::Distance { reach, most } => {
+                distance::distance(&inputs[0], ground, window, (reach, most), self.spacing())
+            }
+            Op::Uphill { reach, step } => {
+                uphill::uphill(&inputs[0], ground, [&inputs[1], &inputs[2]], window, (reach, step))
+            }
+            ref op => {
+                let [a, b] = [&inputs[0], &inputs[inputs.len() - 1]];
+                Plane::by_rows(window, |z, row| {
+                    arithmetic::apply(op, a.row(z, window), b.row(z, window), row)
+                })
+            }
+        }
+    }
+
+    pub(super) fn edges_near(&self, path: &str, window: Window, most: f64) -> Vec<outline::Edge> {
+        let outline = self.surroundings.paths.get(path);
+        outline.map_or(Vec::new(), |outline| outline.edges_near(self.grid(), window, most))
+    }
+
+    fn noise(&self, field: &NoiseField, window: Window) -> Plane {
+        let (mut values, mut scratch) = (vec![FULL; window.len()], NoiseScratch::default());
+        dispatch!(self.level, simd => field.apply_to_rows(simd, &mut values, window.first, window.width(), &mut scratch));
+        Plane { window, values: values.into_iter().map(from_noise).collect() }
+    }
+}
