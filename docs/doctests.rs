@@ -12,3 +12,6 @@ mod integrating {}
 
 #[doc = include_str!("rendering.md")]
 mod rendering {}
+
+#[doc = include_str!("rules.md")]
+mod rules {}

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use sward_files::Scene;
 use sward_runtime::{Adapters, BakeSettings, Gpu, Runtime, RuntimeSettings, Simd, World};
 
-const SCENES: [&str; 4] = ["meadow", "scree", "wood", "orchard"];
+const SCENES: [&str; 5] = ["meadow", "scree", "wood", "orchard", "vale"];
 
 fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

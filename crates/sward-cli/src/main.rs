@@ -7,6 +7,7 @@ mod drivers;
 mod escape;
 mod info;
 mod init;
+mod mask;
 mod outputs;
 mod preview;
 mod signals;
@@ -35,6 +36,7 @@ enum Command {
     Info(info::Args),
     /// Writes a scene that works, to start from
     Init(init::Args),
+    Mask(mask::Args),
     Preview(preview::Args),
     /// Prints a JSON Schema of the scene file, for editors
     Schema,
@@ -59,6 +61,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Bake(args) => bake::run(args),
         Command::Info(args) => info::run(args),
         Command::Init(args) => init::run(args),
+        Command::Mask(args) => mask::run(args),
         Command::Preview(args) => preview::run(args),
         Command::Schema => console::print_json(&format!("{:#}", sward_files::scene_schema())),
         Command::View(args) => view::run(args),

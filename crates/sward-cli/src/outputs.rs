@@ -34,6 +34,11 @@ pub fn is_stream(path: &Path) -> bool {
     matches!(AtomicFile::target_of(path), Ok(None))
 }
 
+/// Whether a name ends in `.png`, in any letter case.
+pub fn is_png(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+}
+
 /// Starts an output file.
 pub fn create(path: &Path) -> anyhow::Result<AtomicFile> {
     // A stream leaves nothing to remove, and a pipe may wait for its reader for ever.

@@ -48,8 +48,7 @@ pub struct Args {
 
 fn png_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    is_png.then_some(path).ok_or("a preview is a PNG, so its name must end in .png")
+    outputs::is_png(&path).then_some(path).ok_or("a preview is a PNG, so its name must end in .png")
 }
 
 fn point(text: &str) -> Result<DVec3, &'static str> {

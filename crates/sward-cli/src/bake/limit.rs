@@ -36,6 +36,8 @@ pub fn check_estimate(scene: &Scene, expected: &[f64], limit: u64) -> Result<()>
     let placement = &variety.placement;
     let unit = if placement.sampler == Sampler::Poisson {
         format!("`min_distance` is {}, in metres", placement.min_distance)
+    } else if matches!(placement.sampler, Sampler::Rows | Sampler::Path) {
+        format!("own `spacing` starts with {}, in metres", placement.spacing[0])
     } else {
         format!(
             "`density` is {}, in plants per m². Unreal counts per 100 m², so its {0} is {} here",

@@ -33,6 +33,9 @@ pub struct Palette {
 impl Palette {
     pub fn new(world: &World) -> Self {
         let masks = || world.flora().grass.iter().map(|grass| &grass.mask);
+        let with_expressions = world.flora().grass.iter().filter(|grass| grass.mask.expression.is_some());
+        let expressions: Vec<_> =
+            with_expressions.filter_map(|grass| world.grass_mask(&grass.name)).collect();
         let names = &world.terrain().layout().settings().layers;
         let mut layers: Vec<(usize, usize, Vec3)> = Vec::new();
         for (layer, name) in names.iter().enumerate() {
@@ -45,6 +48,7 @@ impl Palette {
                 }
                 // A layer that only scales a mask, such as wetness, is no kind of ground.
                 None if masks().any(|mask| mask.times.contains(name)) => {}
+                None if expressions.iter().any(|mask| mask.reads_layer(layer)) => {}
                 None => layers.push((NAMED.len(), layer, EARTH.lerp(ROCK, (layer % 3) as f32 * 0.4))),
             }
         }

@@ -1,8 +1,9 @@
 //! Finds where plants are likely, without growing any.
 
 use glam::DVec2;
-use sward_runtime::grassmap::{GrassMap, Mask, cpu};
-use sward_runtime::{Limits, World};
+use sward_runtime::grassmap::cpu::{self, Surroundings};
+use sward_runtime::grassmap::{GrassMap, Mask};
+use sward_runtime::{Limits, Sampler, World};
 
 /// A finer search follows only if the coarser finds nothing.
 const PROBES: [u32; 2] = [2_000, 100_000];
@@ -26,19 +27,19 @@ pub fn probes([min, max]: [DVec2; 2], count: u32) -> impl Iterator<Item = DVec2>
 /// Reads a world's masks and limits at single points.
 pub struct Survey<'a> {
     world: &'a World,
+    surroundings: Surroundings,
     masks: Vec<Mask>,
     map: GrassMap,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(world: &'a World) -> Option<Self> {
-        let (layout, flora) = (world.terrain().layout(), world.flora());
         let masks =
-            flora.grass.iter().map(|grass| Mask::new(&grass.mask, layout, flora.seed, &grass.name).ok());
-        Some(Self { world, masks: masks.collect::<Option<_>>()?, map: GrassMap::default() })
+            world.flora().grass.iter().map(|grass| world.grass_mask(&grass.name)).collect::<Option<_>>()?;
+        Some(Self { world, surroundings: world.surroundings(), masks, map: GrassMap::default() })
     }
 
-    /// Places where the rules let something grow, or failing that, where something was placed by hand.
+    /// Places where the rules let something grow, or failing that, where something was placed by hand or a path runs.
     pub fn places(&mut self, whole: [DVec2; 2]) -> Vec<Place> {
         for count in PROBES {
             let found: Vec<Place> = probes(whole, count).filter_map(|at| self.place(at)).collect();
@@ -46,8 +47,10 @@ impl<'a> Survey<'a> {
                 return found;
             }
         }
-        let plants = self.world.foliage().iter().take(PROBES[0] as usize);
-        plants.map(|(.., plant)| Place { at: plant.position().into(), richness: 1.0, reach: 1.0 }).collect()
+        let placed = self.world.foliage().iter().map(|(.., plant)| plant.position());
+        let on_paths = self.world.flora().paths.values().flat_map(|path| path.points.iter().copied());
+        let spots = placed.chain(on_paths).take(PROBES[0] as usize);
+        spots.map(|at| Place { at: at.into(), richness: 1.0, reach: 1.0 }).collect()
     }
 
     /// `None` where nothing can grow.
@@ -55,12 +58,23 @@ impl<'a> Survey<'a> {
         let terrain = self.world.terrain();
         let altitude = terrain.height_at(at.x, at.y)?;
         let slope = terrain.normal_at(at.x, at.y)?[1].acos().to_degrees();
-        cpu::draw(terrain, &self.masks, terrain.layout().quads_under(at.into(), at.into()), &mut self.map)
-            .ok()?;
+        cpu::draw_within(
+            &self.surroundings,
+            terrain,
+            &self.masks,
+            terrain.layout().quads_under(at.into(), at.into()),
+            &mut self.map,
+        )
+        .ok()?;
         let (mut richness, mut density) = (0.0, 0.0);
         for (index, grass) in self.world.flora().grass.iter().enumerate() {
             let mask = f64::from(self.map.mask(index)[0]) / 255.0;
-            for rules in grass.varieties.iter().map(|variety| &variety.placement) {
+            // Where the plants of a path or near others stand does not show in the mask.
+            let free = grass
+                .varieties
+                .iter()
+                .filter(|it| it.placement.sampler != Sampler::Path && it.near.is_empty());
+            for rules in free.map(|variety| &variety.placement) {
                 let share = mask
                     * f64::from(rules.amount)
                     * inside(rules.altitude, altitude)

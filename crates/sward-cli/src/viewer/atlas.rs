@@ -88,14 +88,14 @@ impl AtlasWindow {
         let square = terrain.layout().component_rect(component);
         let quads = terrain.tiles_over(square).find_map(|tile| tile.rect().intersection(square));
         let masks =
-            flora.grass.iter().map(|grass| Mask::new(&grass.mask, terrain.layout(), flora.seed, &grass.name));
-        let masks = masks.collect::<Result<Vec<_>, _>>()?;
+            flora.grass.iter().filter_map(|grass| Some((grass.name.clone(), world.grass_mask(&grass.name)?)));
+        let (mask_names, masks): (Vec<String>, Vec<Mask>) =
+            masks.filter(|(_, mask)| !mask.needs_cpu()).unzip();
         let drawer = match &mut self.drawer {
             Some(drawer) => drawer,
             none => none.insert(Drawer::new(&self.gpu)?),
         };
         let readback = drawer.submit(terrain, &masks, &[quads.context("there is no ground here")?])?;
-        let mask_names = flora.grass.iter().map(|grass| grass.name.clone()).collect();
         self.drawing = Some(Drawing { readback, component, mask_names });
         ctx.request_repaint();
         Ok(())

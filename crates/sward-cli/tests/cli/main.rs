@@ -7,6 +7,7 @@ mod cost;
 mod estimate;
 mod exports;
 mod failures;
+mod masks;
 mod memory;
 mod outputs;
 mod preview;

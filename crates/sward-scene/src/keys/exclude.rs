@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use sward_runtime::scatter::{Exclusion, Shape};
 
+use super::paths::{self, PATH, path_name, points};
 use crate::document::Node;
 use crate::error::{Fault, Result};
 use crate::table::forms::{Located, array, list_of_at_least, located_text, number, pair_or_one, table};
@@ -12,13 +13,22 @@ use crate::table::{Form, KeyTable, key_table};
 #[derive(Default)]
 pub struct ExcludeKeys {
     shape: Option<Shape>,
+    path: Option<PathKeys>,
     fade: f64,
     varieties: Vec<Located>,
 }
 
 impl ExcludeKeys {
     pub fn new(exclusion: &Exclusion, varieties: Vec<Located>) -> Self {
-        Self { shape: Some(exclusion.shape().clone()), fade: exclusion.fade(), varieties }
+        let along = exclusion.path_name().map(String::from);
+        let (shape, path) = match exclusion.shape() {
+            Shape::Path { points, width } => {
+                let points = if along.is_some() { Vec::new() } else { points.clone() };
+                (None, Some(PathKeys { points, along, width: *width }))
+            }
+            other => (Some(other.clone()), None),
+        };
+        Self { shape, path, fade: exclusion.fade(), varieties }
     }
 }
 
@@ -41,7 +51,7 @@ pub static EXCLUDE: LazyLock<KeyTable<ExcludeKeys>> = LazyLock::new(|| {
         /// The inside of three or more corners [x, z].
         "polygon" => shape: polygon().optional(), alternative();
         /// A line with a width, such as a road.
-        "path" => shape: path().optional(), alternative();
+        "path" => path: path().optional(), alternative();
         /// The width of the band outside the shape over which the plants come back.
         "fade" => fade: length();
         /// The grown varieties that it applies to. By default it applies to all of them.
@@ -55,8 +65,14 @@ pub fn exclude() -> Form<Exclude> {
 }
 
 fn check_shape(keys: ExcludeKeys, table: Node<'_>) -> Result<Exclude> {
-    let shape = keys.shape.ok_or_else(|| table.fault("needs a shape"))?;
-    let exclusion = Exclusion::new(shape, keys.fade).map_err(|error| {
+    let exclusion = match keys.path {
+        Some(PathKeys { along: Some(name), width, .. }) => {
+            Exclusion::along(&name, &PATH.read(paths::find(&name, table)?)?, width, keys.fade)
+        }
+        Some(PathKeys { points, width, .. }) => Exclusion::new(Shape::Path { points, width }, keys.fade),
+        None => Exclusion::new(keys.shape.ok_or_else(|| table.fault("needs a shape"))?, keys.fade),
+    };
+    let exclusion = exclusion.map_err(|error| {
         // The field at fault is a key of the table itself, or one inside its shape.
         let holders = std::iter::once(table).chain(table.entries().unwrap_or_default());
         let culprit = holders.filter_map(|holder| holder.get(error.field())).next();
@@ -77,10 +93,6 @@ fn varieties() -> Form<Vec<Located>> {
 
 fn length() -> Form<f64> {
     number().within(0.0, 1e7)
-}
-
-fn points(least: usize) -> Form<Vec<[f64; 2]>> {
-    list_of_at_least(least, array("a list of points [x, z]", number()))
 }
 
 #[derive(Default)]
@@ -142,22 +154,18 @@ fn polygon() -> Form<Shape> {
 #[derive(Default)]
 struct PathKeys {
     points: Vec<[f64; 2]>,
+    along: Option<String>,
     width: f64,
 }
 
-fn path() -> Form<Shape> {
-    let keys = key_table! {
+fn path() -> Form<PathKeys> {
+    table(key_table! {
         PathKeys = PathKeys::default();
         /// Two or more points [x, z] on its middle line.
-        "points" => points: points(2), required();
+        "points" => points: points(2), not_with("along"), required_saying("`path` needs the key `points`, or `along`");
+        /// The name of a path in [paths], in place of `points`.
+        "along" => along: path_name().optional();
         /// Its whole width, in metres.
         "width" => width: length(), required();
-    };
-    table(keys).map(
-        |PathKeys { points, width }| Shape::Path { points, width },
-        |shape| match shape {
-            Shape::Path { points, width } => Some(PathKeys { points: points.clone(), width: *width }),
-            _ => None,
-        },
-    )
+    })
 }

@@ -23,16 +23,18 @@ pub static GRASS: LazyLock<KeyTable<GrassKeys>> = LazyLock::new(|| {
         GrassKeys = GrassKeys::default();
         /// Unique among the grass types. It keys the noise.
         "name" => grass.name: text(), required();
+        /// An expression, such as "wood * ramp(slope, 35, 25)", in place of the five keys that follow.
+        "mask" => grass.mask.expression: text().optional();
         /// The layers to add up: ["a", "b"], or with factors, { a = 1.0, b = 0.3 }. With none, the mask is full.
-        "layers" => grass.mask.layers: layers_with_factors();
+        "layers" => grass.mask.layers: layers_with_factors(), not_with("mask");
         /// The layers to subtract, in either form. The result is clamped to 0 to 1.
-        "minus" => grass.mask.minus: layers_with_factors();
+        "minus" => grass.mask.minus: layers_with_factors(), not_with("mask");
         /// The layers to multiply the mask by.
-        "times" => grass.mask.times: list(layer_name());
+        "times" => grass.mask.times: list(layer_name()), not_with("mask");
         /// [low, high]: a mask at or below the first becomes 0, and one at or above the second becomes 1.
-        "remap" => grass.mask.remap: array("[low, high]", float().within(0.0, 1.0));
+        "remap" => grass.mask.remap: array("[low, high]", float().within(0.0, 1.0)), not_with("mask");
         /// Breaks the mask into clumps.
-        "noise" => grass.mask.noise: noise().optional();
+        "noise" => grass.mask.noise: noise().optional(), not_with("mask");
         /// The varieties that grow under this mask.
         "variety" => varieties: list(variety()), section();
     }

@@ -6,6 +6,7 @@ mod collider;
 mod exclude;
 mod grass;
 mod image;
+mod paths;
 mod terrain;
 mod top;
 mod variety;
@@ -15,9 +16,10 @@ use serde_json::Value as Json;
 pub use exclude::{EXCLUDE, Exclude, ExcludeKeys};
 pub use grass::{GRASS, GrassKeys};
 pub use image::{ImageKeys, LAYER};
+pub use paths::PATH;
 pub use terrain::{TERRAIN, TerrainKeys};
 pub use top::{TOP, TopKeys};
-pub use variety::{MeshName, VARIETY, VarietyKeys};
+pub use variety::{MeshName, VARIETY, VarietyKeys, default_jitter};
 
 use crate::document::Node;
 use crate::error::Result;
@@ -67,6 +69,7 @@ fn home_of(key: &str) -> Option<&'static str> {
         (TERRAIN.outline(), "under [terrain]"),
         (VARIETY.outline(), "under [[grass.variety]]"),
         (EXCLUDE.outline(), "under [[exclude]]"),
+        (PATH.outline(), "in a path under [paths]"),
         (any_image.outline(), "beside a `file`, as in { file = \"…\", … }"),
         (heightmap.outline(), "beside the heightmap's `file`"),
         (LAYER.outline(), "beside the `file` of a layer or of the holes"),

@@ -2,16 +2,18 @@
 
 use std::sync::LazyLock;
 
+use sward_runtime::Path;
 use sward_runtime::terrain::Layout;
 
 use super::exclude::{Exclude, exclude};
 use super::grass::{GRASS, GrassKeys};
 use super::image::{ImageKeys, layer_image};
+use super::paths::named_path;
 use super::terrain::{TERRAIN, TerrainKeys};
 use super::variety::{VarietyKeys, variety};
 use crate::document::Node;
 use crate::error::{Fault, Result};
-use crate::table::forms::{Located, list, map, path, table, whole};
+use crate::table::forms::{Located, list, map, path, table, text, whole};
 use crate::table::{Form, KeyTable, Kind, key_table};
 
 /// All that a scene's text says.
@@ -20,6 +22,8 @@ pub struct TopKeys {
     pub seed: u64,
     pub terrain: TerrainKeys,
     pub layers: Vec<(String, ImageKeys)>,
+    pub paths: Vec<(String, Path)>,
+    pub masks: Vec<(String, String)>,
     pub grass: Vec<GrassKeys>,
     pub foliage_varieties: Vec<VarietyKeys>,
     pub excludes: Vec<Exclude>,
@@ -37,9 +41,13 @@ pub static TOP: LazyLock<KeyTable<TopKeys>> = LazyLock::new(|| {
             required_saying("the scene needs a [terrain] table with a `heightmap`");
         /// The painted layers. Each key is a layer's name, and its value is an image of any size.
         "layers" => layers: layers(), section();
+        /// Lines on the map, by name, for masks, exclusions and the path sampler.
+        "paths" => paths: map(|_| Ok(()), named_path()), section();
+        /// Expressions, by name, for use in each other and in the grass types' masks.
+        "masks" => masks: map(|_| Ok(()), text()), section();
         /// The grass types. Each is a mask and the varieties that grow under it.
         "grass" => grass: list(table(&*GRASS)), section();
-        /// The varieties that are placed by hand. They take neither `lattice` nor `avoid`.
+        /// The varieties that are placed by hand. They take no `lattice`, `avoid`, `near` or `yaw_from`.
         "foliage_variety" => foliage_varieties: list(variety()), section();
         /// Areas where nothing grows, in world coordinates. Each has exactly one shape.
         "exclude" => excludes: list(exclude()), section();

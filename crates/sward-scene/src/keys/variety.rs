@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use sward_mesh::Builtin;
-use sward_runtime::scatter::{Limits, Sampler, Scale};
-use sward_runtime::{Avoid, Bounds, Variety};
+use sward_runtime::scatter::{Limits, Sampler, Scale, YawFrom};
+use sward_runtime::{Avoid, Bounds, Near, Variety};
 
 use super::collider::collider;
+use super::paths::path_name;
 use crate::document::Node;
 use crate::error::Result;
 use crate::table::forms::{
@@ -14,8 +15,15 @@ use crate::table::forms::{
 };
 use crate::table::{Form, KeyTable, Kind, key_table};
 
-const SAMPLERS: &[(&str, Sampler)] =
-    &[("grid", Sampler::Grid), ("halton", Sampler::Halton), ("poisson", Sampler::Poisson)];
+const SAMPLERS: &[(&str, Sampler)] = &[
+    ("grid", Sampler::Grid),
+    ("halton", Sampler::Halton),
+    ("poisson", Sampler::Poisson),
+    ("rows", Sampler::Rows),
+    ("path", Sampler::Path),
+];
+const YAWS_FROM: &[(&str, YawFrom)] =
+    &[("east", YawFrom::East), ("downhill", YawFrom::Downhill), ("path", YawFrom::Path)];
 
 pub struct VarietyKeys {
     /// Its own `bounds` are not read from a key, since they depend on the meshes.
@@ -56,19 +64,35 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         "bounds" => bounds: corners().optional();
         /// The metres that are added around the bounds, to leave room for wind.
         "bounds_padding" => variety.bounds_padding: float().within(0.0, 1e4);
-        /// How places are chosen: "halton" is more even than "grid", and "poisson" keeps a least distance.
+        /// How places are chosen: "halton" is more even than "grid", "poisson" keeps a least distance, and "rows" and
+        /// "path" put the plants in lines.
         "sampler" => variety.placement.sampler: word(SAMPLERS);
-        /// The plants on each m² of map area under a full mask. The poisson sampler does not take it.
+        /// The plants on each m² of map area under a full mask. Only the grid and halton samplers take it.
         "density" => variety.placement.density: number().within(1e-6, 1e4), always_saved(),
             only_with("sampler", &["grid", "halton"],
-                "does not go with the poisson sampler, which takes `min_distance` in its place");
+                "does not go with the poisson sampler, which takes `min_distance` in its place, nor with rows or a \
+                 path, which take `spacing`");
         /// The least metres between two plants. Only the poisson sampler takes it, and needs it.
         "min_distance" => variety.placement.min_distance: number().within(0.008, 800.0),
             required_saying("the poisson sampler needs `min_distance`"),
             only_with("sampler", &["poisson"], "is only for `sampler = \"poisson\"`, in place of `density`");
-        /// How far a plant strays from the centre of its cell. Only the grid sampler takes it.
+        /// [along, between]: the metres between the plants of a row, and between the rows. On a path, one number.
+        "spacing" => variety.placement.spacing: spacing(),
+            required_saying("the rows and path samplers need `spacing`"),
+            only_with("sampler", &["rows", "path"], "is only for `sampler = \"rows\"` and `sampler = \"path\"`");
+        /// The degrees by which rows are turned about the up axis. At 0 they run along x, and at 90 along −z.
+        "angle" => variety.placement.angle: number().within(-1e6, 1e6),
+            only_with("sampler", &["rows"], "is only for `sampler = \"rows\"`");
+        /// The name of the path in [paths] that the plants follow.
+        "along" => variety.placement.along: path_name(),
+            required_saying("the path sampler needs `along`, the name of a path"),
+            only_with("sampler", &["path"], "is only for `sampler = \"path\"`");
+        /// The metres to the right of travel at which the plants stand, or a list for several lines.
+        "offset" => variety.placement.offset: list(number().within(-1e3, 1e3)),
+            only_with("sampler", &["path"], "is only for `sampler = \"path\"`; `y_offset` raises a plant");
+        /// How far a plant strays from the centre of its cell, or along its path. For rows and paths it is 0 by default.
         "jitter" => variety.placement.jitter: share(),
-            only_with("sampler", &["grid"], "is only for `sampler = \"grid\"`");
+            only_with("sampler", &["grid", "rows", "path"], "is only for `sampler = \"grid\"`, rows and paths");
         /// The share of the plants to keep. Changing it moves no plant, whereas a new density does.
         "amount" => variety.placement.amount: share();
         /// The name that keys the plants' places. By default it is the variety's own.
@@ -82,7 +106,11 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         /// [low, high]: nothing grows where the mask is outside this range.
         "mask_range" => variety.placement.mask_range: array("[low, high]", share());
         /// Turns each plant at random about its up axis.
-        "random_yaw" => variety.placement.random_yaw: boolean();
+        "random_yaw" => variety.placement.random_yaw: boolean(), not_with("yaw");
+        /// A number or [least, most]: the degrees by which each plant is turned, in place of `random_yaw`.
+        "yaw" => variety.placement.yaw: pair_or_one(RANGE, || float().within(-1e6, 1e6)).single_if_equal().optional();
+        /// What a yaw of 0 turns the mesh's +x to.
+        "yaw_from" => variety.placement.yaw_from: word(YAWS_FROM);
         /// 0 stands a plant upright, and 1 along the ground's normal.
         "align" => variety.placement.align: share();
         /// The most degrees by which a plant leans in a random direction.
@@ -99,6 +127,8 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         "cull" => variety.cull: cull();
         /// Keeps clear of the plants of other varieties.
         "avoid" => variety.avoid: list(avoid());
+        /// Grows only near a plant of one of these varieties.
+        "near" => variety.near: list(near());
         /// Ignores the runtime's quality setting, for plants that matter to gameplay.
         "essential" => variety.essential: boolean();
         /// The solid part of a plant, in the mesh's own space: a cylinder, a sphere or a box.
@@ -124,6 +154,13 @@ const RANGE: &str = "a number or [least, most]";
 
 pub fn variety() -> Form<VarietyKeys> {
     table(&*VARIETY).checked(|keys, node| {
+        let placement = &keys.variety.placement;
+        if let Some(spacing) = node.get("spacing")
+            && placement.sampler == Sampler::Path
+            && placement.spacing[0] != placement.spacing[1]
+        {
+            return Err(spacing.expected("one number on a path, whose lines `offset` lists"));
+        }
         let levels = keys.variety.lod.len() + 1;
         match node.get("mesh") {
             Some(mesh) if keys.meshes.len() > levels => Err(mesh.fault(format_args!(
@@ -133,6 +170,20 @@ pub fn variety() -> Form<VarietyKeys> {
             _ => Ok(()),
         }
     })
+    .completed(|keys, node| {
+        if node.get("jitter").is_none() {
+            keys.variety.placement.jitter = default_jitter(keys.variety.placement.sampler);
+        }
+    })
+}
+
+/// What a table with no `jitter` means.
+pub fn default_jitter(sampler: Sampler) -> f32 {
+    if matches!(sampler, Sampler::Rows | Sampler::Path) { 0.0 } else { 1.0 }
+}
+
+fn spacing() -> Form<[f64; 2]> {
+    pair_or_one("a number or [along, between]", || number().within(0.01, 1e3)).single_if_equal()
 }
 
 /// From 0 to 1.
@@ -244,5 +295,17 @@ fn avoid() -> Form<Avoid> {
         "variety" => variety: text(), required();
         /// The metres to keep from each of its plants.
         "radius" => radius: number().within(0.0, 1e3), required();
+    })
+}
+
+fn near() -> Form<Near> {
+    table(key_table! {
+        Near = Near::new("", 0.0, 0.0);
+        /// The name of the other variety, which is grown or placed by hand.
+        "variety" => variety: text(), required();
+        /// The metres from one of its plants within which this one grows.
+        "radius" => radius: number().within(0.0, 1e3), required();
+        /// The plants thin out over the last so many metres of the radius.
+        "fade" => fade: number().within(0.0, 1e3);
     })
 }

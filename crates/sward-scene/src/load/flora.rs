@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sward_mesh::{Builtin, Mesh};
-use sward_runtime::{Flora, FloraError, Variety};
+use sward_runtime::{Flora, Variety};
 
-use crate::document::Node;
 use crate::error::{Fault, Result, nearest};
 use crate::keys::{Exclude, MeshName, TopKeys, VarietyKeys};
 use crate::table::forms::Located;
@@ -46,6 +45,8 @@ impl<'a> FloraLoader<'a> {
 
     pub fn load(mut self, keys: &TopKeys) -> Result<(Flora, Meshes)> {
         let mut flora = Flora::new(keys.seed);
+        flora.paths.extend(keys.paths.iter().cloned());
+        flora.masks.extend(keys.masks.iter().cloned());
         for keys in &keys.grass {
             let mut grass = keys.grass.clone();
             grass.varieties = self.varieties(&keys.varieties)?;
@@ -173,16 +174,4 @@ pub fn check_excluded_names(excludes: &[Exclude], flora: &Flora) -> Result<()> {
         unknown.at,
         format_args!("unknown variety {:?}{}", unknown.text, help.unwrap_or_default()),
     ))
-}
-
-/// Finds the line that the runtime's complaint is about.
-pub fn locate<'a>(top: Node<'a>, error: FloraError) -> Fault {
-    let member =
-        |table: Node<'a>, key: &str, index: Option<usize>| table.get(key)?.list().get(index?).copied();
-    let grass = member(top, "grass", error.grass_type());
-    let variety = match grass {
-        Some(grass) => member(grass, "variety", error.variety()),
-        None => member(top, "foliage_variety", error.variety()),
-    };
-    Fault::new(variety.or(grass).unwrap_or(top).place_of(error.field()), error)
 }

@@ -3,6 +3,7 @@
 mod flora;
 mod ground;
 mod image;
+mod mistakes;
 mod notes;
 mod planes;
 mod weights;
@@ -83,7 +84,7 @@ fn load(text: &str, store: &Store<'_>, folder: &Path, inputs: &mut Inputs) -> Re
     let foliage = stored(keys.foliage.as_ref(), "foliage", store, folder, inputs, Foliage::from_bytes)?;
     let removals = stored(keys.removals.as_ref(), "removals", store, folder, inputs, Removals::from_bytes)?;
 
-    let locate = |error| flora::locate(top, error);
+    let locate = |error| mistakes::locate(top, text, error);
     let terrain = ground.load(inputs, |layout| flora.check(layout).map_err(locate))?;
     let mut world = World::new(terrain, flora).map_err(locate)?;
     for exclude in keys.excludes {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use sward_raster::as_typed;
-use sward_runtime::{Flora, Foliage, Variety};
+use sward_runtime::{Flora, Foliage, Variety, YawFrom};
 
 use crate::tint_of;
 
@@ -22,6 +22,15 @@ pub fn idle_settings(flora: &Flora) -> Vec<String> {
         if sharers[lattice] == 1 {
             notes.push(format!(
                 "variety {:?} is alone on the lattice {lattice:?}, so its `share` does nothing; `amount` thins",
+                variety.name
+            ));
+        }
+    }
+    for variety in grown() {
+        let placement = &variety.placement;
+        if placement.yaw_from != YawFrom::East && placement.random_yaw && placement.yaw.is_none() {
+            notes.push(format!(
+                "variety {:?} has a random yaw, so its `yaw_from` does nothing; give it `yaw = 0`",
                 variety.name
             ));
         }
@@ -53,7 +62,9 @@ pub fn lookalike_names(flora: &Flora) -> Vec<String> {
         }
     };
     for grass in &flora.grass {
-        if grass.mask.noise.is_some() {
+        if grass.mask.noise.is_some()
+            || grass.mask.expression.as_ref().is_some_and(|text| text.contains("noise"))
+        {
             check("grass type", &grass.name);
         }
         for variety in &grass.varieties {

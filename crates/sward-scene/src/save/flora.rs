@@ -6,12 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use sward_mesh::Mesh;
-use sward_runtime::{Flora, GrassType, Variety, World};
+use sward_runtime::{Flora, GrassType, Sampler, Variety, World};
 use toml_edit::{Item, Table};
 
 use super::{NewFiles, Result};
 use crate::document::edit;
-use crate::keys::{GRASS, GrassKeys, MeshName, VARIETY, VarietyKeys};
+use crate::keys::{GRASS, GrassKeys, MeshName, VARIETY, VarietyKeys, default_jitter};
 use crate::scene::Saved;
 use crate::table::forms::Located;
 use crate::{Inputs, Meshes, mesh_files};
@@ -59,7 +59,12 @@ fn grass_keys(grass: &GrassType) -> GrassKeys {
 fn variety_keys(variety: &Variety, meshes: &Meshes) -> VarietyKeys {
     let around_meshes = Mesh::bounds_around(meshes_of(meshes, variety));
     let bounds = (variety.bounds != around_meshes).then_some(variety.bounds);
-    VarietyKeys { variety: variety.clone(), bounds, ..VarietyKeys::default() }
+    let mut variety = variety.clone();
+    if variety.placement.sampler == Sampler::Path {
+        // A path has no use for the second, and a scene no room.
+        variety.placement.spacing[1] = variety.placement.spacing[0];
+    }
+    VarietyKeys { variety, bounds, ..VarietyKeys::default() }
 }
 
 /// Arranges the list of tables at `key` as `new` is, and calls `update` for each member that is not the same.
@@ -139,7 +144,13 @@ impl Writer<'_> {
             }
         }
         let old = old.map(|old| variety_keys(old, self.old_meshes));
-        VARIETY.update(table, old.as_ref(), &variety_keys(new, self.meshes))
+        let keys = variety_keys(new, self.meshes);
+        VARIETY.update(table, old.as_ref(), &keys)?;
+        // The default differs between the samplers, so a new sampler may need the same jitter stated.
+        if !table.contains_key("jitter") && new.placement.jitter != default_jitter(new.placement.sampler) {
+            VARIETY.overwrite(table, "jitter", &keys)?;
+        }
+        Ok(())
     }
 
     /// The name that gives `mesh` as the next of `keys.meshes`. One that is neither built in nor from a file is

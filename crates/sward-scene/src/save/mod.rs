@@ -3,6 +3,7 @@
 mod exclusions;
 mod flora;
 mod ground;
+mod names;
 mod new_files;
 
 use std::io::Write;
@@ -122,6 +123,7 @@ fn describe(
     let old = saved.map(|saved| &saved.world);
     TOP.update(top, old.map(top_keys).as_ref(), &top_keys(world))?;
     ground::describe(top, old.map(World::terrain), world.terrain(), inputs, files)?;
+    names::describe(top, old.map(World::flora), world.flora())?;
     flora::describe(top, saved, world, meshes, inputs, files)?;
     exclusions::describe(top, old, world)?;
 
@@ -146,6 +148,8 @@ fn top_keys(world: &World) -> TopKeys {
         // The modules beside this one save these, table by table.
         terrain: Default::default(),
         layers: Vec::new(),
+        paths: Vec::new(),
+        masks: Vec::new(),
         grass: Vec::new(),
         foliage_varieties: Vec::new(),
         excludes: Vec::new(),

@@ -40,6 +40,17 @@ impl<V: 'static> Form<V> {
         Self::new(kind, move |node| read(node).and_then(|value| check(&value, node).map(|()| value)), write)
     }
 
+    /// Fills in what a value that has been read lacks, such as a default that depends on another key.
+    pub fn completed(self, complete: fn(&mut V, Node<'_>)) -> Self {
+        let Self { kind, read, write } = self;
+        let read = move |node: Node<'_>| {
+            let mut value = read(node)?;
+            complete(&mut value, node);
+            Ok(value)
+        };
+        Self::new(kind, read, write)
+    }
+
     /// Leaves the key out for some values, which must be what the field has when the key is not given.
     pub fn left_out_if(self, is_left_out: fn(&V) -> bool) -> Self {
         let Self { kind, read, write } = self;

@@ -12,6 +12,7 @@ mod keys;
 mod manual;
 mod meshes;
 mod real_data;
+mod rules;
 mod saving;
 mod schema;
 #[path = "../../../sward-gltf/tests/gltf/square.rs"]

@@ -10,10 +10,11 @@ use crate::support::*;
 const IMAGES: &[&str] = &["terrain.heightmap.", "terrain.holes.", "layers.*."];
 
 /// Each heading that has a table of keys, and the paths that those keys stand under.
-const SECTIONS: [(&str, &[&str]); 9] = [
+const SECTIONS: [(&str, &[&str]); 10] = [
     ("Top level", &[""]),
     ("`[terrain]`", &["terrain."]),
     ("`[layers]`", &["layers.*."]),
+    ("`[paths]`", &["paths.*."]),
     ("`[[grass]]`", &["grass."]),
     ("`[[grass.variety]]`", &["grass.variety.", "foliage_variety."]),
     ("Colliders", &["grass.variety.collider.", "foliage_variety.collider."]),

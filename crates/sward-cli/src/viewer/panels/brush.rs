@@ -62,21 +62,26 @@ fn layers(ui: &mut Ui, tools: &mut Tools, world: &World) {
 fn effect_of(layer: &str, world: &World) -> String {
     let mut grows = Vec::new();
     let mut clears = Vec::new();
+    let mut shapes = Vec::new();
+    let index = world.terrain().layout().layer(layer);
     let holds = |list: &[(String, f32)]| list.iter().any(|(name, _)| name == layer);
     for grass in &world.flora().grass {
         let names = grass.varieties.iter().map(|variety| variety.name.as_str());
-        if holds(&grass.mask.minus) {
+        if grass.mask.expression.is_some() {
+            let is_read =
+                world.grass_mask(&grass.name).zip(index).is_some_and(|(mask, index)| mask.reads_layer(index));
+            shapes.extend(names.filter(|_| is_read));
+        } else if holds(&grass.mask.minus) {
             clears.extend(names);
         } else if holds(&grass.mask.layers) || grass.mask.times.iter().any(|name| name == layer) {
             grows.extend(names);
         }
     }
-    match (grows.join(", "), clears.join(", ")) {
-        (grows, clears) if grows.is_empty() && clears.is_empty() => "No plant depends on it.".into(),
-        (grows, clears) if clears.is_empty() => format!("Grows {grows}."),
-        (grows, clears) if grows.is_empty() => format!("Clears {clears}."),
-        (grows, clears) => format!("Grows {grows}. Clears {clears}."),
-    }
+    let effects = [("Grows", grows), ("Clears", clears), ("Changes", shapes)];
+    let effects = effects.iter().filter(|(_, names)| !names.is_empty());
+    let sentences: Vec<String> =
+        effects.map(|(verb, names)| format!("{verb} {}.", names.join(", "))).collect();
+    if sentences.is_empty() { "No plant depends on it.".into() } else { sentences.join(" ") }
 }
 
 fn foliage(ui: &mut Ui, tools: &mut Tools, document: &mut Document) -> anyhow::Result<()> {

@@ -45,7 +45,8 @@ fn with_lattices_agreed(before: &Flora, mut flora: Flora) -> Flora {
         changed.filter(|(new, _)| flora.foliage.iter().all(|placed| placed.name != new.name))
     {
         let name = lattice(changed);
-        let PlacementSettings { sampler, density, min_distance, jitter, .. } = changed.placement.clone();
+        let PlacementSettings { sampler, density, min_distance, jitter, spacing, angle, .. } =
+            changed.placement.clone();
         for variety in flora.grass.iter_mut().flat_map(|grass| &mut grass.varieties) {
             if lattice(variety) == name {
                 let own = &mut variety.placement;
@@ -53,6 +54,8 @@ fn with_lattices_agreed(before: &Flora, mut flora: Flora) -> Flora {
                 own.density = density;
                 own.min_distance = min_distance;
                 own.jitter = jitter;
+                own.spacing = spacing;
+                own.angle = angle;
             }
         }
     }
@@ -63,7 +66,7 @@ fn grown(ui: &mut Ui, variety: &mut Variety) {
     let placement = &mut variety.placement;
     ui.add(slider(&mut placement.amount, 0.0..=1.0, "Amount")).on_hover_text("Thins without moving a plant.");
     spacing(ui, placement);
-    if placement.sampler == Sampler::Grid {
+    if matches!(placement.sampler, Sampler::Grid | Sampler::Rows | Sampler::Path) {
         ui.add(slider(&mut placement.jitter, 0.0..=1.0, "Jitter"));
     }
     pose(ui, placement);
@@ -84,6 +87,9 @@ fn placed(ui: &mut Ui, variety: &mut Variety) {
 
 fn spacing(ui: &mut Ui, placement: &mut PlacementSettings) {
     let sampler = placement.sampler;
+    if matches!(sampler, Sampler::Rows | Sampler::Path) {
+        return lines(ui, placement);
+    }
     let density = placement.points_per_square_metre();
     ui.horizontal(|ui| {
         for (sampler, name) in SAMPLERS {
@@ -103,6 +109,15 @@ fn spacing(ui: &mut Ui, placement: &mut PlacementSettings) {
     });
 }
 
+/// Rows and paths keep their sampler, since the others have no use for their settings.
+fn lines(ui: &mut Ui, placement: &mut PlacementSettings) {
+    ui.add(slider(&mut placement.spacing[0], 0.1..=50.0, "Spacing, m").logarithmic(true));
+    if placement.sampler == Sampler::Rows {
+        ui.add(slider(&mut placement.spacing[1], 0.1..=50.0, "Between rows, m").logarithmic(true));
+        ui.add(slider(&mut placement.angle, -90.0..=90.0, "Angle, °"));
+    }
+}
+
 /// To three figures, which reads well in the scene's file.
 fn rounded(value: f64) -> f64 {
     format!("{value:.2e}").parse().unwrap_or(value)
@@ -120,7 +135,10 @@ fn pose(ui: &mut Ui, placement: &mut PlacementSettings) {
     }
     ui.add(slider(&mut placement.align, 0.0..=1.0, "Lean with slope"));
     ui.add(slider(&mut placement.random_tilt, 0.0..=45.0, "Random tilt, °"));
-    ui.checkbox(&mut placement.random_yaw, "Random yaw");
+    match &mut placement.yaw {
+        Some(yaw) => pair(ui, yaw, -180.0..=180.0, false, ["Yaw from, °", "Yaw to, °"]),
+        None => _ = ui.checkbox(&mut placement.random_yaw, "Random yaw"),
+    }
 }
 
 fn slope(ui: &mut Ui, limits: &mut Limits) {
