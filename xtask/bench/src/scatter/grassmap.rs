@@ -37,7 +37,7 @@ pub fn add_rows<'a>(suite: &mut Suite<'a>, workload: &'a Workload) -> Result<()>
 }
 
 /// The workload's hills, with its mask as each of four layers, shifted.
-fn terrain(workload: &Workload) -> Result<(Terrain, Rect)> {
+pub fn terrain(workload: &Workload) -> Result<(Terrain, Rect)> {
     let mut settings = TerrainSettings::default();
     settings.height_range = HEIGHT_RANGE;
     settings.layers = LAYERS.map(String::from).into();

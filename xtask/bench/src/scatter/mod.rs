@@ -7,6 +7,7 @@ mod flora;
 mod foliage;
 mod grassmap;
 mod grow;
+mod masks;
 #[cfg(feature = "peers")]
 mod peers;
 mod plain;
@@ -81,6 +82,7 @@ pub fn run(options: &Options) -> Result<()> {
     builtin::add_rows(&mut suite, threads)?;
     flora::add_rows(&mut suite)?;
     grassmap::add_rows(&mut suite, &workload)?;
+    masks::add_rows(&mut suite, &workload)?;
     trees::add_rows(&mut suite, &workload)?;
     culling::add_rows(&mut suite, &workload)?;
     foliage::add_rows(&mut suite, &workload)?;

@@ -13,7 +13,7 @@ enum Goal {
 }
 
 /// One row's time over another's, and its goal on the standard workload.
-const RATIOS: [(&str, &str, Goal); 22] = [
+const RATIOS: [(&str, &str, Goal); 29] = [
     ("plain_scatter_and_tree", "sward_grid", AtLeast(11.0)),
     ("plain_scatter_and_tree", "sward_grid_avx2", AtLeast(24.0)),
     ("plain_scatter_and_tree", "sward_builtin_scene", AtLeast(8.0)),
@@ -30,6 +30,13 @@ const RATIOS: [(&str, &str, Goal); 22] = [
     ("sward_grid_zero_mask", "sward_grid_full_mask", AtMost(0.02)),
     ("sward_grid_ten_times_the_area", "sward_grid", AtMost(1.15)),
     ("sward_grid_rules", "sward_grid", AtMost(1.5)),
+    ("mask_expression", "mask_plain", AtMost(1.2)),
+    ("mask_blur_wide", "mask_blur_narrow", AtMost(1.2)),
+    ("mask_relief_wide", "mask_relief_narrow", AtMost(1.2)),
+    ("mask_distance_wide", "mask_distance_narrow", AtMost(1.2)),
+    ("mask_path_wide", "mask_path_narrow", AtMost(1.2)),
+    ("mask_named_for_ten", "mask_named_for_one", AtMost(1.5)),
+    ("sparse_land_drawn", "sparse_land", AtLeast(3.0)),
     ("tree_plain", "tree_general", AtLeast(3.0)),
     ("tree_plain_shuffled", "tree_general_shuffled", AtLeast(3.0)),
     ("cull_brute_force", "cull_trees", AtLeast(100.0)),
