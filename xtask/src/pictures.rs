@@ -14,6 +14,15 @@ const MAX_BYTES: usize = 1_100_000;
 /// Each sampler, with the setting that gives it about one plant to the square metre.
 const SAMPLERS: [(&str, &str); 3] =
     [("grid", "density = 1"), ("halton", "density = 1"), ("poisson", "min_distance = 0.806")];
+/// Each picture of the valley, with its camera and what that looks at.
+const VALLEY_SHOTS: [(&str, &str, &str); 5] = [
+    ("valley", "300,760,560", "900,610,610"),
+    ("valley-scree", "830,700,400", "900,725,240"),
+    ("valley-river", "772,597,680", "830,593,660"),
+    ("valley-road", "700,597.2,563.5", "790,594,545"),
+    ("valley-orchard", "655,632,500", "750,594,512"),
+];
+const VALLEY_MASKS: [&str; 6] = ["shade", "treeline", "conifers", "cliff", "scree", "bank"];
 const FIELD_METRES: u32 = 32;
 const PANEL: u32 = 384;
 const MARGIN: u32 = 20;
@@ -40,6 +49,8 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     };
     let folder = shell.create_dir("docs/pictures")?;
     let scratch = shell.create_temp_dir()?;
+    let valley = scratch.path().join("valley");
+    cmd!(shell, "cargo run --example valley -- {valley}").run()?;
     let _inside = shell.push_dir(scratch.path());
 
     cmd!(shell, "{sward} preview --out meadow.png --size 1280x544").run()?;
@@ -50,6 +61,13 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let mut map = open("map.png")?.resize(920, 920, image::imageops::CatmullRom).into_rgb8();
     map.iter_mut().for_each(|channel| *channel &= !3);
     save(&map, &folder.join("map.png"))?;
+    for (name, camera, target) in VALLEY_SHOTS {
+        cmd!(shell, "{sward} preview valley/scene.toml --out shot.png --size 960x432 --camera {camera} --look-at {target}").run()?;
+        let mut shot = open("shot.png")?.into_rgb8();
+        shot.iter_mut().for_each(|channel| *channel &= !3);
+        save(&shot, &folder.join(format!("{name}.png")))?;
+    }
+    save(&valley_masks(shell, &sward)?, &folder.join("valley-masks.png"))?;
     save(&samplers(shell, &sward)?, &folder.join("samplers.png"))
 }
 
@@ -65,6 +83,25 @@ fn save(picture: &RgbImage, path: &Path) -> Result<()> {
     std::fs::write(path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
     eprintln!("wrote {}, {} kB", path.display(), bytes.len() / 1000);
     Ok(())
+}
+
+/// Three to a row, each under its name.
+fn valley_masks(shell: &Shell, sward: &Path) -> Result<RgbImage> {
+    let depth = PANEL * 3 / 4;
+    let mut picture =
+        RgbImage::from_pixel(3 * (PANEL + MARGIN) + MARGIN, 2 * (CAPTION + depth) + MARGIN, PAPER);
+    for (name, panel) in VALLEY_MASKS.into_iter().zip(0..) {
+        cmd!(shell, "{sward} mask valley/scene.toml {name} --out mask.png").run()?;
+        let mask = image::open(shell.current_dir().join("mask.png"))?.resize_exact(
+            PANEL,
+            depth,
+            image::imageops::Triangle,
+        );
+        let [left, top] = [MARGIN + panel % 3 * (PANEL + MARGIN), panel / 3 * (CAPTION + depth)];
+        image::imageops::replace(&mut picture, &mask.into_rgb8(), left.into(), (top + CAPTION).into());
+        write(&mut picture, [left, top + 12], name);
+    }
+    Ok(picture)
 }
 
 /// The same level field under each sampler, side by side.
