@@ -6,13 +6,11 @@
 use super::plane::{Plane, Window};
 
 type Point = [f64; 2];
-pub(super) type Edge = [Point; 2];
 
 /// So many edges share a box, which a search passes over as one.
 const RUN: usize = 64;
-/// A window with no more samples than this, or with no more edges, is not halved.
-const FEW_SAMPLES: usize = 16;
-const FEW_EDGES: usize = 2;
+/// A window with no more samples than this is not halved.
+const FEW_SAMPLES: usize = 64;
 /// Covers the rounding of distances, in metres.
 const SLACK: f64 = 1e-5;
 
@@ -55,7 +53,7 @@ impl Outline {
             |[min, max]: [Point; 2]| (0..2).all(|k| min[k] <= last[k] + most && max[k] >= first[k] - most);
         let runs = (0..).step_by(RUN).zip(&self.boxes).filter(|(_, around)| is_near(**around));
         let edges = runs.flat_map(|(first, _)| run(&self.corners, first).windows(2));
-        edges.filter(|ends| is_near(box_around(ends))).map(|ends| [ends[0], ends[1]]).collect()
+        edges.filter(|ends| is_near(box_around(ends))).map(|ends| Edge::new(ends[0], ends[1])).collect()
     }
 }
 
@@ -70,13 +68,28 @@ fn box_around(points: &[Point]) -> [Point; 2] {
     points.iter().fold([[f64::MAX; 2], [f64::MIN; 2]], grow)
 }
 
-/// From an edge's nearest point to another point.
-#[inline]
-fn away_from([from, to]: &Edge, point: Point) -> Point {
-    let (along, out) = ([to[0] - from[0], to[1] - from[1]], [point[0] - from[0], point[1] - from[1]]);
-    let share =
-        ((out[0] * along[0] + out[1] * along[1]) / square(along).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    [out[0] - along[0] * share, out[1] - along[1] * share]
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    from: Point,
+    along: Point,
+    /// One over the square of its length.
+    scale: f64,
+}
+
+impl Edge {
+    fn new(from: Point, to: Point) -> Self {
+        let along = [to[0] - from[0], to[1] - from[1]];
+        Self { from, along, scale: 1.0 / square(along).max(f64::MIN_POSITIVE) }
+    }
+
+    /// From its nearest point to another point.
+    #[inline(always)]
+    fn away(&self, point: Point) -> Point {
+        let Self { from, along, scale } = *self;
+        let out = [point[0] - from[0], point[1] - from[1]];
+        let share = ((out[0] * along[0] + out[1] * along[1]) * scale).clamp(0.0, 1.0);
+        [out[0] - along[0] * share, out[1] - along[1] * share]
+    }
 }
 
 #[inline]
@@ -84,10 +97,26 @@ fn square([x, z]: Point) -> f64 {
     x * x + z * z
 }
 
-#[inline]
-pub(super) fn distance_at(edges: &[Edge], grid: Grid, sample: [i32; 2], most: f64) -> f32 {
-    let point = grid.point(sample);
-    edges.iter().map(|edge| square(away_from(edge, point))).fold(f64::MAX, f64::min).sqrt().min(most) as f32
+/// At each sample of a window that has at most `N`, row by row. The inner loop is vectorised.
+pub(super) fn distances_in<const N: usize>(
+    edges: &[Edge],
+    grid: Grid,
+    window: Window,
+    most: f64,
+) -> [f32; N] {
+    let [mut xs, mut zs] = [[0.0; N]; 2];
+    let samples = window.rows().flat_map(|z| window.columns().map(move |x| [x, z]));
+    for (index, sample) in samples.enumerate() {
+        [xs[index], zs[index]] = grid.point(sample);
+    }
+    let mut squares = [f64::MAX; N];
+    for edge in edges {
+        for ((least, x), z) in squares.iter_mut().zip(&xs).zip(&zs) {
+            let own = square(edge.away([*x, *z]));
+            *least = if own < *least { own } else { *least };
+        }
+    }
+    squares.map(|square| square.sqrt().min(most) as f32)
 }
 
 pub(super) fn distances(edges: &[Edge], grid: Grid, window: Window, most: f64) -> Plane {
@@ -101,10 +130,10 @@ fn fill(plane: &mut Plane, edges: &[Edge], grid: Grid, part: Window, most: f64) 
     if edges.is_empty() {
         return;
     }
-    if part.len() <= FEW_SAMPLES || edges.len() <= FEW_EDGES {
-        for z in part.rows() {
-            let row = &mut plane.values[plane.window.index([part.first[0], z])..];
-            part.columns().zip(row).for_each(|(x, value)| *value = distance_at(&edges, grid, [x, z], most));
+    if part.len() <= FEW_SAMPLES {
+        let distances = distances_in::<FEW_SAMPLES>(&edges, grid, part, most);
+        for (z, row) in part.rows().zip(distances.chunks_exact(part.width())) {
+            plane.values[plane.window.index([part.first[0], z])..][..row.len()].copy_from_slice(row);
         }
         return;
     }
@@ -122,7 +151,7 @@ fn contenders(edges: &[Edge], grid: Grid, window: Window, most: f64) -> Vec<Edge
     let middle = [first[0].midpoint(last[0]), first[1].midpoint(last[1])];
     let radius = square([last[0] - middle[0], last[1] - middle[1]]).sqrt();
     let view = |edge: &Edge| {
-        let away = away_from(edge, middle);
+        let away = edge.away(middle);
         let distance = square(away).sqrt().max(f64::MIN_POSITIVE);
         (distance, [away[0] / distance, away[1] / distance])
     };

@@ -100,9 +100,8 @@ impl Runner<'_> {
                 let around = spots.iter().map(|spot| Window::of_square(spot.place)).reduce(Window::union);
                 let edges = around.map_or(Vec::new(), |around| self.edges_near(name, around, most));
                 let grid = self.grid();
-                each(spots, out, |Spot { place: [x, z], .. }| {
-                    [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]]
-                        .map(|at| outline::distance_at(&edges, grid, at, most))
+                each(spots, out, |spot| {
+                    outline::distances_in(&edges, grid, Window::of_square(spot.place), most)
                 });
             }
             _ => unreachable!("{op:?} has inputs"),
