@@ -326,7 +326,8 @@ fn an_expression_that_says_what_the_plain_settings_can_becomes_those() {
 fn an_expression_that_only_resembles_the_plain_settings_keeps_its_meaning() {
     let terrain = hills(1, [1.0; 2]);
     let [wood, dry] = [0, 1].map(|layer| Model::new(&terrain).layer(layer));
-    let cases: [(&str, fn(f64, f64) -> f64); 7] = [
+    type Formula = fn(f64, f64) -> f64;
+    let cases: [(&str, Formula); 7] = [
         ("(wood + D) * D", |a, b| (a + b) * b),
         ("(wood - D) * (wood - D)", |a, b| (a - b) * (a - b)),
         ("ramp(wood + D, 0.5, 2)", |a, b| (a + b - 0.5) / 1.5),

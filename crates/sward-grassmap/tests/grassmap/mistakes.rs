@@ -48,7 +48,8 @@ fn a_mistake_gets_its_line_its_column_and_its_cause() {
 
 #[test]
 fn each_limit_is_met_and_one_more_is_refused() {
-    let texts: [(fn(usize) -> String, usize, &str); 4] = [
+    type OfSize = fn(usize) -> String;
+    let texts: [(OfSize, usize, &str); 4] = [
         (|n| format!("{}1", " ".repeat(n - 1)), 10_000, "at most 10000 characters"),
         (|n| format!("{}1{}", "(".repeat(n), ")".repeat(n)), 64, "at most 64 deep"),
         (|n| format!("wood{}", "*wood".repeat(n)), 512, "at most 512 long"),

@@ -36,8 +36,12 @@ fn the_component_size_moves_no_plant() {
     let expected = grown(&wood(126));
     assert!(["tuft", "shrub", "oak", "birch"].iter().all(|variety| of(&expected, variety).count() > 20));
     assert_eq!(of(&expected, "rock").count(), 42);
+    assert_same_at_other_sizes(&expected, wood);
+}
+
+pub fn assert_same_at_other_sizes(expected: &Plants, world: fn(u32) -> World) {
     for size in [7, 31, 63, 254] {
-        let plants = grown(&wood(size));
+        let plants = grown(&world(size));
         assert!(plants.keys().eq(expected.keys()), "{size}");
         assert!(
             plants

@@ -79,16 +79,7 @@ fn the_component_size_moves_no_plant() {
     for variety in world.flora().varieties() {
         assert!(of(&expected, &variety.name).count() > 20, "{} hardly grows", variety.name);
     }
-    for size in [7, 31, 254] {
-        let plants = grown(&ruled_wood(size));
-        assert!(plants.keys().eq(expected.keys()), "{size}");
-        assert!(
-            plants
-                .values()
-                .zip(expected.values())
-                .all(|(a, b)| a.0.distance(b.0) < 1e-4 && a.1.rotation == b.1.rotation)
-        );
-    }
+    crate::baking::assert_same_at_other_sizes(&expected, ruled_wood);
 }
 
 #[test]
@@ -235,7 +226,8 @@ fn turning_the_rows_makes_their_removals_stale() {
 
 #[test]
 fn a_rule_that_cannot_be_followed_names_its_field() {
-    let cases: [(fn(&mut Flora), &str, &str); 6] = [
+    type Edit = fn(&mut Flora);
+    let cases: [(Edit, &str, &str); 6] = [
         (
             |f| f.variety_mut("oak").unwrap().near.push(Near::new("mushroom", 1.0, 0.0)),
             "near",
