@@ -27,7 +27,7 @@ pub(crate) fn blocks_of([x, z]: Piece) -> impl Iterator<Item = [i64; 2]> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lattice {
-    pub(crate) key: u64,
+    key: u64,
     /// A block's side in metres.
     pub(crate) block_size: f64,
     /// In blocks, and less than a cell where there are cells. Without it, lattices of equal density would share their points.
@@ -210,6 +210,7 @@ pub(crate) enum Purpose {
     Scale = 7,
     Tilt = 8,
     Offset = 9,
+    Company = 10,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

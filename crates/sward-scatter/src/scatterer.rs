@@ -2,6 +2,7 @@
 
 use crate::axes::both;
 use crate::kernel::{self, Job, Scratch, Survivors};
+use crate::lattice::Piece;
 use crate::{Bounds, CellSet, Exclusion, Frame, Ground, Instance, Obstacles, Placement, Section, Simd};
 use crate::{Clearance, Neighbours};
 use fearless_simd::dispatch;
@@ -48,8 +49,37 @@ impl Scatterer {
         exclusion: &Exclusion,
         cells: &mut CellSet,
     ) -> bool {
+        let mut pieces = Vec::new();
+        placement.pieces_under(frame, exclusion.area(), |piece| pieces.push(piece));
+        self.add_cells(placement, frame, exclusion, pieces, cells)
+    }
+
+    /// Those of some cells that [`Scatterer::cells_under`] would give. The time goes with the blocks that hold them.
+    pub fn cells_among(
+        &mut self,
+        placement: &Placement,
+        frame: &Frame,
+        exclusion: &Exclusion,
+        among: &CellSet,
+    ) -> CellSet {
+        let near = among.within(placement, frame, exclusion.area());
+        let pieces =
+            near.blocks().map(|(at, _)| both(|k| [i64::from(at[k]), i64::from(at[k]) + 1])).collect();
+        let mut cells = CellSet::default();
+        self.add_cells(placement, frame, exclusion, pieces, &mut cells);
+        cells.intersection(&near)
+    }
+
+    fn add_cells(
+        &mut self,
+        placement: &Placement,
+        frame: &Frame,
+        exclusion: &Exclusion,
+        pieces: Vec<Piece>,
+        cells: &mut CellSet,
+    ) -> bool {
         let scratch = &mut self.scratch;
-        dispatch!(self.simd.level, simd => kernel::cells_under(simd, placement, frame, exclusion, cells, scratch))
+        dispatch!(self.simd.level, simd => kernel::cells_under(simd, placement, frame, exclusion, pieces, cells, scratch))
     }
 }
 

@@ -10,7 +10,7 @@ fn ten_times_the_size_takes_at_most_about_ten_times_the_memory() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let figures: BTreeMap<String, f64> = serde_json::from_slice(&output.stdout).unwrap();
     let ending = |end| figures.iter().filter(move |(name, _)| name.ends_with(end));
-    assert_eq!(ending("_memory_ratio").count(), 9);
+    assert_eq!(ending("_memory_ratio").count(), 10);
     assert!(ending("_memory_ratio").all(|(_, ratio)| *ratio < 13.0), "{figures:#?}");
     assert!(ending("_mb").all(|(_, megabytes)| *megabytes < 40.0), "{figures:#?}");
     assert!(figures["avoided_density_mb"] < 4.0, "{figures:#?}");

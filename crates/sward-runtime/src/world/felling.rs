@@ -2,10 +2,11 @@
 
 use super::delta::{CellChanges, fingerprint};
 use super::{Delta, Patch, Removals, StaleRemovals, Varieties};
-use crate::recipe::{Growth, IdSpace, Source, frame};
+use crate::recipe::{Growth, IdSpace, Recipe, Source, frame};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
 use std::collections::{BTreeMap, BTreeSet};
-use sward_scatter::{CellSet, Scatterer};
+use std::sync::Arc;
+use sward_scatter::{CellSet, Placement, Scatterer};
 
 /// Mowing this many candidates takes a few seconds, and 500 MB at its peak.
 const MOST_MOWN: f64 = 1e9;
@@ -37,13 +38,28 @@ impl<S: TerrainSource> World<S> {
     /// Removes the grown plants of the named varieties, or of all if none is named, from a shape and its fade.
     /// Nothing of theirs grows there later. Hand-placed plants are left alone: remove those by id.
     pub fn mow(&mut self, shape: &Exclusion, varieties: &[&str]) -> Result<(), Error> {
-        self.edit_under(shape, varieties, "the shape to mow", CellChanges::removing)
+        let chosen = self.chosen(varieties)?;
+        let area = Region::of(shape.area()).area();
+        if chosen.iter().any(|recipe| area * recipe.growth().density() > MOST_MOWN) {
+            return Err(Error::TooLarge("the shape to mow"));
+        }
+        let (frame, mut scatterer) = (frame(&self.layout), Scatterer::default());
+        self.edit_under(shape, &chosen, |placement, _| {
+            let mut cells = CellSet::default();
+            scatterer.cells_under(placement, &frame, shape, &mut cells);
+            CellChanges::removing(cells)
+        });
+        Ok(())
     }
 
     /// Undoes the removal of every plant that [`World::mow`] would take with the same shape and varieties, however it was
     /// removed. So a mown field grows back as it was.
     pub fn restore_plants(&mut self, shape: &Exclusion, varieties: &[&str]) -> Result<(), Error> {
-        self.edit_under(shape, varieties, "the shape to restore", CellChanges::restoring)
+        let (frame, mut scatterer) = (frame(&self.layout), Scatterer::default());
+        self.edit_under(shape, &self.chosen(varieties)?, |placement, removed| {
+            CellChanges::restoring(scatterer.cells_among(placement, &frame, shape, removed))
+        });
+        Ok(())
     }
 
     /// What has been removed, to save.
@@ -166,32 +182,24 @@ impl<S: TerrainSource> World<S> {
         Ok(is_changed)
     }
 
+    /// `change` is given a grown variety's placement, and the cells of its lattice that are removed so far.
     fn edit_under(
         &mut self,
         shape: &Exclusion,
-        varieties: &[&str],
-        asker: &'static str,
-        change: fn(CellSet) -> CellChanges,
-    ) -> Result<(), Error> {
-        let chosen = self.chosen(varieties)?;
-        let area = Region::of(shape.area()).area();
-        if chosen.iter().any(|recipe| area * recipe.growth().density() > MOST_MOWN) {
-            return Err(Error::TooLarge(asker));
-        }
-        let frame = frame(&self.layout);
-        let mut scatterer = Scatterer::default();
-        let mut changed = Vec::new();
+        chosen: &[Arc<Recipe>],
+        mut change: impl FnMut(&Placement, &CellSet) -> CellChanges,
+    ) {
+        let (mut changed, none) = (Vec::new(), CellSet::default());
         for growth in chosen.iter().map(|recipe| recipe.growth()) {
             let Some(lattice) = growth.lattice() else { continue };
-            let mut cells = CellSet::default();
-            scatterer.cells_under(&lattice.placement, &frame, shape, &mut cells);
-            if !self.change_removals(&growth.ids, &change(cells)).is_empty() {
+            let wanted =
+                change(&lattice.placement, self.removals.cells(&growth.ids).map_or(&none, |cells| cells));
+            if !self.change_removals(&growth.ids, &wanted).is_empty() {
                 changed.push(growth.name.clone());
             }
         }
         if !changed.is_empty() {
             self.mark_plants(Varieties::many(changed), Patch::under(shape));
         }
-        Ok(())
     }
 }

@@ -179,3 +179,13 @@ fn foreign_newer_cut_and_altered_deltas_are_told_apart() {
         }
     }
 }
+
+#[test]
+fn a_shape_too_large_to_mow_still_restores_what_lies_in_it() {
+    let mut world = lawn();
+    world.mow(&circle([30.0, 30.0], 3.0), &[]).unwrap();
+    let outside = world.nearest([200.0, 20.0, 200.0], 20.0, &[]).unwrap().unwrap().id;
+    world.remove_plant("tuft", outside).unwrap();
+    world.restore_plants(&circle([-99_900.0, 30.0], 100_000.0), &[]).unwrap();
+    assert!(world.removed_plants().eq([("tuft", outside)]));
+}

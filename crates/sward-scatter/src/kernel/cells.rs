@@ -5,23 +5,22 @@ use super::list::List;
 use super::{Block, Scratch};
 use crate::axes::both;
 use crate::cell_set::BlockBits;
-use crate::lattice::{block_of, blocks_of};
+use crate::lattice::{Piece, block_of, blocks_of};
 use crate::sampler::cell_of;
 use crate::{CellSet, Exclusion, Frame, Placement};
 use fearless_simd::{Fallback, Simd};
 
-/// Adds the candidates that an exclusion drops to `cells`, and says whether any is new.
+/// Adds the candidates of some pieces that an exclusion drops to `cells`, and says whether any is new.
 #[inline(always)]
 pub(crate) fn cells_under<S: Simd>(
     simd: S,
     placement: &Placement,
     frame: &Frame,
     exclusion: &Exclusion,
+    pieces: Vec<Piece>,
     cells: &mut CellSet,
     scratch: &mut Scratch,
 ) -> bool {
-    let mut pieces = Vec::new();
-    placement.pieces_under(frame, exclusion.area(), |piece| pieces.push(piece));
     let (mut list, mut any) = (List::default(), false);
     for piece in pieces {
         // The box of a fitted block starts at a whole quad.

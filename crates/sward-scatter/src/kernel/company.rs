@@ -6,11 +6,11 @@
 use super::circles::reaches;
 use super::survivors::Survivors;
 use crate::Circle;
-use crate::lattice::scramble;
+use crate::lattice::{Purpose, scramble};
 
 impl Survivors {
     pub(crate) fn copy(&self) -> Self {
-        let mut copy = Self { axes: self.axes, key: self.key, margin: self.margin, ..Self::default() };
+        let mut copy = Self { axes: self.axes, margin: self.margin, ..Self::default() };
         for (block, list) in self.blocks() {
             copy.add_block(*block, list.iter().map(|(x, z, tag)| ([x, z], tag)));
         }
@@ -27,10 +27,9 @@ impl Survivors {
                 continue;
             }
             self.len -= list.len();
-            list.retain_each(|x, z, _| {
+            list.retain_each(|x, z, tag| {
                 let [x, z] = block.in_world(&self.axes, [x, z]);
-                // A plant that is only asked about has lost its tag, so the draw comes from its place.
-                let bits = scramble(scramble(self.key ^ x.to_bits()) ^ z.to_bits());
+                let bits = scramble(u64::from(block.hash.seed(Purpose::Company)) << 32 | u64::from(tag));
                 let inset = fade * f64::from((bits >> 32) as u32) / 4_294_967_296.0;
                 !near.iter().any(|&&Circle { center, radius }: &&Circle| {
                     let [x, z, radius] = [x - center[0], z - center[1], (radius - inset).max(0.0)];

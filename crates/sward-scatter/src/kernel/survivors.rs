@@ -16,8 +16,6 @@ type Area = [[f64; 2]; 2];
 #[derive(Default)]
 pub(crate) struct Survivors {
     pub(super) axes: [Axis; 2],
-    /// The lattice's.
-    pub(super) key: u64,
     /// Added to the radius of every circle.
     pub(super) margin: f64,
     /// Their lists come first in `lists`, and may have been emptied since.
@@ -33,7 +31,6 @@ impl Survivors {
     pub(crate) fn start(&mut self, placement: &Placement, frame: &Frame) {
         self.axes = placement.lattice.axes(frame);
         self.margin = placement.lattice.clearance_margin();
-        self.key = placement.lattice.key;
         self.blocks.clear();
         self.places.clear();
         self.len = 0;

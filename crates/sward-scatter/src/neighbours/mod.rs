@@ -13,12 +13,12 @@ mod trial;
 use crate::axes::both;
 use crate::kernel::{self, Job, Scratch, Survivors};
 use crate::{Ground, Obstacles, Placement, Simd};
-use grown::{BlockKey, Fate, Grown};
+use grown::{BlockKey, Candidate, Grown};
 use search::Need;
 use trial::Trial;
 
-/// The blocks that are kept take about so many bytes, unless a few plants alone depend on more.
-const KEPT_BYTES: usize = 1 << 20;
+/// The fates of about so many blocks are kept, which is 1 MB, unless a few plants alone depend on more.
+const KEPT_FATES: usize = 8192;
 
 /// How far one variety keeps from the plants of another, or how near to them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ pub enum Proximity {
 pub struct Neighbours<'a> {
     varieties: Vec<Neighbour<'a>>,
     grown: Grown,
-    /// The most bytes that one need has added to `grown`, with all that it depends on.
+    /// The most blocks whose fates one need has added, with all that it depends on.
     largest_need: usize,
     spare: Vec<Survivors>,
 }
@@ -76,9 +76,10 @@ struct Rules<'a> {
     clearances: &'a [Clearance],
 }
 
-/// Some plants of one block, which wait for those that they keep clear of in turn. Their tags are their places in it.
+/// Some plants of one block, which wait for those that they keep clear of in turn.
 struct Waiting<'a> {
     key: BlockKey,
+    asked: Vec<Candidate>,
     survivors: Survivors,
     search: Trial<'a>,
 }
@@ -122,12 +123,13 @@ impl<'a> Neighbours<'a> {
         let mut search = Trial::new(clearances);
         while let Some(need) = search.advance(simd, &self.varieties, &self.grown, survivors) {
             // Twice the largest need leaves room for as much new work as is then done again.
-            if matches!(need, Need::Block(_)) && self.grown.bytes() > KEPT_BYTES.max(2 * self.largest_need) {
-                self.grown = Grown::default();
+            let is_full = self.grown.blocks_with_fates() > KEPT_FATES.max(2 * self.largest_need);
+            if is_full && matches!(need, Need::Block(_)) {
+                self.grown.forget_fates();
             }
-            let before = self.grown.bytes();
+            let before = self.grown.blocks_with_fates();
             self.meet(simd, scratch, need);
-            self.largest_need = self.largest_need.max(self.grown.bytes() - before);
+            self.largest_need = self.largest_need.max(self.grown.blocks_with_fates() - before);
         }
     }
 
@@ -138,8 +140,13 @@ impl<'a> Neighbours<'a> {
         loop {
             match next {
                 Some(Need::Block(key)) => self.grow(simd, scratch, key),
-                Some(Need::Fates(key, plants)) => stack.push(self.ask(key, &plants)),
-                None => self.settle(stack.pop().expect("only a waiting search can be done")),
+                Some(Need::Fates(key, asked)) => stack.push(self.ask(key, asked)),
+                None => {
+                    let Waiting { key, asked, survivors, .. } =
+                        stack.pop().expect("only a waiting search can be done");
+                    self.grown.settle(key, &asked, &survivors);
+                    self.spare.push(survivors);
+                }
             }
             let Some(Waiting { search, survivors, .. }) = stack.last_mut() else { return };
             next = search.advance(simd, &self.varieties, &self.grown, survivors);
@@ -148,30 +155,23 @@ impl<'a> Neighbours<'a> {
 
     /// Takes a block through every rule but its clearances.
     fn grow(&mut self, simd: Simd, scratch: &mut Scratch, key: BlockKey) {
-        let Rules { placement, ground, obstacles, clearances } = self.varieties[key.neighbour].rules();
+        let Rules { placement, ground, obstacles, .. } = self.varieties[key.neighbour].rules();
         let blocks = Some(both(|k| [key.at[k], key.at[k] + 1]));
         let job = Job { placement, ground, blocks, quads: both(|k| [ground.min[k], ground.max[k]]) };
         let mut survivors = self.spare.pop().unwrap_or_default();
         kernel::select(simd, job, obstacles, scratch, &mut survivors);
-        self.grown.insert(key, &survivors, if clearances.is_empty() { Fate::Stands } else { Fate::Open });
+        self.grown.insert(key, &survivors);
         self.spare.push(survivors);
     }
 
-    /// Starts on the fates of some plants of a block. They count as dropped until they are settled.
-    fn ask(&mut self, key: BlockKey, asked: &[u32]) -> Waiting<'a> {
+    /// Starts on the fates of some candidates of a block.
+    fn ask(&mut self, key: BlockKey, asked: Vec<Candidate>) -> Waiting<'a> {
         let Rules { placement, ground, clearances, .. } = self.varieties[key.neighbour].rules();
-        let (block, plants) = self.grown.get_mut(key);
+        let (block, _) = self.grown.candidates(key).expect("a search has just looked at the block");
         let mut survivors = self.spare.pop().unwrap_or_default();
         survivors.start(placement, &ground.frame);
-        survivors.add_block(*block, asked.iter().map(|&index| (plants[index as usize].at, index)));
-        asked.iter().for_each(|&index| plants[index as usize].fate = Fate::Dropped);
-        Waiting { key, survivors, search: Trial::new(clearances) }
-    }
-
-    fn settle(&mut self, Waiting { key, survivors, .. }: Waiting<'_>) {
-        let (_, plants) = self.grown.get_mut(key);
-        survivors.candidates().for_each(|(_, index)| plants[index as usize].fate = Fate::Stands);
-        self.spare.push(survivors);
+        survivors.add_block(*block, asked.iter().map(|candidate| (candidate.at, candidate.tag)));
+        Waiting { key, asked, survivors, search: Trial::new(clearances) }
     }
 }
 

@@ -3,7 +3,7 @@
 //! It halves a neighbour's ground again and again, the nearer half first. It leaves a piece alone if that is barren, or if
 //! no survivor is left within reach of it.
 
-use super::grown::{BlockKey, Fate, Grown};
+use super::grown::{BlockKey, Candidate, Grown};
 use super::{Clearance, Neighbour, Proximity, Rules};
 use crate::axes::both;
 use crate::exclusion::SLACK;
@@ -17,8 +17,8 @@ const LEAST_BLOCKS_TO_TEST: i64 = 16;
 /// What a search cannot go on without.
 pub(super) enum Need {
     Block(BlockKey),
-    /// Those of some plants of a grown block, by their places in it.
-    Fates(BlockKey, Vec<u32>),
+    /// Those of some of a block's candidates.
+    Fates(BlockKey, Vec<Candidate>),
 }
 
 pub(super) struct Search<'a> {
@@ -30,9 +30,10 @@ pub(super) struct Search<'a> {
     proximity: Proximity,
     /// What is left of the clearance at hand, the nearest piece last.
     pieces: Vec<(&'a Clearance, Piece)>,
-    /// The block whose plants come next, once they have been grown or their fates are known.
+    /// The block whose plants come next, once their fates are known.
     at_hand: Option<(&'a Clearance, BlockKey)>,
-    has_fates: bool,
+    /// Those of its candidates that would drop a survivor, while their fates are worked out.
+    touching: Option<Vec<(Candidate, Circle)>>,
     /// Found, and not yet applied.
     circles: Vec<Circle>,
 }
@@ -45,7 +46,7 @@ impl<'a> Search<'a> {
             clearances: clearances.iter(),
             pieces: Vec::new(),
             at_hand: None,
-            has_fates: false,
+            touching: None,
             circles: Vec::new(),
         }
     }
@@ -98,23 +99,34 @@ impl<'a> Search<'a> {
         grown: &Grown,
         survivors: &mut Survivors,
     ) -> Option<Need> {
-        let Some((block, plants)) = grown.get(key) else { return Some(Need::Block(key)) };
-        let axes = rules.placement.lattice.axes(&rules.ground.frame);
-        let with_fate = |fate| {
-            let chosen = (0..).zip(plants).filter(move |(_, plant)| plant.fate == fate);
-            chosen.map(|(index, plant)| (index, Circle { center: block.in_world(&axes, plant.at), radius }))
-        };
-        if !std::mem::take(&mut self.has_fates) {
-            let (indices, circles): (Vec<u32>, Vec<Circle>) = with_fate(Fate::Open).unzip();
-            let are_hit = survivors.stand_in(simd, &circles);
-            let asked: Vec<u32> =
-                indices.into_iter().zip(are_hit).filter_map(|(index, hit)| hit.then_some(index)).collect();
-            if !asked.is_empty() {
-                self.has_fates = true;
-                return Some(Need::Fates(key, asked));
+        let fates = grown.fates(key);
+        let touching = match self.touching.take() {
+            Some(touching) => touching,
+            None => {
+                let Some((block, candidates)) = grown.candidates(key) else { return Some(Need::Block(key)) };
+                let axes = rules.placement.lattice.axes(&rules.ground.frame);
+                let circle = |it: &Candidate| Circle { center: block.in_world(&axes, it.at), radius };
+                if rules.clearances.is_empty() {
+                    self.add(simd, candidates.iter().map(circle), survivors);
+                    return None;
+                }
+                let possible = candidates.iter().filter(|it| fates.is_open(it) || fates.stands(it));
+                let circles: Vec<Circle> = possible.clone().map(circle).collect();
+                let are_hit = survivors.stand_in(simd, &circles);
+                let hits = possible.copied().zip(circles).zip(are_hit);
+                let touching: Vec<_> = hits.filter_map(|(it, is_hit)| is_hit.then_some(it)).collect();
+                let open: Vec<_> =
+                    touching.iter().map(|(it, _)| *it).filter(|it| fates.is_open(it)).collect();
+                if !open.is_empty() {
+                    self.touching = Some(touching);
+                    return Some(Need::Fates(key, open));
+                }
+                touching
             }
-        }
-        self.add(simd, with_fate(Fate::Stands).map(|(_, circle)| circle), survivors);
+        };
+        let standing = touching.into_iter().filter(|(it, _)| fates.stands(it));
+        self.add(simd, standing.map(|(_, circle)| circle), survivors);
+        self.apply(simd, survivors);
         None
     }
 

@@ -1,7 +1,7 @@
 //! Worlds that could make a cost run away, each at any size.
 
 use anyhow::Result;
-use sward_runtime::{Flora, GrassType, Layout, Rect, Terrain, TerrainSettings, Variety};
+use sward_runtime::{Avoid, Flora, GrassType, Layout, Rect, Terrain, TerrainSettings, Variety};
 
 pub struct Case {
     pub name: &'static str,
@@ -13,7 +13,7 @@ pub struct Case {
     pub only: Option<&'static str>,
 }
 
-pub const CASES: [Case; 9] = [
+pub const CASES: [Case; 10] = [
     Case {
         name: "area",
         about: "grass with rocks that avoid it, on 0.06 and 0.6 km²",
@@ -30,6 +30,12 @@ pub const CASES: [Case; 9] = [
         name: "avoided_varieties",
         about: "rocks that avoid 5 and 50 grasses of 100 to the m²",
         make: |size| Ok((flat(1.0, 126, [126; 2])?, rocks_among(5 * size, 100.0, 0.005))),
+        only: Some("rock"),
+    },
+    Case {
+        name: "nested",
+        about: "rocks that keep 10 m from 2 and 20 grasses of 25 to the m², all of which moss has wiped out",
+        make: |size| Ok((flat(1.0, 126, [60; 2])?, wiped_out(rocks_among(2 * size, 25.0, 10.0)))),
         only: Some("rock"),
     },
     Case {
@@ -89,6 +95,12 @@ fn rocks_among(grasses: u32, density: f64, radius: f64) -> Flora {
     let rock = Variety::new("rock").with_density(0.01);
     let rock = (0..grasses).fold(rock, |rock, number| rock.avoiding(number.to_string(), radius));
     everywhere(numbered(grasses, density).chain([rock]))
+}
+
+fn wiped_out(mut flora: Flora) -> Flora {
+    let grasses = flora.grass[0].varieties.iter_mut().filter(|variety| variety.avoid.is_empty());
+    grasses.for_each(|grass| grass.avoid.push(Avoid::new("moss", 3.0)));
+    flora.with_grass(GrassType::new("moss").with_variety(Variety::new("moss").with_density(0.5)))
 }
 
 fn chain(length: u32) -> impl Iterator<Item = Variety> {
