@@ -3,11 +3,14 @@
 mod adapter;
 mod api;
 mod bench;
+mod c;
 mod cargo;
 mod dist;
 mod interop;
 mod pictures;
+mod platforms;
 mod test;
+mod web;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -27,8 +30,16 @@ enum Task {
     BenchQuery(bench::Arguments),
     /// Bake worlds that could make a cost run away, at one size and at ten times that.
     BenchScale(bench::Arguments),
+    /// Draw the open world with and without GPU culling and impostors. This needs a graphics adapter.
+    BenchDraw(bench::Arguments),
     /// Check that all that was released is still offered, and compare the public API with its listings.
     Api(api::Options),
+    /// Check that x86-64 Linux, ARM, Windows and WebAssembly all grow the same plants.
+    Platforms(platforms::Options),
+    /// Check the C library's header, and run C and C++ programs against the library.
+    C(c::Options),
+    /// Build and pack the npm package, and test it in node and in a browser.
+    Web(web::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
     Dist(dist::Options),
     /// Have three.js, the Khronos validator and usd-core read the exports. This needs npm and Python.
@@ -52,6 +63,10 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::BenchStream(arguments) => bench::run("bench-stream", &arguments),
         Task::BenchQuery(arguments) => bench::run("bench-query", &arguments),
         Task::BenchScale(arguments) => bench::run("bench-scale", &arguments),
+        Task::BenchDraw(arguments) => bench::run("bench-draw", &arguments),
+        Task::Platforms(options) => platforms::run(&shell, &options),
+        Task::C(options) => c::run(&shell, &options),
+        Task::Web(options) => web::run(&shell, &options),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),
