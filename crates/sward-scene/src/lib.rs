@@ -1,8 +1,9 @@
 //! Loads and saves scene files, which name a terrain's images and say what grows on them.
 //!
 //! [`Scene::load`] reads a scene with its images and meshes into a world, and [`Scene::save`] writes an edited
-//! world back. [`Scene::load_from`] takes the files from a host's own [`Assets`] instead. `docs/scene.md` in the
-//! repository describes every key, and [`scene_schema`] gives them as a JSON Schema.
+//! world back. [`Scene::load_from`] takes the files from a host's own [`Assets`] instead, and [`Vegetation`]
+//! reads only the plants, for a host's own terrain. `docs/scene.md` in the repository describes every key, and
+//! [`scene_schema`] gives them as a JSON Schema.
 //!
 //! ```
 //! use sward_scene::Scene;
@@ -60,6 +61,7 @@ pub use assets::Assets;
 pub use atomic::AtomicFile;
 pub use error::SceneError;
 pub use keys::scene_schema;
+pub use load::{Planted, Vegetation};
 pub use scene::{ImageInfo, Scene};
 pub use starter::Starter;
 pub use tint::tint_of;

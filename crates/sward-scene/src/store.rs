@@ -1,7 +1,7 @@
 //! The one way in which loading finds and reads the files that a scene or a mesh names.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
@@ -14,9 +14,10 @@ use crate::error::nearest;
 use crate::paths::folder_of;
 
 /// The disk, or a host's assets. It lasts for one load, so it remembers what it has seen.
-#[derive(Default)]
 pub(crate) struct Store<'a> {
     assets: Option<&'a dyn Assets>,
+    /// Takes a name's letter case and Unicode form away. A program that opens no file is spared its tables.
+    fold: fn(&str) -> String,
     /// The assets that are known to exist. Finding that out reads one, so its bytes wait here to be taken.
     found: RefCell<HashMap<String, Option<Vec<u8>>>>,
     folders: RefCell<HashMap<PathBuf, Rc<Folder>>>,
@@ -31,11 +32,28 @@ type Folder = HashMap<String, Vec<String>>;
 
 impl<'a> Store<'a> {
     pub fn disk() -> Self {
-        Self::default()
+        Self::new(None, folded)
     }
 
     pub fn of(assets: &'a dyn Assets) -> Self {
-        Self { assets: Some(assets), ..Self::default() }
+        Self::new(Some(assets), folded)
+    }
+
+    /// One in which there is no file.
+    pub fn empty() -> Self {
+        static NONE: BTreeMap<String, &[u8]> = BTreeMap::new();
+        Self::new(Some(&NONE), str::to_owned)
+    }
+
+    fn new(assets: Option<&'a dyn Assets>, fold: fn(&str) -> String) -> Self {
+        Self {
+            assets,
+            fold,
+            found: RefCell::default(),
+            folders: RefCell::default(),
+            pasted: RefCell::default(),
+            lost: RefCell::default(),
+        }
     }
 
     /// Takes what [`crate::document::pasted_paths`] found.
@@ -115,7 +133,7 @@ impl<'a> Store<'a> {
         if !is_tile_pattern(path) {
             return self.exists(path);
         }
-        let pattern = folded(&path.file_name().unwrap_or_default().to_string_lossy());
+        let pattern = (self.fold)(&path.file_name().unwrap_or_default().to_string_lossy());
         let start = pattern.split('{').next().unwrap_or_default();
         self.folder(folder_of(path)).keys().any(|name| name.starts_with(start))
     }
@@ -147,7 +165,7 @@ impl<'a> Store<'a> {
         if self.assets.is_none() && folder.join(&name).exists() {
             return name;
         }
-        match self.folder(folder).get(&folded(&name.to_string_lossy())).map(Vec::as_slice) {
+        match self.folder(folder).get(&(self.fold)(&name.to_string_lossy())).map(Vec::as_slice) {
             Some([only]) => only.into(),
             _ => name,
         }
@@ -157,7 +175,7 @@ impl<'a> Store<'a> {
         let listed = || {
             let mut folder = Folder::new();
             for name in self.list(path).into_iter().flatten().filter_map(|name| name.into_string().ok()) {
-                folder.entry(folded(&name)).or_default().push(name);
+                folder.entry((self.fold)(&name)).or_default().push(name);
             }
             Rc::new(folder)
         };

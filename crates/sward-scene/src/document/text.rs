@@ -48,8 +48,12 @@ impl Text {
         if text.contains('\0') {
             return Err(NOT_TEXT);
         }
+        Ok(Self { note, ..Self::of(&text) })
+    }
+
+    pub fn of(text: &str) -> Self {
         let crlf = text.contains("\r\n");
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { text, crlf, note })
+        Self { text, crlf, note: None }
     }
 }

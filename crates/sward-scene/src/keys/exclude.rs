@@ -33,6 +33,7 @@ impl ExcludeKeys {
 }
 
 /// A table whose shape has been checked.
+#[derive(Clone)]
 pub struct Exclude {
     pub exclusion: Exclusion,
     /// Empty for all.

@@ -45,7 +45,12 @@ pub fn scene_schema() -> Json {
 
 /// Reads every key of a scene, and opens no file.
 pub fn read(top: Node<'_>) -> Result<TopKeys> {
-    TOP.read(top).map_err(|mut fault| {
+    read_but(top, &[])
+}
+
+/// Passes over some keys at the top, which need not be there.
+pub fn read_but(top: Node<'_>, passed_over: &[&str]) -> Result<TopKeys> {
+    TOP.read_but(top, passed_over).map_err(|mut fault| {
         if let Some(key) = &fault.unknown_key
             && let Some(home) = home_of(key)
         {

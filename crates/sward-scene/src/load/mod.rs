@@ -6,21 +6,22 @@ mod image;
 mod mistakes;
 mod notes;
 mod planes;
+mod plants;
+mod vegetation;
 mod weights;
 
-use std::fmt::Display;
 use std::path::Path;
 
 use sward_raster::printable;
-use sward_runtime::{Foliage, Removals, World};
+use sward_runtime::World;
 
 use crate::document::{self, Node, Text};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::scene::Saved;
-use crate::table::forms::Located;
 use crate::{Assets, Inputs, Meshes, Scene, SceneError, Store, keys, paths};
-use flora::FloraLoader;
 use ground::Ground;
+use plants::Plants;
+pub use vegetation::{Planted, Vegetation};
 
 impl Scene {
     /// Reads a scene file and every file that it names. Images are decoded on rayon's threads.
@@ -49,11 +50,7 @@ impl Scene {
     pub fn load_from(assets: &dyn Assets, path: &str) -> Result<Self, SceneError> {
         let store = Store::of(assets);
         let path = store.resolve(Path::new(""), path);
-        let bytes = store
-            .read(&path)
-            .map_err(|cause| SceneError::new(&path, format_args!("cannot read the scene: {cause}")))?;
-        let text = Text::decode(&bytes).map_err(|cause| SceneError::new(&path, cause))?;
-        let mut scene = Self::from_text(text, &store, &path)?;
+        let mut scene = Self::from_text(text_in(&store, &path)?, &store, &path)?;
         // A save must not take the host's paths for places on the disk.
         scene.inputs.assets = std::mem::take(&mut scene.inputs.files);
         scene.inputs.mesh_files.clear();
@@ -72,51 +69,24 @@ impl Scene {
     }
 }
 
+fn text_in(store: &Store<'_>, path: &Path) -> Result<Text, SceneError> {
+    let bytes = store
+        .read(path)
+        .map_err(|cause| SceneError::new(path, format_args!("cannot read the scene: {cause}")))?;
+    Text::decode(&bytes).map_err(|cause| SceneError::new(path, cause))
+}
+
 /// Every key is checked before any image is decoded, so a slip in a large scene shows at once.
 fn load(text: &str, store: &Store<'_>, folder: &Path, inputs: &mut Inputs) -> Result<(World, Meshes)> {
     let document = document::parse(text, keys::takes_paths)?;
     store.set_pasted(document::pasted_paths(&document, keys::takes_paths));
     let top = Node::root(document.as_table());
-    let keys = keys::read(top)?;
+    let mut keys = keys::read(top)?;
+    let excludes = std::mem::take(&mut keys.excludes);
     let ground = Ground::new(&keys.terrain, &keys.layers, top.get("terrain").unwrap_or(top), store, folder)?;
-    let (flora, meshes) = FloraLoader::new(store, folder, inputs).load(&keys)?;
-    flora::check_excluded_names(&keys.excludes, &flora)?;
-    let foliage = stored(keys.foliage.as_ref(), "foliage", store, folder, inputs, Foliage::from_bytes)?;
-    let removals = stored(keys.removals.as_ref(), "removals", store, folder, inputs, Removals::from_bytes)?;
+    let (plants, meshes) = Plants::read(&keys, excludes, store, folder, inputs)?;
 
     let locate = |error| mistakes::locate(top, text, error);
-    let terrain = ground.load(inputs, |layout| flora.check(layout).map_err(locate))?;
-    let mut world = World::new(terrain, flora).map_err(locate)?;
-    for exclude in keys.excludes {
-        let varieties: Vec<&str> = exclude.varieties.iter().map(|name| name.text.as_str()).collect();
-        world.add_exclusion(exclude.exclusion, &varieties).map_err(|error| Fault::new(exclude.at, error))?;
-    }
-    if let Some(foliage) = foliage {
-        inputs.notes.extend(notes::idle_foliage(world.flora(), &foliage));
-        world.set_foliage(foliage);
-    }
-    if let Some(removals) = removals {
-        inputs.notes.extend(world.set_removals(removals).iter().map(ToString::to_string));
-    }
-    inputs.notes.extend(notes::idle_settings(world.flora()));
-    inputs.notes.extend(notes::lookalike_names(world.flora()));
-    Ok((world, meshes))
-}
-
-/// Reads the file of hand-placed plants or of removals, if the scene names one. `role` is for messages.
-fn stored<T, E: Display>(
-    name: Option<&Located>,
-    role: &str,
-    store: &Store<'_>,
-    folder: &Path,
-    inputs: &mut Inputs,
-    from_bytes: impl FnOnce(&[u8]) -> Result<T, E>,
-) -> Result<Option<T>> {
-    let Some(name) = name else { return Ok(None) };
-    let path = store.resolve(folder, &name.text);
-    let fault =
-        |cause: &dyn Display| Fault::new(name.at, format_args!("{role} file {}: {cause}", path.display()));
-    let bytes = store.read(&path).map_err(|cause| fault(&(cause + &store.suggestion(&path))))?;
-    inputs.add_file(path.clone());
-    from_bytes(&bytes).map(Some).map_err(|error| fault(&error))
+    let terrain = ground.load(inputs, |layout| plants.flora.check(layout).map_err(locate))?;
+    Ok((plants.into_world(terrain, locate, &mut inputs.notes)?, meshes))
 }

@@ -128,10 +128,15 @@ impl<T> KeyTable<T> {
     }
 
     pub fn read(&self, table: Node<'_>) -> Result<T> {
+        self.read_but(table, &[])
+    }
+
+    /// The keys that are passed over stay blank, and are not missed.
+    pub fn read_but(&self, table: Node<'_>, passed_over: &[&str]) -> Result<T> {
         self.refuse_unknown_keys(table)?;
         self.check_alternatives(table)?;
         let mut all = (self.blank)();
-        for (key, field) in self.rows() {
+        for (key, field) in self.rows().filter(|(key, _)| !passed_over.contains(&key.name)) {
             match table.get(key.name) {
                 Some(node) => (field.read)(&mut all, node)?,
                 None if key.condition.is_none() => refuse_absence(key, table, table.at)?,

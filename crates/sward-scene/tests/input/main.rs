@@ -20,3 +20,4 @@ mod square;
 mod starter;
 mod support;
 mod text;
+mod vegetation;
