@@ -39,6 +39,7 @@ pub struct Batch {
     plants: Arc<Plants>,
     recipe: Arc<Recipe>,
     version: u64,
+    live_index: u32,
 }
 
 /// What a task makes. It outlasts a change of its variety's look.
@@ -54,7 +55,7 @@ pub(crate) struct Plants {
 
 impl Batch {
     pub(crate) fn new(plants: Plants, recipe: Arc<Recipe>) -> Self {
-        Self { plants: Arc::new(plants), recipe, version: 0 }
+        Self { plants: Arc::new(plants), recipe, version: 0, live_index: 0 }
     }
 
     /// The same plants, with another look.
@@ -62,8 +63,8 @@ impl Batch {
         Self { recipe, ..self }
     }
 
-    pub(crate) fn with_version(self, version: u64) -> Self {
-        Self { version, ..self }
+    pub(crate) fn made_live(self, version: u64, live_index: u32) -> Self {
+        Self { version, live_index, ..self }
     }
 
     pub(crate) fn recipe(&self) -> &Arc<Recipe> {
@@ -78,6 +79,14 @@ impl Batch {
     /// Greater in a replacement than in every batch that had its id before.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    /// A small number that no other live batch of its runtime has, so a host can keep its buffers in an array.
+    ///
+    /// A replacement keeps it. Another batch gets it only after the event that removes this one has been read.
+    /// In a bake it is 0.
+    pub fn live_index(&self) -> u32 {
+        self.live_index
     }
 
     /// The settings that it was built from.

@@ -2,6 +2,7 @@
 
 use super::Event;
 use super::grid::{Cell, Cells, Key};
+use super::live_indices::LiveIndices;
 use super::outbox::Outbox;
 use super::pages::PageId;
 use crate::recipe::Recipe;
@@ -23,6 +24,7 @@ pub(super) struct Live {
     pages: BTreeMap<LivePage, Page>,
     pub(super) outbox: Outbox,
     last_version: u64,
+    indices: LiveIndices,
     totals: Totals,
 }
 
@@ -108,7 +110,11 @@ impl Live {
     /// Makes a batch the live one of its cell, under a new version.
     pub(super) fn show(&mut self, key: Key, batch: Batch) {
         self.last_version += 1;
-        let batch = batch.with_version(self.last_version);
+        let live_index = match self.get(key) {
+            Some(old) => old.live_index(),
+            None => self.indices.take(batch.id(), &self.outbox),
+        };
+        let batch = batch.made_live(self.last_version, live_index);
         self.totals.batches += 1;
         self.totals.instances += batch.instances().len();
         self.totals.bytes += batch.bytes();
@@ -148,6 +154,7 @@ impl Live {
             page.refit();
         }
         self.subtract(&old);
+        self.indices.give_back(&old, &self.outbox);
         self.outbox.push(Event::Removed(old.id()));
     }
 

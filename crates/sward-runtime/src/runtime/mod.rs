@@ -14,6 +14,7 @@ mod flora;
 mod footprint;
 mod grid;
 mod live;
+mod live_indices;
 mod loading;
 mod memory;
 mod outbox;

@@ -39,6 +39,10 @@ impl Outbox {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn events(&mut self) -> Events<'_> {
         Events { outbox: self, was_advanced: false }
     }

@@ -12,6 +12,18 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ExclusionId(u64);
 
+impl ExclusionId {
+    /// The id as a number, which is never 0, for a script or another language to keep.
+    pub fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The id that [`ExclusionId::to_bits`] gave this number for.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
 type Entry = GeomWithData<Rectangle<[f64; 2]>, ExclusionId>;
 
 #[derive(Clone, Default)]

@@ -14,6 +14,7 @@ mod ground_cast;
 mod height_bounds;
 mod journal;
 mod masks;
+mod other_source;
 mod paths;
 mod plot;
 mod plots;

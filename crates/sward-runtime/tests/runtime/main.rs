@@ -14,6 +14,7 @@ mod faults;
 mod floras;
 mod gameplay;
 mod host;
+mod live_indices;
 mod loaders;
 mod model;
 mod open_world;
