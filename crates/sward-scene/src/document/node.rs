@@ -14,6 +14,8 @@ pub struct Node<'a> {
     pub at: usize,
     content: Content<'a>,
     top: &'a Table,
+    /// Whether the scene is read for a host's terrain, whose layers are not those under `[layers]`.
+    pub is_on_hosts_terrain: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -25,12 +27,16 @@ enum Content<'a> {
 
 impl<'a> Node<'a> {
     pub fn root(top: &'a Table) -> Self {
-        Self { key: "", at: 0, content: Content::Table(top), top }
+        Self { key: "", at: 0, content: Content::Table(top), top, is_on_hosts_terrain: false }
+    }
+
+    pub fn on_hosts_terrain(self) -> Self {
+        Self { is_on_hosts_terrain: true, ..self }
     }
 
     /// The top of the scene that this node is in.
     pub fn top(self) -> Self {
-        Self::root(self.top)
+        Self { is_on_hosts_terrain: self.is_on_hosts_terrain, ..Self::root(self.top) }
     }
 
     /// The value at `key`, if this is a table that has one.
@@ -42,7 +48,7 @@ impl<'a> Node<'a> {
             Item::Table(table) => Content::Table(table),
             Item::ArrayOfTables(tables) => Content::Tables(tables),
         };
-        Some(Self { key: key.get(), at: key.span().map_or(0, |span| span.start), content, top: self.top })
+        Some(Self { key: key.get(), at: key.span().map_or(0, |span| span.start), content, ..self })
     }
 
     /// Where `key` stands inside this node, or else the node itself.

@@ -64,10 +64,10 @@ fn layer_name() -> Form<String> {
     text().checked(|name, node| check_layer(name, node))
 }
 
-/// Fails unless the scene that `node` is in has a layer of this name.
+/// Fails unless the scene that `node` is in has a layer of this name. A host's terrain is checked when it comes.
 fn check_layer(name: &str, node: Node<'_>) -> Result<()> {
     let layers = node.top().get("layers");
-    if layers.is_some_and(|layers| layers.get(name).is_some()) {
+    if node.is_on_hosts_terrain || layers.is_some_and(|layers| layers.get(name).is_some()) {
         return Ok(());
     }
     let layers = layers.map(Node::entries).transpose()?.unwrap_or_default();

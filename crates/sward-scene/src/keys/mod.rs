@@ -45,11 +45,7 @@ pub fn scene_schema() -> Json {
 
 /// Reads every key of a scene, and opens no file.
 pub fn read(top: Node<'_>) -> Result<TopKeys> {
-    read_but(top, &[])
-}
-
-/// Passes over some keys at the top, which need not be there.
-pub fn read_but(top: Node<'_>, passed_over: &[&str]) -> Result<TopKeys> {
+    let passed_over: &[&str] = if top.is_on_hosts_terrain { &["terrain", "layers"] } else { &[] };
     TOP.read_but(top, passed_over).map_err(|mut fault| {
         if let Some(key) = &fault.unknown_key
             && let Some(home) = home_of(key)

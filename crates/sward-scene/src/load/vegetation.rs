@@ -95,7 +95,7 @@ impl Vegetation {
         let mut read = || {
             let document = document::parse(&text, keys::takes_paths)?;
             store.set_pasted(document::pasted_paths(&document, keys::takes_paths));
-            let mut keys = keys::read_but(Node::root(document.as_table()), &["terrain", "layers"])?;
+            let mut keys = keys::read(Node::root(document.as_table()).on_hosts_terrain())?;
             let excludes = std::mem::take(&mut keys.excludes);
             Plants::read(&keys, excludes, store, paths::folder_of(path), &mut inputs)
         };
