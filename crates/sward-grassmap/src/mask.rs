@@ -12,8 +12,6 @@ use crate::{DrawError, MaskError, MaskNames, Noise};
 pub(crate) const FULL: u16 = 255 << 8;
 /// A layer's factor of 1. It has four more bits than the working value.
 pub(crate) const UNIT: i32 = 1 << 12;
-/// A gradient reads the next height sample, and whether that has ground depends on the quad beyond it.
-pub(crate) const RIM: i32 = 2;
 /// Keeps the weighted sum within an `i32`.
 const MAX_TOTAL_FACTOR: f32 = 2000.0;
 
@@ -143,9 +141,8 @@ impl Mask {
     /// How many quads beyond a rectangle are read to draw it. So an edit changes the mask no farther away than this.
     pub fn margin(&self) -> u32 {
         let Some(program) = &self.program else { return 0 };
-        let has_rim = program.ops().any(|op| matches!(op, Op::Gradient(_)) || op.reach().is_some());
         let [x, z] = program.root().reach;
-        (x.max(z) as u32).div_ceil(self.layout.settings().detail) + if has_rim { RIM as u32 } else { 0 }
+        (x.max(z) as u32).div_ceil(self.layout.settings().detail) + program.rim as u32
     }
 
     /// How many metres from a path the mask can change when that moves. `None` if it does not read it.

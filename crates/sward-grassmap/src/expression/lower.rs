@@ -14,31 +14,33 @@ const TINY: f64 = 1e-9;
 
 pub(crate) fn lower(root: &Node, layout: &Layout) -> Option<Mask> {
     let mut search = Search { layers: &layout.settings().layers, nodes_left: MOST_NODES };
-    let mut factors = search.factors(unclamped(root))?;
+    let Product { mut factors, mut scale } = search.product(unclamped(root))?;
     let noise =
         factors.iter().position(|factor| noise_of(factor).is_some()).map(|index| factors.remove(index));
 
     let mut settings = MaskSettings::default();
     if let [only] = factors[..]
         && let Node { op: Op::Ramp(Ramp { zero, one, is_smooth: false }), inputs, .. } = unnamed(only)
+        && scale == 1.0
     {
         settings.remap = [*zero as f32, *one as f32];
-        factors = search.factors(unclamped(&inputs[0]))?;
+        Product { factors, scale } = search.product(unclamped(&inputs[0]))?;
     }
     let (layers, sums): (Vec<&Node>, Vec<&Node>) =
         factors.iter().partition(|factor| matches!(factor.op, Op::Layer(_)));
     let (sum, times) = match (&sums[..], &layers[..]) {
-        ([], []) => (None, &[][..]),
+        ([], []) if scale == 1.0 => (None, &[][..]),
         ([sum], times) | ([], [sum, times @ ..]) => (Some(*sum), times),
         _ => return None,
     };
     if let Some(sum) = sum {
-        // The settings clamp the sum before they multiply it.
+        // The settings scale the sum, then clamp it, and then multiply it.
         let is_multiplied = !times.is_empty() || noise.is_some() && settings.remap == [0.0, 1.0];
-        if is_multiplied && sum.range[1] > 1.0 + TINY {
+        let is_clamped_first = scale != 1.0 && unclamped(sum).range[1] > sum.range[1];
+        if is_clamped_first || is_multiplied && sum.range[1] * scale > 1.0 + TINY {
             return None;
         }
-        search.sum(unclamped(sum), &mut settings)?;
+        search.sum(unclamped(sum), scale, &mut settings)?;
     }
     settings.times = times.iter().map(|layer| search.layer_name(layer)).collect::<Option<_>>()?;
 
@@ -75,6 +77,12 @@ fn noise_of(node: &Node) -> Option<NoiseField> {
     }
 }
 
+struct Product<'a> {
+    factors: Vec<&'a Node>,
+    /// The constant factors, which are positive.
+    scale: f64,
+}
+
 struct Search<'a> {
     layers: &'a [String],
     nodes_left: usize,
@@ -85,24 +93,38 @@ impl Search<'_> {
         if let Op::Layer(layer) = node.op { Some(self.layers[layer].clone()) } else { None }
     }
 
-    /// A named mask stays whole, so that one with noise is not worked out anew for each mask that uses it.
-    fn factors<'a>(&mut self, product: &'a Node) -> Option<Vec<&'a Node>> {
-        let (mut factors, mut waiting) = (Vec::new(), vec![product]);
+    fn product<'a>(&mut self, node: &'a Node) -> Option<Product<'a>> {
+        let mut product = Product { factors: Vec::new(), scale: 1.0 };
+        let mut waiting = vec![node];
         while let Some(node) = waiting.pop() {
             self.nodes_left = self.nodes_left.checked_sub(1)?;
             match node.op {
                 Op::Multiply => waiting.extend(node.inputs.iter().rev().map(|input| &**input)),
-                _ => factors.push(node),
+                Op::Affine { scale, offset: 0.0 } if scale > 0.0 => {
+                    product.scale *= scale;
+                    waiting.push(&node.inputs[0]);
+                }
+                // Only one factor can be negative, so a clamp to 0 may as well come last.
+                _ if let inner @ Node { op: Op::Multiply, range: [_, ..=1.0], .. } = unclamped(node) => {
+                    let inner = self.product(inner)?;
+                    // A named mask with noise is better worked out once than anew for each mask that uses it.
+                    if inner.factors.iter().any(|factor| noise_of(factor).is_some()) {
+                        return None;
+                    }
+                    product.scale *= inner.scale;
+                    product.factors.extend(inner.factors);
+                }
+                _ => product.factors.push(node),
             }
         }
-        Some(factors)
+        Some(product)
     }
 
     /// Sets `layers` and `minus`.
-    fn sum(&mut self, sum: &Node, settings: &mut MaskSettings) -> Option<()> {
+    fn sum(&mut self, sum: &Node, scale: f64, settings: &mut MaskSettings) -> Option<()> {
         let mut start = 0.0;
         let mut weights = vec![0.0; self.layers.len()];
-        let mut waiting = vec![(sum, 1.0)];
+        let mut waiting = vec![(sum, scale)];
         while let Some((node, factor)) = waiting.pop() {
             self.nodes_left = self.nodes_left.checked_sub(1)?;
             match node.op {

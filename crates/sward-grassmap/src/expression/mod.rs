@@ -8,13 +8,14 @@ mod names;
 mod node;
 mod parser;
 mod program;
+mod scope;
 mod terms;
 mod token;
 
 pub(crate) use lower::lower;
 pub use names::MaskNames;
 pub(crate) use node::{Node, Op, Ramp};
-pub(crate) use program::{Program, Step};
+pub(crate) use program::{Program, RIM, Step};
 
 /// A mistake, and the byte of the text where it is.
 pub(crate) struct Mistake {

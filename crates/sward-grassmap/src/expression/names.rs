@@ -7,7 +7,8 @@ use sward_terrain::Layout;
 
 use super::node::{self, Value};
 use super::parser::parse;
-use super::terms::{self, Scope};
+use super::scope::Scope;
+use super::terms;
 use super::token::{Kind, is_word, tokens};
 use super::{Mistake, Result};
 use crate::{Mask, MaskError};
@@ -84,7 +85,7 @@ impl MaskNames {
 
     /// `owner` is the grass type that the text is written in.
     pub(crate) fn parse(&self, text: &str, owner: &str) -> Result<Value> {
-        parse(text, Scope { names: self, owner })
+        parse(Scope { names: self, owner, text })
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &str> {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::node::{self, Value};
-use super::terms::{self, Argument, Scope};
+use super::scope::Scope;
+use super::terms::{self, Argument};
 use super::token::{Kind, Token, tokens};
 use super::{Mistake, Result};
 
@@ -15,8 +16,8 @@ const MOST_REACH: i32 = 1024;
 /// Every value fits an `f32` with room to spare, so none is ever infinite or NaN.
 const GREATEST_VALUE: f64 = 1e18;
 
-pub(super) fn parse(text: &str, scope: Scope<'_>) -> Result<Value> {
-    let mut parser = Parser { tokens: tokens(text)?, next: 0, brackets: 0, scope };
+pub(super) fn parse(scope: Scope<'_>) -> Result<Value> {
+    let mut parser = Parser { tokens: tokens(scope.text)?, next: 0, brackets: 0, scope };
     let value = parser.sum()?;
     parser.expect(&Kind::End, "an operator or the end")?;
     Ok(value)

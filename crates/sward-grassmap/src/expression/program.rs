@@ -4,10 +4,17 @@ use std::collections::HashMap;
 
 use super::node::{Node, Op};
 
+/// In quads. A gradient reads the next height sample, and whether that has ground depends on the quad beyond it.
+pub(crate) const RIM: i32 = 2;
+
 #[derive(Debug)]
 pub(crate) struct Program {
     /// The last gives the result. What an expression says twice is here once.
     pub steps: Vec<Step>,
+    /// Whether it has a term that reads other samples than its own and their gradient.
+    pub is_wide: bool,
+    /// The quads that it reads beyond its reach: [`RIM`], or none if it reads each sample alone.
+    pub rim: i32,
 }
 
 #[derive(Debug)]
@@ -22,7 +29,7 @@ pub(crate) struct Step {
 
 impl Program {
     pub fn new(root: &Node) -> Self {
-        let mut program = Self { steps: Vec::new() };
+        let mut program = Self { steps: Vec::new(), is_wide: false, rim: 0 };
         program.add(root, &mut HashMap::new());
         program
     }
@@ -32,6 +39,10 @@ impl Program {
             return index;
         }
         let inputs: Vec<usize> = node.inputs.iter().map(|input| self.add(input, added)).collect();
+        self.is_wide |= node.op.reach().is_some();
+        if self.is_wide || matches!(node.op, Op::Gradient(_)) {
+            self.rim = RIM;
+        }
         let index = self.steps.len();
         self.steps.push(Step { op: node.op.clone(), inputs, key: node.key, reach: node.reach });
         added.insert(node.key, index);
@@ -44,11 +55,6 @@ impl Program {
 
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.steps.iter().map(|step| &step.op)
-    }
-
-    /// Whether it has a term that reads other samples than its own and their gradient.
-    pub fn is_wide(&self) -> bool {
-        self.ops().any(|op| op.reach().is_some())
     }
 }
 

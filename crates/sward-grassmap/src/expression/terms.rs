@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use sward_terrain::Layout;
+
 use super::node::{self, Op, Ramp, Value, node};
-use super::{MaskNames, Mistake, Result};
+use super::scope::{Scope, help, nearest, only_in_distance};
+use super::{Mistake, Result};
 use crate::Noise;
 use crate::noise::NoiseField;
 
@@ -32,14 +35,6 @@ const TERMS: [Term; 12] = [
 /// The most values in one `min` or `max`, which keeps their chain short.
 const MOST_VALUES: usize = 256;
 
-/// Where an expression is written.
-#[derive(Clone, Copy)]
-pub(super) struct Scope<'a> {
-    pub names: &'a MaskNames,
-    /// The mask or the grass type, whose name keys the noise.
-    pub owner: &'a str,
-}
-
 pub(super) enum Argument {
     Value(Value),
     Quoted(String),
@@ -60,7 +55,7 @@ struct Call<'a> {
     scope: Scope<'a>,
 }
 
-fn words() -> impl Iterator<Item = &'static str> {
+pub(super) fn words() -> impl Iterator<Item = &'static str> {
     PLAIN.into_iter().chain(TERMS.iter().map(Term::word))
 }
 
@@ -69,26 +64,29 @@ pub(super) fn is_reserved(word: &str) -> bool {
     words().any(|own| own == word)
 }
 
+/// The value of a term that takes no brackets.
+pub(super) fn plain(word: &str, layout: &Layout) -> Option<Value> {
+    match word {
+        "height" => Some(node::affine(&height(), layout.height_step(), layout.height_to_metres(0))),
+        "slope" => Some(node(Op::Slope, &gradients().each_ref(), [0.0, 90.0])),
+        _ => None,
+    }
+}
+
+/// How a term that takes brackets is written.
+pub(super) fn usage(word: &str) -> Option<&'static str> {
+    TERMS.iter().find(|term| term.word() == word).map(|term| term.usage)
+}
+
 /// The term of a word that a bracket follows.
 pub(super) fn find(word: &str, at: usize, scope: Scope<'_>) -> Result<&'static Term> {
     TERMS.iter().find(|term| term.word() == word).ok_or_else(|| {
         let problem = match scope.value(word, at) {
             Ok(_) => format!("`{word}` takes no brackets; to multiply, write `*`"),
-            Err(_) => format!("unknown term `{word}`{}", nearest(word, TERMS.iter().map(Term::word))),
+            Err(_) => format!("unknown term `{word}`{}", help(nearest(word, TERMS.iter().map(Term::word)))),
         };
         Mistake::new(at, problem)
     })
-}
-
-/// The end of a message, which names the known word that `word` most resembles.
-fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let start = |word: &str| word.chars().take(100).collect::<String>().to_lowercase();
-    let word = start(word);
-    let likeness = |known: &str| {
-        strsim::normalized_damerau_levenshtein(&word, known) + strsim::jaro_winkler(&word, known)
-    };
-    let best = known.map(|known| (likeness(&start(known)), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(String::new(), |(_, name)| format!("; the nearest is `{name}`"))
 }
 
 impl Term {
@@ -107,50 +105,6 @@ impl Term {
         }
         (self.build)(&Call { usage: self.usage, arguments, scope })
     }
-}
-
-impl Scope<'_> {
-    pub fn is_path(self, word: &str) -> bool {
-        self.names.paths.contains(word) && !is_reserved(word)
-    }
-
-    /// The value of a word that no bracket follows.
-    pub fn value(self, word: &str, at: usize) -> Result<Value> {
-        let layout = &self.names.layout;
-        let problem = match (word, layout.layer(word)) {
-            ("height", _) => {
-                return Ok(node::affine(&height(), layout.height_step(), layout.height_to_metres(0)));
-            }
-            ("slope", _) => return Ok(node(Op::Slope, &gradients().each_ref(), [0.0, 90.0])),
-            (_, layer) if let Some(term) = TERMS.iter().find(|term| term.word() == word) => {
-                let help = layer.map(|_| format!(", and the layer is `layer({word:?})`")).unwrap_or_default();
-                format!("`{word}` is written `{}`{help}", term.usage)
-            }
-            (_, Some(layer)) => return Ok(layer_value(layer)),
-            _ if let Some(mask) = self.names.masks.get(word) => return Ok(mask.clone()),
-            _ if self.is_path(word) => only_in_distance(word),
-            _ => format!(
-                "unknown name `{word}`{}",
-                nearest(word, words().map(|word| -> &str { word }).chain(self.names.all()))
-            ),
-        };
-        Err(Mistake::new(at, problem))
-    }
-
-    /// The metres between layer samples.
-    fn spacing(self) -> [f64; 2] {
-        let settings = self.names.layout.settings();
-        settings.spacing.map(|metres| metres / f64::from(settings.detail))
-    }
-
-    /// How many samples lie within so many metres, along x and z.
-    fn samples_within(self, metres: f64) -> [i32; 2] {
-        self.spacing().map(|spacing| (metres / spacing + 1e-9) as i32)
-    }
-}
-
-fn only_in_distance(path: &str) -> String {
-    format!("`{path}` is a path, which has no value; write `distance({path}, most)`")
 }
 
 impl Call<'_> {
@@ -202,7 +156,7 @@ fn layer(call: &Call<'_>) -> Result<Value> {
     };
     let layout = &call.scope.names.layout;
     layout.layer(name).map(layer_value).ok_or_else(|| {
-        let help = nearest(name, layout.settings().layers.iter().map(String::as_str));
+        let help = help(nearest(name, layout.settings().layers.iter().map(String::as_str)));
         Mistake::new(call.arguments[0].1, format!("unknown layer {name:?}{help}"))
     })
 }
@@ -236,7 +190,7 @@ fn noise(call: &Call<'_>) -> Result<Value> {
         return Err(call.mistake(1, format!("n must be a whole number from 0 to {}", u32::MAX)));
     }
     // With 0, these are the clumps that the `noise` setting gives.
-    let Scope { names, owner } = call.scope;
+    let Scope { names, owner, .. } = call.scope;
     let name = if number == 0.0 { owner.to_owned() } else { format!("{owner}\0{number}") };
     let field = NoiseField::new(Noise::new(call.constant(0)? as f32, 1.0), &names.layout, names.seed, &name);
     Ok(node(
@@ -258,8 +212,10 @@ fn distance(call: &Call<'_>) -> Result<Value> {
     let most = call.metres(1)?;
     let path = match &call.arguments[0].0 {
         Argument::Path(name) => Some(name.clone()),
-        Argument::Quoted(name) => call.scope.names.paths.get(name.as_str()).cloned(),
-        Argument::Value(_) => None,
+        Argument::Quoted(name) if call.scope.names.layout.layer(name).is_none() => {
+            Some(quoted_path(call, name)?)
+        }
+        _ => None,
     };
     Ok(match path {
         Some(_) if most > 1e6 => return Err(call.mistake(1, "this may be at most 1,000,000 m")),
@@ -269,6 +225,14 @@ fn distance(call: &Call<'_>) -> Result<Value> {
             &[call.value(0)?],
             [0.0, most],
         ),
+    })
+}
+
+fn quoted_path(call: &Call<'_>, name: &str) -> Result<Arc<str>> {
+    let paths = &call.scope.names.paths;
+    paths.get(name).cloned().ok_or_else(|| {
+        let help = help(nearest(name, paths.iter().map(|path| &**path)));
+        Mistake::new(call.arguments[0].1, format!("unknown path {name:?}{help}"))
     })
 }
 

@@ -31,8 +31,9 @@ impl std::fmt::Display for Kind<'_> {
     }
 }
 
+/// Letters, digits and `_`, with the accents and other marks that many scripts write as characters of their own.
 fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+    unicode_ident::is_xid_continue(character)
 }
 
 /// Whether a name can stand in an expression as it is.
@@ -63,8 +64,8 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>> {
 fn token(first: char, text: &str) -> std::result::Result<(Kind<'_>, usize), String> {
     match first {
         '+' | '-' | '*' | '/' | '(' | ')' | ',' => Ok((Kind::Sign(first), 1)),
-        // The minus sign of typeset text.
-        '−' => Ok((Kind::Sign('-'), first.len_utf8())),
+        // The minus sign of typeset text, and the dash that word processors put in its place.
+        '−' | '–' => Ok((Kind::Sign('-'), first.len_utf8())),
         '"' | '\'' => quoted(first, text),
         '0'..='9' | '.' => number(text),
         _ if is_in_word(first) => {

@@ -7,7 +7,8 @@ use sward_terrain::{Brush, Layout, Rect, Terrain, TerrainSettings};
 use crate::model::{Model, Values, ramp, zip};
 
 const RECT: Rect = Rect::new([-19, -11], [25, 24]);
-const NAMED: [(&str, &str); 3] = [
+const NAMED: [(&str, &str); 4] = [
+    ("thicket", "(wood - layer('dry grass')) * rare"),
     ("bank", "steep * 3"),
     ("steep", "ramp(slope, 10, 40)"),
     ("clumps", "noise(20) * ramp(height, 0, 1000)"),
@@ -201,11 +202,47 @@ fn a_step_up_a_cone_gains_its_gradient_times_its_length() {
 }
 
 #[test]
+fn a_cone_has_one_slope_and_faces_away_from_its_tip() {
+    let terrain = terrain(2, [2.0; 2], |x, z| 150.0 - 0.5 * (x - 9.0).hypot(z - 10.0));
+    let model = Model::new(&terrain);
+    let from_tip =
+        model.each(|sample| (model.position(sample)[0] - 9.0).hypot(model.position(sample)[1] - 10.0));
+    let east = model.each(|sample| model.position(sample)[0] - 9.0);
+    let cases = [
+        ("slope / 90", model.each(|_| 0.5f64.atan().to_degrees() / 90.0)),
+        ("ramp(facing(90), -1, 1)", zip(&east, &from_tip, |east, metres| 0.5 + 0.5 * east / metres)),
+    ];
+    for (text, expected) in cases {
+        let bytes = whole(&terrain, &mask(&terrain, text));
+        for index in (0..bytes.len()).filter(|&index| (15.0..30.0).contains(&from_tip[index])) {
+            assert!((f64::from(bytes[index]) - 255.0 * expected[index]).abs() < 1.0, "{text} at {index}");
+        }
+    }
+}
+
+#[test]
+fn a_blur_keeps_values_that_are_far_smaller_than_their_range() {
+    let terrain = hills(1, [1.0; 2]);
+    let model = Model::new(&terrain);
+    let cubes = zip(&model.height(), &model.blur(&model.height(), 4.0), |own, mean| (own - mean).powi(3));
+    let expected = ramp(&model.blur(&cubes, 3.0), -0.25, 0.25);
+    assert_gives(&terrain, "ramp(blur(relief(4) * relief(4) * relief(4), 3), -0.25, 0.25)", &expected);
+}
+
+#[test]
 fn level_ground_faces_nowhere_and_has_no_relief_even_at_its_edge() {
     let terrain = terrain(1, [1.0; 2], |_, _| 170.0);
     let model = Model::new(&terrain);
     assert_gives(&terrain, "0.4 + facing(10) + slope + 1000 * relief(30)", &model.each(|_| 0.4));
     assert_gives(&terrain, "uphill(wood, 5)", &model.layer(0));
+}
+
+#[test]
+fn ground_is_level_between_samples_whose_gradients_cancel() {
+    let terrain = terrain(4, [3.0, 0.7], |x, z| 100.0 + ((x * x * 7.1 + z * z * 3.3) % 4.0).floor() / 256.0);
+    let facing = Model::new(&terrain).facing(45.0);
+    assert!(facing.iter().filter(|&&cosine| cosine == 0.0).count() > 100);
+    assert_gives(&terrain, "ramp(facing(45), -1, 1)", &ramp(&facing, -1.0, 1.0));
 }
 
 const MIXED: [&str; 4] = [
@@ -310,6 +347,8 @@ fn an_expression_that_says_what_the_plain_settings_can_becomes_those() {
         ("1", plain(&[], &[], &[], [0.0, 1.0], None)),
         ("1 - rare", plain(&[], &[("rare", 1.0)], &[], [0.0, 1.0], None)),
         ("wood * rare * noise(12)", plain(&[("wood", 1.0)], &[], &["rare"], [0.0, 1.0], Some(1.0))),
+        ("wood * rare * noise(12) / 2", plain(&[("wood", 0.5)], &[], &["rare"], [0.0, 1.0], Some(1.0))),
+        ("thicket * noise(12)", plain(&both[..1], &[("dry grass", 1.0)], &["rare"], [0.0, 1.0], Some(1.0))),
         (
             "(wood - 2 * rare) * (0.25 + 0.75 * noise(12))",
             plain(&both[..1], &[("rare", 2.0)], &[], [0.0, 1.0], Some(0.75)),
@@ -342,6 +381,28 @@ fn an_expression_that_only_resembles_the_plain_settings_keeps_its_meaning() {
 }
 
 #[test]
+fn becoming_the_plain_settings_changes_no_mask_by_more_than_rounding() {
+    let terrain = hills(1, [1.0; 2]);
+    let leaves = ["wood", "D", "thicket", "noise(12)", "(wood + D)", "(D - wood)", "(1 - D)"];
+    let forms = ["A", "A / 2", "A * 2", "min(A, 1)", "max(A, 0)", "ramp(A, 0.2, 0.9)"];
+    let wrapped = |inner: &str| forms.map(|form| form.replace('A', inner));
+    let mut lowered = 0;
+    for (first, second) in leaves.into_iter().flat_map(wrapped).flat_map(|a| leaves.map(|b| (a.clone(), b))) {
+        for text in wrapped(&format!("{first} * {second}")) {
+            let text = text.replace('D', "layer('dry grass')");
+            let plain = mask(&terrain, &text);
+            if plain.needs_cpu() {
+                continue;
+            }
+            lowered += 1;
+            let stepwise = whole(&terrain, &mask(&terrain, &format!("{text} + height / 1e12")));
+            assert!(whole(&terrain, &plain).iter().zip(stepwise).all(|(a, b)| a.abs_diff(b) <= 1), "{text}");
+        }
+    }
+    assert!(lowered > 300, "{lowered}");
+}
+
+#[test]
 fn noise_is_that_of_the_plain_setting_and_is_keyed_by_its_owner_and_its_number() {
     let terrain = terrain(1, [1.0; 2], |_, _| 100.0);
     let noise = |text: &str| whole(&terrain, &mask(&terrain, text));
@@ -366,4 +427,31 @@ fn what_is_remembered_does_not_outlast_an_edit_or_a_moved_path() {
     assert!(after != before && after == drawn(&surroundings(&terrain), &terrain, &mask, piece));
     let no_road = Surroundings::default();
     assert_eq!(drawn(&kept.with_paths([]), &terrain, &mask, piece), drawn(&no_road, &terrain, &mask, piece));
+}
+
+#[test]
+fn what_was_worked_out_with_the_tiles_around_serves_a_piece_that_needs_none_of_them() {
+    let terrain = hills(1, [1.0; 2]);
+    let (kept, mask) = (surroundings(&terrain), mask(&terrain, "steep * wood"));
+    let piece = Rect::new([-11, -9], [-3, -3]);
+    let among_others = drawn(&kept, &terrain, &mask, piece);
+    let mut alone = Terrain::empty(terrain.layout().clone());
+    alone.insert_tile(terrain.get_tile([-1, -1]).unwrap().clone()).unwrap();
+    assert_eq!(drawn(&kept, &alone, &mask, piece), among_others);
+    assert_eq!(kept.named_masks_worked_out(), 1);
+}
+
+#[test]
+fn a_named_mask_is_worked_out_once_however_many_margins_one_mask_reads_it_with() {
+    // Together they are more than is remembered.
+    let terrain =
+        Terrain::flat(Layout::new(Default::default()).unwrap(), Rect::new([-100; 2], [226; 2]), 5.0).unwrap();
+    let texts: Vec<_> =
+        (1..=100).map(|i| (format!("m{i}"), format!("min(m{0}, blur(m{0}, 1))", i - 1))).collect();
+    let masks =
+        texts.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain([("m0", "slope + 0.2")]);
+    let last = MaskNames::new(terrain.layout(), 1, masks, []).unwrap().mask("m100").unwrap();
+    let kept = Surroundings::default();
+    assert_eq!(drawn(&kept, &terrain, &last, Rect::new([0, 0], [9, 9])), [51; 100]);
+    assert_eq!(kept.named_masks_worked_out(), 101);
 }

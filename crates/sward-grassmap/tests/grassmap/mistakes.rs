@@ -24,6 +24,10 @@ fn a_mistake_gets_its_line_its_column_and_its_cause() {
         ("wood * shdae", "line 1, column 8: unknown name `shdae`; the nearest is `shade`"),
         ("wood *\n  rmap(slope, 1, 2)", "line 2, column 3: unknown term `rmap`; the nearest is `ramp`"),
         ("layer('dry gras')", "column 7: unknown layer \"dry gras\"; the nearest is `dry grass`"),
+        ("1 - dry grass", "column 5: unknown name `dry`; the nearest is `layer(\"dry grass\")`"),
+        ("dry_grass", "unknown name `dry_grass`; the nearest is `layer(\"dry grass\")`"),
+        ("distance('raod', 5)", "column 10: unknown path \"raod\"; the nearest is `road`"),
+        ("distance('dry grass', 5)", "write `layer(\"dry grass\")`"),
         ("wood / shade", "column 6: `/` needs a constant"),
         ("wood / (2 - 2)", "column 6: this divides by zero"),
         ("ramp(wood, shade, 1)", "column 12: in `ramp(v, a, b)`, this must be a constant"),
@@ -72,6 +76,15 @@ fn names_that_clash_or_go_round_are_refused() {
     assert!(refusal(&[("road", "1")]).contains("is a path's too"));
     assert!(refusal(&[("slope", "1")]).contains("not a term"));
     assert!(refusal(&[("a", "forrest"), ("forest", "1")]).ends_with("the nearest is `forest`"));
+}
+
+#[test]
+fn a_name_may_have_marks_and_a_minus_may_be_typeset() {
+    for name in ["fore\u{302}t", "वृक्ष", "森"] {
+        let names = MaskNames::new(&layout(), 1, [(name, "wood")], []).unwrap();
+        let mask = |text: &str| Mask::with_names(&MaskSettings::from_expression(text), &names, "").unwrap();
+        assert_eq!(mask(&format!("1 – {name} − rare")), mask("1 - wood - rare"));
+    }
 }
 
 #[test]

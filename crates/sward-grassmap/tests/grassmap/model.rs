@@ -82,17 +82,14 @@ impl<'a> Model<'a> {
     }
 
     pub fn gradient(&self, axis: usize) -> Values {
-        self.interpolated(|sample| {
+        let rises = self.interpolated(|sample| {
             let own = self.metres(sample)?;
             let [before, after] =
                 [-1, 1].map(|step| self.metres([0, 1].map(|k| sample[k] + step * i32::from(k == axis))));
             let quads = [before, after].iter().flatten().count().max(1) as f64;
-            Some(
-                (after.unwrap_or(own) - before.unwrap_or(own))
-                    / quads
-                    / self.terrain.layout().settings().spacing[axis],
-            )
-        })
+            Some((after.unwrap_or(own) - before.unwrap_or(own)) / quads)
+        });
+        rises.iter().map(|rise| rise / self.terrain.layout().settings().spacing[axis]).collect()
     }
 
     pub fn slope(&self) -> Values {

@@ -8,6 +8,7 @@ use super::recent_maps::RecentMaps;
 use super::{Job, lock};
 use crate::{Batch, BatchId, Error, Simd};
 use std::any::Any;
+use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
@@ -57,9 +58,11 @@ impl Builder {
         let mut grower = Grower::new(job, &avoided, &mut scratch, self);
         let mut outcomes: Vec<_> = job.orders.iter().map(|order| (order.id, Ok(None))).collect();
 
-        // The orders that share a grass map are built in a row, so one map's memory serves the whole job.
+        // The orders that share a grass map are built in a row, so one map's memory serves the whole job. The widest
+        // masks come first, since the named masks that they work out then serve the others.
         let mut turns: Vec<_> = job.orders.iter().map(|order| sharing_key(order, layout)).zip(0..).collect();
-        turns.sort_unstable();
+        let margin = |index: usize| job.orders[index].recipe.growth().lattice().map(|lattice| lattice.margin);
+        turns.sort_unstable_by_key(|&(key, index)| (Reverse(margin(index)), key, index));
         let mask = |index: usize| mask_to_draw(&job.orders[index]);
         for group in turns.chunk_by(|a, b| a.0 == b.0 && mask(a.1) == mask(b.1)) {
             let orders = group.iter().map(|&(_, index)| &job.orders[index]);

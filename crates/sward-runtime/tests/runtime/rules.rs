@@ -160,6 +160,20 @@ fn a_named_mask_that_ten_grass_types_use_is_worked_out_once() {
 }
 
 #[test]
+fn it_is_worked_out_once_for_each_component_where_tiles_and_margins_differ() {
+    let grass = |i: i32| {
+        let variety = Variety::new(format!("plant {i}")).with_density(if i == 9 { 80.0 } else { 0.1 });
+        GrassType::new(format!("type {i}"))
+            .with_mask(format!("blur(shelter, {}) * ramp(height, 10, 40)", i * 7 % 9))
+            .with_variety(variety)
+    };
+    let flora = (0..10).map(grass).fold(Flora::new(1), Flora::with_grass).with_mask("shelter", "slope / 9");
+    let world = World::new(hills(Rect::new([-63, -63], [63, 63]), 63), flora).unwrap();
+    bake(&world);
+    assert_eq!(world.surroundings().named_masks_worked_out(), 4);
+}
+
+#[test]
 fn the_estimate_counts_a_path_and_allows_for_companions() {
     let world = ruled_wood(31);
     let all = grown(&world);
@@ -182,6 +196,23 @@ fn the_estimate_counts_the_plants_on_the_edges_of_a_paths_box() {
         World::new(hills(Rect::new([0, 0], [20, 20]), 7), flora).unwrap().estimate(None).unwrap(),
         [30.0]
     );
+}
+
+#[test]
+fn the_longest_lines_fit_one_batch_with_an_id_for_each_plant() {
+    let mut placement = PlacementSettings::on_path("maze", 0.01);
+    placement.offset = vec![0.0, 0.25];
+    // 655.35 m, to and fro.
+    let turns = (0..=30).map(|turn| [4.0 + f64::from(turn % 2) * 21.845, 9.0]);
+    let flora = Flora::new(1)
+        .with_path("maze", Path::new(turns.collect::<Vec<_>>()))
+        .with_grass(GrassType::new("all").with_variety(Variety::new("pebble").with_placement(placement)));
+    let [batch] = &bake(&World::new(hills(Rect::new([0, 0], [31, 31]), 31), flora).unwrap())[..] else {
+        panic!()
+    };
+    let ids: BTreeSet<u64> = batch.instances().iter().map(|instance| batch.plant_id(instance)).collect();
+    assert!(ids.into_iter().eq((0..2).flat_map(|line| (0..65_536).map(move |number| line << 32 | number))));
+    batch.tree().validate_instances(batch.instances().iter().map(|instance| [instance.position; 2])).unwrap();
 }
 
 fn felled() -> World {

@@ -9,6 +9,7 @@ use fearless_simd::dispatch;
 use sward_terrain::Rect;
 
 use super::arithmetic::{self, from_noise, to_weight};
+use super::pass::Pass;
 use super::plane::{Plane, Window};
 use super::{Runner, blur, distance, outline, uphill};
 use crate::expression::{Op, Step};
@@ -34,7 +35,7 @@ impl Runner<'_> {
             let part = Window::of_quads(on_ground, self.detail).cut_to(patch);
             let work = |window: Window| window.grown(self.program.root().reach).len();
             let is_spot = quads.size().iter().all(|&side| side <= FEW_QUADS) && 4 * work(part) < work(patch);
-            let plane = Self { keeps_patches: !is_spot, ..*self }.result(part, patch);
+            let plane = Pass::run(*self, part, (!is_spot).then_some(patch));
             for z in part.rows() {
                 let row = &mut out[whole.index([part.first[0], z])..];
                 row.iter_mut()
@@ -52,76 +53,28 @@ impl Runner<'_> {
             .cut_to(self.everywhere())
     }
 
-    /// In quads. Patches line up with the components where they can, so that a task needs few of them.
+    /// In quads. Patches line up with the components where they can, so that a task needs few of them. Each reads
+    /// its own margin, so a component is not cut into patches that are much narrower than that.
     fn patch_side(&self) -> i32 {
         let component = self.terrain.layout().settings().component_quads as i32;
         let samples = component * self.detail;
+        let [x, z] = self.program.root().reach;
+        let wanted = PATCH_SAMPLES.max(2 * x.max(z));
         match samples {
             ..=PATCH_SAMPLES => component * (PATCH_SAMPLES / samples),
-            _ if samples <= 2 * PATCH_SAMPLES => component,
-            _ => (component - 1) / (samples / PATCH_SAMPLES) + 1,
+            _ if samples <= 2 * wanted => component,
+            _ => (component - 1) / (samples / wanted) + 1,
         }
-    }
-
-    /// A plane that holds the result over a part of a patch.
-    pub(super) fn result(&self, part: Window, patch: Window) -> Arc<Plane> {
-        let root = self.program.steps.len() - 1;
-        if self.is_kept(root) { self.kept(root, patch, patch) } else { self.work_out(root, part, patch) }
-    }
-
-    fn is_kept(&self, index: usize) -> bool {
-        let step = &self.program.steps[index];
-        let is_root = index == self.program.steps.len() - 1;
-        let is_dear = step.op == Op::Named || step.op.reach().is_some() || is_root && self.program.is_wide();
-        is_dear && self.keeps_patches
-    }
-
-    fn kept(&self, index: usize, window: Window, patch: Window) -> Arc<Plane> {
-        let (cell, window) = self.remembered(&self.program.steps[index], window.union(patch));
-        cell.get_or_init(|| self.work_out(index, window, patch)).clone()
-    }
-
-    /// Runs a step over a window, after all that it needs and that is not kept.
-    fn work_out(&self, root: usize, window: Window, patch: Window) -> Arc<Plane> {
-        let steps = &self.program.steps[..=root];
-        let mut windows: Vec<Option<Window>> = vec![None; steps.len()];
-        let mut last_uses = vec![0; steps.len()];
-        windows[root] = Some(window);
-        for (index, step) in steps.iter().enumerate().rev() {
-            let Some(window) = windows[index].filter(|_| index == root || !self.is_kept(index)) else {
-                continue;
-            };
-            for (place, &input) in step.inputs.iter().enumerate() {
-                let needed = if place == 0 { self.window_read(step, window) } else { window };
-                windows[input] = Some(windows[input].map_or(needed, |other| other.union(needed)));
-                last_uses[input] = index.max(last_uses[input]);
-            }
-        }
-
-        let mut planes: Vec<Option<Arc<Plane>>> = vec![None; steps.len()];
-        for (index, step) in steps.iter().enumerate() {
-            let Some(window) = windows[index] else { continue };
-            if index < root && self.is_kept(index) {
-                planes[index] = Some(self.kept(index, window, patch));
-                continue;
-            }
-            let inputs: Vec<Arc<Plane>> =
-                step.inputs.iter().filter_map(|&input| planes[input].clone()).collect();
-            step.inputs
-                .iter()
-                .filter(|&&input| last_uses[input] == index)
-                .for_each(|&input| planes[input] = None);
-            planes[index] = Some(Arc::new(self.run(step, &inputs, window)));
-        }
-        planes.swap_remove(root).expect("the last step has been run")
     }
 
     /// Where a step reads its first input.
-    fn window_read(&self, step: &Step, window: Window) -> Window {
+    pub(super) fn window_read(&self, step: &Step, window: Window) -> Window {
         window.grown(step.op.reach().unwrap_or_default()).cut_to(self.everywhere())
     }
 
-    fn run(&self, step: &Step, inputs: &[Arc<Plane>], window: Window) -> Plane {
+    /// Never inlined, since a pass may be hundreds of steps deep on the stack.
+    #[inline(never)]
+    pub(super) fn run(&self, step: &Step, inputs: &[Arc<Plane>], window: Window) -> Plane {
         let ground = step.op.reach().and_then(|_| self.ground(self.window_read(step, window), self.detail));
         let ground = ground.as_ref();
         match step.op {
@@ -130,9 +83,13 @@ impl Runner<'_> {
             Op::Height => self.height(window),
             Op::Gradient(axis) => self.gradient(axis, window),
             Op::Noise(ref field) => self.noise(field, window),
-            Op::Path { ref name, most } => {
-                outline::distances(&self.edges_near(name, window, most), self.grid(), window, most)
-            }
+            Op::Path { ref name, most } => outline::distances(
+                self.level,
+                &self.edges_near(name, window, most),
+                self.grid(),
+                window,
+                most,
+            ),
             Op::Blur { reach, range } => blur::blur(&inputs[0], ground, window, reach, range),
             Op::Distance { reach, most } => {
                 distance::distance(&inputs[0], ground, window, (reach, most), self.spacing())

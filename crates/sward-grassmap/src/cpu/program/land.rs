@@ -9,12 +9,12 @@ use crate::holes;
 
 const CHECKED: &str = "a window lies within the limits of a terrain";
 
-/// The rise in a metre at a sample, from the heights before it, at it and after it. A neighbour that is missing is left
-/// out. `scale` turns steps for each quad into that.
+/// The stored steps that the ground rises in a quad, from the heights before a sample, at it and after it. A neighbour that
+/// is missing is left out. It is exact, and stays so when it is interpolated, so rises that cancel leave level ground.
 #[inline(always)]
-pub(super) fn gradient(before: Option<u16>, own: u16, after: Option<u16>, scale: f32) -> f32 {
+pub(super) fn rise(before: Option<u16>, own: u16, after: Option<u16>) -> f32 {
     let rise = f32::from(after.unwrap_or(own)) - f32::from(before.unwrap_or(own));
-    rise * if before.is_some() && after.is_some() { scale * 0.5 } else { scale }
+    rise * if before.is_some() && after.is_some() { 0.5 } else { 1.0 }
 }
 
 impl Runner<'_> {
@@ -37,6 +37,7 @@ impl Runner<'_> {
         )
     }
 
+    /// Turns a [`rise`] into that in a metre.
     pub(super) fn gradient_scale(&self, axis: usize) -> f32 {
         let layout = self.terrain.layout();
         (layout.height_step() / layout.settings().spacing[axis]) as f32
@@ -45,16 +46,18 @@ impl Runner<'_> {
     pub(super) fn gradient(&self, axis: usize, window: Window) -> Plane {
         let coarse = Window::of_quads(window.quads(self.detail), 1);
         let heights = self.heights_on_ground(coarse.grown([1; 2]));
-        let scale = self.gradient_scale(axis);
         let stride = [1, heights.window.width()][axis];
-        let gradients = Plane::by_rows(coarse, |z, row| {
+        let rises = Plane::by_rows(coarse, |z, row| {
             let before = &heights.values[heights.window.index([coarse.first[0], z]) - stride..];
             let heights = before.iter().zip(&before[stride..]).zip(&before[2 * stride..]);
             for (value, ((&before, &own), &after)) in row.iter_mut().zip(heights) {
-                *value = gradient(before, own.unwrap_or(0), after, scale);
+                *value = rise(before, own.unwrap_or(0), after);
             }
         });
-        self.refined(gradients, window)
+        let mut gradients = self.refined(rises, window);
+        let scale = self.gradient_scale(axis);
+        gradients.values.iter_mut().for_each(|rise| *rise *= scale);
+        gradients
     }
 
     /// `None` where a height sample has no ground, or lies beyond the terrain.

@@ -4,24 +4,21 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
-use sward_terrain::{Rect, Tile, TileVersion};
+use sward_terrain::{Rect, TileVersion};
 
 use super::Runner;
 use super::plane::{Plane, Window};
 use crate::cpu::surroundings::Outlines;
-use crate::expression::{Op, Step};
+use crate::expression::{Op, RIM, Step};
 
 const MOST_BYTES: usize = 32 << 20;
 /// Keeps the search short.
 const MOST_ENTRIES: usize = 512;
 
-/// The first thread that needs the plane works it out, and the others wait for it.
-pub(super) type Cell = Arc<OnceLock<Arc<Plane>>>;
-
 #[derive(Debug, Default)]
 pub(crate) struct Memory {
     /// The one that was used last is first.
-    entries: Mutex<VecDeque<Entry>>,
+    entries: Mutex<VecDeque<Arc<Entry>>>,
     named_masks_worked_out: AtomicU64,
 }
 
@@ -29,15 +26,16 @@ pub(crate) struct Memory {
 struct Entry {
     key: u128,
     window: Window,
-    /// These three are all that the plane depends on.
-    tiles: Vec<TileVersion>,
+    /// These three are all that the plane depends on. Each tile comes with its quads.
+    tiles: Vec<(Rect, TileVersion)>,
     extent: Rect,
     paths: Weak<Outlines>,
-    cell: Cell,
+    /// The first thread that needs it works it out, and the others wait for it.
+    plane: OnceLock<Arc<Plane>>,
 }
 
 impl Memory {
-    fn entries(&self) -> MutexGuard<'_, VecDeque<Entry>> {
+    fn entries(&self) -> MutexGuard<'_, VecDeque<Arc<Entry>>> {
         // A panic leaves no entry half made.
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -45,52 +43,94 @@ impl Memory {
     pub fn named_masks_worked_out(&self) -> u64 {
         self.named_masks_worked_out.load(Relaxed)
     }
+
+    /// Puts an entry first, and drops what no longer fits. Small planes outlast a large one that is newer, so the wide
+    /// inputs of one mask do not drive out the results of all the others.
+    fn keep(&self, entry: Arc<Entry>) {
+        let mut entries = self.entries();
+        entries.retain(|other| !Arc::ptr_eq(other, &entry));
+        entries.push_front(entry);
+        let mut room = MOST_BYTES;
+        entries.retain(|entry| {
+            let left = room.checked_sub(entry.window.len() * size_of::<f32>());
+            room = left.unwrap_or(room);
+            left.is_some()
+        });
+        entries.truncate(MOST_ENTRIES);
+    }
 }
 
 impl Runner<'_> {
-    /// The cell of a step's plane over a window or a wider one, with that window. It is empty if none was kept.
-    pub(super) fn remembered(&self, step: &Step, window: Window) -> (Cell, Window) {
-        let memory = &self.surroundings.memory;
-        let mut entries = memory.entries();
-        let serves = |entry: &Entry| {
-            entry.key == step.key && entry.window.encloses(window) && self.is_current(entry, step)
+    /// A kept plane of a step that is right in a window. Outside that, it may have been made from other tiles.
+    pub(super) fn recall(&self, step: &Step, window: Window) -> Option<Arc<Plane>> {
+        let quads = self.quads_read(step, window).grown(self.program.rim);
+        let mut entries = self.surroundings.memory.entries();
+        let serves = |entry: &Arc<Entry>| {
+            entry.key == step.key
+                && entry.window.encloses(window)
+                && entry.plane.get().is_some()
+                && self.agrees(entry, quads)
         };
-        let entry = entries.iter().position(serves).and_then(|index| entries.remove(index));
-        let is_new = entry.is_none();
-        let entry = entry.unwrap_or_else(|| Entry {
-            key: step.key,
-            window,
-            tiles: self.tiles_read(step, window).map(Tile::version).collect(),
-            extent: self.extent,
-            paths: Arc::downgrade(&self.surroundings.paths),
-            cell: Cell::default(),
-        });
-        let found = (entry.cell.clone(), entry.window);
-        entries.push_front(entry);
-        if is_new {
-            memory.named_masks_worked_out.fetch_add(u64::from(step.op == Op::Named), Relaxed);
-            let mut bytes = 0;
-            let kept = entries.iter().take(MOST_ENTRIES).take_while(|entry| {
-                bytes += entry.window.len() * size_of::<f32>();
-                bytes <= MOST_BYTES
-            });
-            let kept = kept.count();
-            entries.truncate(kept);
-        }
-        found
+        let index = entries.iter().position(serves)?;
+        let entry = entries.remove(index)?;
+        entries.push_front(entry.clone());
+        entry.plane.get().cloned()
     }
 
-    fn is_current(&self, entry: &Entry, step: &Step) -> bool {
-        let mut versions = entry.tiles.iter();
+    /// Works out a step's plane over a window and keeps it, or waits for the thread that is doing so.
+    pub(super) fn remember(
+        &self,
+        step: &Step,
+        window: Window,
+        work_out: impl FnOnce() -> Arc<Plane>,
+    ) -> Arc<Plane> {
+        let memory = &self.surroundings.memory;
+        let entry = self.entry(step, window);
+        let plane = entry.plane.get_or_init(|| {
+            memory.named_masks_worked_out.fetch_add(u64::from(step.op == Op::Named), Relaxed);
+            work_out()
+        });
+        let plane = plane.clone();
+        memory.keep(entry);
+        plane
+    }
+
+    /// The entry for just this window and these tiles. It is added if there is none.
+    fn entry(&self, step: &Step, window: Window) -> Arc<Entry> {
+        let quads = self.quads_read(step, window).grown(RIM);
+        let mut entries = self.surroundings.memory.entries();
+        let is_same = |entry: &&Arc<Entry>| {
+            entry.key == step.key && entry.window == window && self.agrees(entry, quads)
+        };
+        if let Some(entry) = entries.iter().find(is_same) {
+            return entry.clone();
+        }
+        let entry = Arc::new(Entry {
+            key: step.key,
+            window,
+            tiles: self.terrain.tiles_over(quads).map(|tile| (tile.rect(), tile.version())).collect(),
+            extent: self.extent,
+            paths: Arc::downgrade(&self.surroundings.paths),
+            plane: OnceLock::new(),
+        });
+        entries.push_front(entry.clone());
+        entry
+    }
+
+    /// Whether an entry was made from these surroundings, and from the tiles that are now on some quads.
+    fn agrees(&self, entry: &Entry, quads: Rect) -> bool {
+        let mut then = entry.tiles.iter().filter(|(rect, _)| rect.intersection(quads).is_some());
         entry.extent == self.extent
             && entry.paths.as_ptr() == Arc::as_ptr(&self.surroundings.paths)
             && self
-                .tiles_read(step, entry.window)
-                .all(|tile| versions.next().is_some_and(|then| then.is_of(tile)))
-            && versions.next().is_none()
+                .terrain
+                .tiles_over(quads)
+                .all(|tile| then.next().is_some_and(|(_, then)| then.is_of(tile)))
+            && then.next().is_none()
     }
 
-    fn tiles_read(&self, step: &Step, window: Window) -> impl Iterator<Item = &Tile> {
-        self.terrain.tiles_over(window.grown(step.reach).quads(self.detail).grown(crate::mask::RIM))
+    /// Without the rim.
+    fn quads_read(&self, step: &Step, window: Window) -> Rect {
+        window.grown(step.reach).quads(self.detail)
     }
 }

@@ -10,6 +10,7 @@ mod distance;
 mod land;
 mod memory;
 mod outline;
+mod pass;
 mod places;
 mod plane;
 mod uphill;
@@ -34,8 +35,6 @@ pub(super) struct Runner<'a> {
     /// In quads.
     extent: Rect,
     detail: i32,
-    /// Whether named masks and wide terms are worked out for whole patches, and kept.
-    keeps_patches: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -46,15 +45,7 @@ impl<'a> Runner<'a> {
         surroundings: &'a Surroundings,
     ) -> Self {
         let detail = terrain.layout().settings().detail as i32;
-        Self {
-            program,
-            terrain,
-            surroundings,
-            level,
-            extent: surroundings.extent(terrain),
-            detail,
-            keeps_patches: true,
-        }
+        Self { program, terrain, surroundings, level, extent: surroundings.extent(terrain), detail }
     }
 
     /// The layer samples of the whole terrain.

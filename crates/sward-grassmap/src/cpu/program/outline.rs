@@ -3,6 +3,8 @@
 //! A window is halved again and again, and each half keeps only the edges that can be the nearest to one of its samples. So
 //! a sample meets a few edges, however far it may look.
 
+use fearless_simd::{Level, dispatch};
+
 use super::plane::{Plane, Window};
 
 type Point = [f64; 2];
@@ -98,6 +100,7 @@ fn square([x, z]: Point) -> f64 {
 }
 
 /// At each sample of a window that has at most `N`, row by row. The inner loop is vectorised.
+#[inline(always)]
 pub(super) fn distances_in<const N: usize>(
     edges: &[Edge],
     grid: Grid,
@@ -116,22 +119,26 @@ pub(super) fn distances_in<const N: usize>(
             *least = if own < *least { own } else { *least };
         }
     }
-    squares.map(|square| square.sqrt().min(most) as f32)
+    let mut distances = [0.0; N];
+    for (distance, square) in distances.iter_mut().zip(squares) {
+        *distance = square.sqrt().min(most) as f32;
+    }
+    distances
 }
 
-pub(super) fn distances(edges: &[Edge], grid: Grid, window: Window, most: f64) -> Plane {
+pub(super) fn distances(level: Level, edges: &[Edge], grid: Grid, window: Window, most: f64) -> Plane {
     let mut plane = Plane { window, values: vec![most as f32; window.len()] };
-    fill(&mut plane, edges, grid, window, most);
+    fill(level, &mut plane, edges, grid, window, most);
     plane
 }
 
-fn fill(plane: &mut Plane, edges: &[Edge], grid: Grid, part: Window, most: f64) {
+fn fill(level: Level, plane: &mut Plane, edges: &[Edge], grid: Grid, part: Window, most: f64) {
     let edges = contenders(edges, grid, part, most);
     if edges.is_empty() {
         return;
     }
     if part.len() <= FEW_SAMPLES {
-        let distances = distances_in::<FEW_SAMPLES>(&edges, grid, part, most);
+        let distances = dispatch!(level, _simd => distances_in::<FEW_SAMPLES>(&edges, grid, part, most));
         for (z, row) in part.rows().zip(distances.chunks_exact(part.width())) {
             plane.values[plane.window.index([part.first[0], z])..][..row.len()].copy_from_slice(row);
         }
@@ -141,8 +148,8 @@ fn fill(plane: &mut Plane, edges: &[Edge], grid: Grid, part: Window, most: f64) 
     let [mut near, mut far] = [part; 2];
     near.last[longer] = part.first[longer] + (part.last[longer] - part.first[longer]) / 2;
     far.first[longer] = near.last[longer] + 1;
-    fill(plane, &edges, grid, near, most);
-    fill(plane, &edges, grid, far, most);
+    fill(level, plane, &edges, grid, near, most);
+    fill(level, plane, &edges, grid, far, most);
 }
 
 /// The edges that can be the nearest to some sample of a window, within `most` metres.

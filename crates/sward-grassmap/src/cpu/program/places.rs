@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fearless_simd::dispatch;
 
 use super::arithmetic::{self, between, from_noise, from_weight, to_weight};
-use super::land::gradient;
+use super::land::rise;
+use super::pass::Pass;
 use super::plane::{Plane, Window};
 use super::{Runner, outline};
 use crate::cpu::squares::{Finder, Square};
@@ -35,7 +36,7 @@ impl Runner<'_> {
             Some(Spot { index, square, place })
         };
         let spots: Vec<Spot<'_>> = places.iter().enumerate().filter_map(spot).collect();
-        if self.program.is_wide() {
+        if self.program.is_wide {
             return self.read_patches(&spots, corners);
         }
         let mut results = vec![[0.0; 4 * PLACES]; self.program.steps.len()];
@@ -62,12 +63,13 @@ impl Runner<'_> {
 
     /// A wide term needs the samples all around, so the whole patch is worked out.
     fn read_patches(&self, spots: &[Spot<'_>], corners: &mut [[u8; 4]]) {
+        let Some(around) = window_around(spots) else { return };
         let mut planes: Vec<(Window, Arc<Plane>)> = Vec::new();
         for &Spot { index, place, .. } in spots {
             let found = planes.iter().rposition(|(patch, _)| patch.encloses(Window::of_square(place)));
             let found = found.unwrap_or_else(|| {
                 let patch = self.patch(self.quad_of(place));
-                planes.push((patch, self.result(patch, patch)));
+                planes.push((patch, Pass::run(*self, around.cut_to(patch), Some(patch))));
                 planes.len() - 1
             });
             corners[index] = planes[found].1.square(place).map(to_weight);
@@ -97,8 +99,8 @@ impl Runner<'_> {
                 *out = values.map(from_noise);
             }
             Op::Path { ref name, most } => {
-                let around = spots.iter().map(|spot| Window::of_square(spot.place)).reduce(Window::union);
-                let edges = around.map_or(Vec::new(), |around| self.edges_near(name, around, most));
+                let edges =
+                    window_around(spots).map_or(Vec::new(), |around| self.edges_near(name, around, most));
                 let grid = self.grid();
                 each(spots, out, |spot| {
                     outline::distances_in(&edges, grid, Window::of_square(spot.place), most)
@@ -127,10 +129,8 @@ impl Runner<'_> {
             return self.gradient(axis, Window::of_square(place)).square(place);
         }
         let [before, after] = neighbours.map(|quad| Square::new(tile, quad, 0).of(tile.heights()));
-        self.refined_square(
-            [0, 1, 2, 3].map(|corner| gradient(Some(before[corner]), 0, Some(after[corner]), scale)),
-            place,
-        )
+        let rises = [0, 1, 2, 3].map(|corner| rise(Some(before[corner]), 0, Some(after[corner])));
+        self.refined_square(rises, place).map(|rise| rise * scale)
     }
 
     /// Interpolates from the corners of a quad to those of one of its squares.
@@ -144,6 +144,10 @@ impl Runner<'_> {
             between(between(a, b, x), between(c, d, x), z)
         })
     }
+}
+
+fn window_around(spots: &[Spot<'_>]) -> Option<Window> {
+    spots.iter().map(|spot| Window::of_square(spot.place)).reduce(Window::union)
 }
 
 #[inline(always)]
