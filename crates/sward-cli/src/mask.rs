@@ -7,7 +7,7 @@ use image::GrayImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use sward_files::Scene;
 use sward_runtime::grassmap::Mask;
-use sward_runtime::{Rect, World};
+use sward_runtime::{GrassType, Rect, World};
 
 use crate::{console, outputs};
 
@@ -57,16 +57,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn find(world: &World, name: &str) -> anyhow::Result<Mask> {
     let asked_for_grass = name.strip_prefix("grass:").and_then(|name| world.grass_mask(name));
     asked_for_grass.or_else(|| world.named_mask(name)).or_else(|| world.grass_mask(name)).ok_or_else(|| {
-        let flora = world.flora();
-        let prefix = if name.starts_with("grass:") { "grass:" } else { "" };
-        let grass = flora.grass.iter().map(|grass| format!("{prefix}{}", grass.name));
-        let known =
-            world.terrain().layout().settings().layers.iter().chain(flora.masks.keys()).cloned().chain(grass);
-        let likeness = |known: &str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase());
-        let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let help = nearest.map(|nearest| format!("; the nearest is {nearest:?}")).unwrap_or_default();
-        anyhow!("the scene has no layer, mask or grass type named {name:?}{help}")
+        anyhow!("the scene has no layer, mask or grass type named {name:?}{}", help(world, name))
     })
+}
+
+/// The end of the message about a name that has no mask.
+fn help(world: &World, name: &str) -> String {
+    let flora = world.flora();
+    if flora.paths.contains_key(name) {
+        return "; that is a path, which shows in a mask that measures its `distance`".into();
+    }
+    let has_variety = |grass: &&GrassType| grass.varieties.iter().any(|variety| variety.name == name);
+    if let Some(grass) = flora.grass.iter().find(has_variety) {
+        return format!("; that is a variety, and its mask is \"grass:{}\"", grass.name.escape_debug());
+    }
+    let prefix = if name.starts_with("grass:") { "grass:" } else { "" };
+    let grass = flora.grass.iter().map(|grass| format!("{prefix}{}", grass.name));
+    let known =
+        world.terrain().layout().settings().layers.iter().chain(flora.masks.keys()).cloned().chain(grass);
+    let likeness = |known: &str| strsim::jaro_winkler(&name.to_lowercase(), &known.to_lowercase());
+    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.map(|nearest| format!("; the nearest is {nearest:?}")).unwrap_or_default()
 }
 
 /// Tile by tile, so that it takes little more memory than the picture.

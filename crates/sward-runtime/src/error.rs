@@ -19,7 +19,8 @@ impl FloraError {
         Self { grass_type: None, variety: None, field, message, name: None, mask_error: None }
     }
 
-    /// The named mask or the path at fault, if [the field](FloraError::field) is `masks` or `paths`.
+    /// The named mask or the path at fault, if [the field](FloraError::field) is `masks` or `paths`. If it is `avoid` or
+    /// `near`, the variety that the rule names and the flora lacks.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }

@@ -49,6 +49,8 @@ fn it_refuses_an_unknown_name_another_format_and_its_own_input() {
         &folder.fail("mask scene.toml vrege --out mask.png", 1),
         &["\"vrege\"", "the nearest is \"verge\""],
     );
+    assert_mentions(&folder.fail("mask scene.toml poppy --out mask.png", 1), &["its mask is \"grass:lush\""]);
+    assert_mentions(&folder.fail("mask scene.toml road --out mask.png", 1), &["that is a path"]);
     assert_mentions(&folder.fail("mask scene.toml verge --out mask.jpg", 2), &[".png"]);
     assert_mentions(&folder.fail("mask scene.toml verge --out lush.png", 1), &["the scene reads that file"]);
     assert!(folder.contents() == before);

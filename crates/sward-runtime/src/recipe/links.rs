@@ -77,8 +77,8 @@ fn links(entries: &[Entry<'_>], growths: &[Arc<Growth>]) -> Result<Vec<Vec<Link>
         let link = |rule: &super::Link| {
             let field = rule.field();
             let unknown = || {
-                entry
-                    .fault(field, format!("`{field}` names {:?}, but there is no such variety", rule.variety))
+                let problem = format!("`{field}` names {:?}, but there is no such variety", rule.variety);
+                FloraError { name: Some(rule.variety.as_str().into()), ..entry.fault(field, problem) }
             };
             Ok(Link {
                 to: *indices.get(rule.variety.as_str()).ok_or_else(unknown)?,

@@ -4,12 +4,11 @@ use sward_runtime::FloraError;
 use sward_runtime::grassmap::MaskError;
 
 use crate::document::Node;
-use crate::error::Fault;
+use crate::error::{Fault, nearest};
 
 /// `text` is the scene's.
 pub fn locate<'a>(top: Node<'a>, text: &str, error: FloraError) -> Fault {
-    let member =
-        |table: Node<'a>, key: &str, index: Option<usize>| table.get(key)?.list().get(index?).copied();
+    let member = |table: Node<'a>, key: &str, index: Option<usize>| members(table, key).get(index?).copied();
     let grass = member(top, "grass", error.grass_type());
     let variety = match grass {
         Some(grass) => member(grass, "variety", error.variety()),
@@ -18,7 +17,26 @@ pub fn locate<'a>(top: Node<'a>, text: &str, error: FloraError) -> Fault {
     let table = variety.or(grass).unwrap_or(top);
     let key = table.get(error.field()).unwrap_or(table);
     let key = error.name().and_then(|name| key.get(name)).unwrap_or(key);
-    in_expression(key, text, &error).unwrap_or_else(|| Fault::new(key.at, error))
+    let fault = in_expression(key, text, &error).or_else(|| unknown_variety(table, &error));
+    fault.unwrap_or_else(|| Fault::new(key.at, error))
+}
+
+fn members<'a>(table: Node<'a>, key: &str) -> Vec<Node<'a>> {
+    table.get(key).map(Node::list).unwrap_or_default()
+}
+
+/// The rule of a variety's `avoid` or `near` that names no other.
+fn unknown_variety(owner: Node<'_>, error: &FloraError) -> Option<Fault> {
+    let unknown = error.name().filter(|_| matches!(error.field(), "avoid" | "near"))?;
+    let mut names = members(owner, error.field()).into_iter().filter_map(|rule| rule.get("variety"));
+    let name = names.find(|name| name.as_str() == Some(unknown))?;
+    let top = owner.top();
+    let grown = members(top, "grass").into_iter().flat_map(|grass| members(grass, "variety"));
+    let known =
+        grown.chain(members(top, "foliage_variety")).filter_map(|variety| variety.get("name")?.as_str());
+    let own_name = owner.get("name")?.as_str();
+    let near = nearest(unknown, known.filter(|known| Some(*known) != own_name))?;
+    Some(Fault::new(name.at, format_args!("{error}; the nearest is {near:?}")))
 }
 
 fn in_expression(key: Node<'_>, text: &str, error: &FloraError) -> Option<Fault> {

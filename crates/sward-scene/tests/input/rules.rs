@@ -105,6 +105,11 @@ fn other_mistakes_get_their_line_and_cause() {
         ),
         ("along = \"road\",", "along = \"lane\",", "unknown path \"lane\""),
         ("along = \"road\",", "", "`path` needs the key `points`, or `along`"),
+        (
+            "{ variety = \"post\", radius = 2, fade = 1 }",
+            "[\n{ variety = \"vine\", radius = 1 },\n{ variety = \"psot\", radius = 2 }]",
+            ":43: variety \"weed\": `near` names \"psot\", but there is no such variety; the nearest is \"post\"",
+        ),
         ("spacing = 1.5", "spacing = [1.5, 3]", "one number on a path"),
         ("spacing = 1.5", "", "need `spacing`"),
         ("angle = 15", "density = 2", "which take `spacing`"),
