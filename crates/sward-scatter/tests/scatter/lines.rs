@@ -226,6 +226,19 @@ fn a_yaw_from_downhill_points_down_the_ground_under_each_plant() {
 }
 
 #[test]
+fn on_a_cone_a_yaw_of_90_from_downhill_points_round_it() {
+    let field =
+        Field::square(60).with_heights(|x, z| 50.0 - 0.5 * f64::from(x - 30).hypot(f64::from(z - 30)));
+    let mut settings = PlacementSettings::in_rows([1.0; 2], 0.0);
+    (settings.yaw, settings.yaw_from, settings.align) = (Some([90.0; 2]), YawFrom::Downhill, 0.0);
+    let plants = field.grow(&settings);
+    assert_eq!(plants.len(), 3600);
+    for plant in plants.iter().filter(|plant| (plant.xz() - 30.0).length() > 10.0) {
+        assert!(heading(plant).distance(-(plant.xz() - 30.0).normalize().perp()) < 0.01, "{plant:?}");
+    }
+}
+
+#[test]
 fn paths_and_lines_that_cannot_be_used_name_their_field() {
     let field = |path: Path, settings: PlacementSettings| {
         Placement::along(Some(&path), &settings, 0, "").unwrap_err().field()
