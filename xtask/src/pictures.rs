@@ -15,8 +15,10 @@ const MAX_BYTES: usize = 1_100_000;
 const SAMPLERS: [(&str, &str); 3] =
     [("grid", "density = 1"), ("halton", "density = 1"), ("poisson", "min_distance = 0.806")];
 /// Each picture of the valley, with its camera and what that looks at.
-const VALLEY_SHOTS: [(&str, &str, &str); 5] = [
+const VALLEY_SHOTS: [(&str, &str, &str); 7] = [
     ("valley", "300,760,560", "900,610,610"),
+    ("valley-treeline", "560,900,860", "760,860,1040"),
+    ("valley-saplings", "1010,612,690", "1120,605,760"),
     ("valley-scree", "830,700,400", "900,725,240"),
     ("valley-river", "772,597,680", "830,593,660"),
     ("valley-road", "700,597.2,563.5", "790,594,545"),

@@ -7,7 +7,7 @@ pub const MATERIALS: &str = "newmtl needles\nKd 0.018 0.062 0.028\nnewmtl bark\n
     newmtl timber\nKd 0.3 0.21 0.12\nnewmtl cobble\nKd 0.25 0.225 0.18\nnewmtl water\nKd 0.06 0.16 0.24\n";
 
 /// Each file's name and text.
-pub fn all() -> [(&'static str, String); 6] {
+pub fn all() -> [(&'static str, String); 7] {
     let mut spruce = Obj::default().turned("bark", 5, &[(0.3, -0.5), (0.2, 4.0)]);
     for tier in (0..6).map(f64::from) {
         let (radius, bottom) = (3.1 - 0.45 * tier, 1.8 + 2.3 * tier);
@@ -26,6 +26,7 @@ pub fn all() -> [(&'static str, String); 6] {
         ("fence.obj", [0.45, 0.92].into_iter().fold(fence, rail)),
         ("cobble.obj", Obj::default().cuboid("cobble", [-0.205, -0.2, -0.2], [0.205, 0.08, 0.2])),
         ("water.obj", Obj::default().cuboid("water", [-0.3, -0.5, -7.0], [0.3, 0.0, 7.0])),
+        ("ripple.obj", Obj::default().turned("water", 8, &[(1.0, -0.03), (0.0, 0.0)])),
     ]
     .map(|(name, obj)| (name, format!("mtllib valley.mtl\n{}", obj.0)))
 }
