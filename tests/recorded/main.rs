@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use sward_files::Scene;
 use sward_runtime::{Adapters, BakeSettings, Gpu, Runtime, RuntimeSettings, Simd, World};
 
-const SCENES: [&str; 5] = ["meadow", "scree", "wood", "orchard", "vale"];
+const SCENES: [&str; 6] = ["meadow", "scree", "wood", "orchard", "vale", "skyline"];
 
 fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

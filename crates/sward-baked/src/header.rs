@@ -38,9 +38,22 @@ pub struct BakedVariety {
     pub bounds_padding: f32,
     /// Whether it matters to gameplay, so that a quality setting must not thin it.
     pub essential: bool,
+    /// Multiplies its mesh's colour, as linear red, green and blue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color: Option<[f32; 3]>,
+    /// How far it takes the colour of the ground under it, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub ground_tint: f32,
+    /// Metres from which it is drawn as a picture of itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub impostor: Option<f32>,
     /// The scene's `user` value, untouched. Only a list or table that lies inside 1,000 others is read as a string
     /// that holds its JSON.
     pub user: Value,
+}
+
+fn is_zero(share: &f32) -> bool {
+    *share == 0.0
 }
 
 impl BakedHeader {
@@ -82,6 +95,9 @@ impl BakedVariety {
             bounds: [[0.0; 3]; 2],
             bounds_padding: 0.0,
             essential: false,
+            color: None,
+            ground_tint: 0.0,
+            impostor: None,
             user: Value::Null,
         }
     }

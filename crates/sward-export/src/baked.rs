@@ -15,6 +15,9 @@ pub fn settings_of(variety: &Variety) -> BakedVariety {
     settings.bounds = variety.bounds;
     settings.bounds_padding = variety.bounds_padding;
     settings.essential = variety.essential;
+    settings.color = variety.color;
+    settings.ground_tint = variety.ground_tint;
+    settings.impostor = variety.impostor;
     settings.user = variety.user.clone();
     settings
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 use sward_mesh::{Material, Part, Vertex};
 use sward_runtime::terrain::{Rect, Surface};
 
@@ -10,6 +10,8 @@ use super::Source;
 
 /// Quads along a patch's side: few enough for 16-bit indices, and for f32 positions to stay exact.
 const PATCH_QUADS: i32 = 254;
+/// The linear colour of ground that the scene gives none.
+const BARE: Vec3 = Vec3::new(0.2, 0.17, 0.1);
 
 /// A square of the ground.
 pub struct Patch {
@@ -38,17 +40,20 @@ pub fn for_each_patch(source: &Source, mut visit: impl FnMut(Patch) -> io::Resul
             }
             let corner = source.sample_position(rect.min);
             let origin = DVec3::new(corner.x, source.anchor().y, corner.y);
-            let part =
-                Part::new(vertices(source, rect, origin)?, indices, material()).map_err(io::Error::other)?;
+            let part = Part::new(vertices(source, rect, origin)?, indices, material(source))
+                .map_err(io::Error::other)?;
             visit(Patch { name: format!("ground_{column}_{row}"), origin, part })?;
         }
     }
     Ok(())
 }
 
-fn material() -> Material {
+/// Where the scene gives colours, the vertices carry them.
+fn material(source: &Source) -> Material {
     let mut material = Material::new("ground");
-    material.base_color = [0.2, 0.17, 0.1, 1.0];
+    if source.scene.colors.is_empty() {
+        material.base_color = BARE.extend(1.0).into();
+    }
     material
 }
 
@@ -84,12 +89,24 @@ fn vertices(source: &Source, rect: Rect, origin: DVec3) -> io::Result<Vec<Vertex
         DVec3::new(place.x, terrain.layout().height_to_metres(heights[index]), place.y) - origin
     };
     let share = |sample: i32, axis: usize| (sample - extent.min[axis]) as f32 / extent.size()[axis] as f32;
+    let color = |sample: [i32; 2]| {
+        let painted = Vec4::from(source.scene.colors.at(terrain, source.sample_position(sample).into()));
+        if source.scene.colors.is_empty() {
+            Vec4::ONE
+        } else {
+            painted + BARE.extend(1.0) * (1.0 - painted.w)
+        }
+    };
 
     let samples = (rect.min[1]..=rect.max[1]).flat_map(|z| (rect.min[0]..=rect.max[0]).map(move |x| (x, z)));
     let vertex = |(x, z)| {
         let normal = (point(x, z + 1) - point(x, z - 1)).cross(point(x + 1, z) - point(x - 1, z));
         let normal = normal.as_vec3().normalize_or(Vec3::Y);
-        Vertex { uv: [share(x, 0), share(z, 1)], ..Vertex::new(point(x, z).as_vec3().into(), normal.into()) }
+        Vertex {
+            uv: [share(x, 0), share(z, 1)],
+            color: color([x, z]).into(),
+            ..Vertex::new(point(x, z).as_vec3().into(), normal.into())
+        }
     };
     Ok(samples.map(vertex).collect())
 }

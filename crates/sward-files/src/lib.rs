@@ -38,4 +38,6 @@
 
 pub use sward_baked::{BakedBatch, BakedError, BakedHeader, BakedReader, BakedVariety};
 pub use sward_export::{ExportError, ExportSettings, Exporter, Format, SideFile};
-pub use sward_scene::{Assets, AtomicFile, ImageInfo, Scene, SceneError, Starter, scene_schema, tint_of};
+pub use sward_scene::{
+    Assets, AtomicFile, GroundColors, ImageInfo, Scene, SceneError, Starter, scene_schema, tint_of,
+};

@@ -148,6 +148,10 @@ pub struct Variety {
     pub cover: f32,
     /// Multiplies the mesh's colour in pictures and exports, as linear red, green and blue. Default none.
     pub color: Option<[f32; 3]>,
+    /// How far a plant takes the colour of the ground under it, from 0 (default) to 1.
+    pub ground_tint: f32,
+    /// The distance in metres from which a plant is drawn as a picture of itself. Default none.
+    pub impostor: Option<f32>,
     /// Handed to the host untouched.
     pub user: serde_json::Value,
 }
@@ -176,6 +180,8 @@ impl Variety {
             collider: None,
             cover: 0.0,
             color: None,
+            ground_tint: 0.0,
+            impostor: None,
             user: serde_json::Value::Null,
         }
     }

@@ -44,6 +44,7 @@
 
 mod assets;
 mod atomic;
+mod colors;
 mod document;
 mod error;
 mod keys;
@@ -59,6 +60,7 @@ mod tint;
 
 pub use assets::Assets;
 pub use atomic::AtomicFile;
+pub use colors::GroundColors;
 pub use error::SceneError;
 pub use keys::scene_schema;
 pub use load::{Planted, Vegetation};

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use sward_mesh::Mesh;
 use sward_runtime::World;
 
+use crate::GroundColors;
+
 pub(crate) type Meshes = BTreeMap<String, Vec<Arc<Mesh>>>;
 
 /// A world and the meshes of its varieties.
@@ -16,6 +18,8 @@ pub struct Scene {
     pub world: World,
     /// By variety, from the finest level of detail on. Any further level uses the last mesh.
     pub meshes: BTreeMap<String, Vec<Arc<Mesh>>>,
+    /// What the ground looks like.
+    pub colors: GroundColors,
     /// What loading found doubtful but could go on with. Show them to the user.
     pub notes: Vec<String>,
     pub(crate) inputs: Inputs,
@@ -48,6 +52,8 @@ pub(crate) struct Inputs {
     /// Whether the heightmap itself makes holes.
     pub has_voids: bool,
     pub cropped: Cropped,
+    /// As the scene's files have them.
+    pub colors: GroundColors,
 }
 
 /// The images that were cropped to the heightmap's extent, and so lie elsewhere under another heightmap.
@@ -55,6 +61,7 @@ pub(crate) struct Inputs {
 pub(crate) struct Cropped {
     pub layers: Vec<usize>,
     pub holes: bool,
+    pub color: bool,
 }
 
 /// What the scene's files hold. It shares its memory with the world until that is edited.
@@ -67,7 +74,14 @@ pub(crate) struct Saved {
 impl Scene {
     /// A scene made by code. It has no file until it is saved.
     pub fn new(world: World, meshes: BTreeMap<String, Vec<Arc<Mesh>>>) -> Self {
-        Self { world, meshes, notes: Vec::new(), inputs: Inputs::default(), saved: None }
+        Self {
+            world,
+            meshes,
+            colors: GroundColors::default(),
+            notes: Vec::new(),
+            inputs: Inputs::default(),
+            saved: None,
+        }
     }
 
     /// The scene file, unless it was made by code or given by a host, and never saved.

@@ -61,7 +61,7 @@ impl Starter {
         text += &terrain;
         let mut names: Vec<String> = Vec::new();
         if !self.layers.is_empty() {
-            text += "\n[layers]  # add flip = \"rows\" to one that is upside down\n";
+            text += "\n[layers]  # add color = [r, g, b] to colour the ground, or flip = \"rows\" to one that is upside down\n";
         }
         for path in &self.layers {
             for (name, keys) in layers_of(path, folder, size).map_err(|error| fault(path, error))? {

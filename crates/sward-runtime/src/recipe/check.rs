@@ -91,9 +91,13 @@ fn check_variety(entry: &Entry<'_>, endless: bool) -> Result<(), Error> {
             require(bounded, "cull", "never", "must be a distance on an endless terrain")?;
         }
     }
-    let Variety { collider, cover, color, .. } = entry.variety;
+    let Variety { collider, cover, color, ground_tint, impostor, .. } = entry.variety;
     collider.iter().try_for_each(Collider::check)?;
     require((0.0..=1.0).contains(cover), "cover", cover, "must be from 0 to 1")?;
+    require((0.0..=1.0).contains(ground_tint), "ground_tint", ground_tint, "must be from 0 to 1")?;
+    if let Some(impostor) = impostor {
+        require(is_distance(impostor), "impostor", impostor, "must be a distance from 0 to 10,000,000")?;
+    }
     for channel in color.iter().flatten() {
         require((0.0..=1e3).contains(channel), "color", channel, "must be from 0 to 1,000 in each channel")?;
     }

@@ -1,4 +1,4 @@
-//! The keys that name an image: a heightmap, a layer or a hole mask.
+//! The keys that name an image: a heightmap, a layer, a hole mask or the ground's colour.
 
 use std::sync::LazyLock;
 
@@ -27,6 +27,7 @@ pub struct ImageKeys {
     pub invert: bool,
     pub stretch: bool,
     pub per_quad: bool,
+    pub color: Option<[f32; 3]>,
 }
 
 impl ImageKeys {
@@ -64,18 +65,35 @@ pub fn any_image() -> KeyTable<ImageKeys> {
 
 /// What layers and hole masks take.
 fn weights() -> KeyTable<ImageKeys> {
-    any_image().and(key_table! {
+    let values = key_table! {
         ImageKeys = ImageKeys::default();
         /// [low, high]: the values that become 0 and 1, where an integer format's highest value is 1.
         "range" => range: rising().optional();
         /// Takes 1 − value, after `range`.
         "invert" => invert: boolean();
-        /// Stretches a georeferenced image over the heights even if it covers other ground, instead of cropping it.
-        "stretch" => stretch: boolean();
-    })
+    };
+    any_image().and(values).and(stretch())
 }
 
-pub static LAYER: LazyLock<KeyTable<ImageKeys>> = LazyLock::new(weights);
+fn stretch() -> KeyTable<ImageKeys> {
+    key_table! {
+        ImageKeys = ImageKeys::default();
+        /// Stretches a georeferenced image over the heights even if it covers other ground, instead of cropping it.
+        "stretch" => stretch: boolean();
+    }
+}
+
+pub static LAYER: LazyLock<KeyTable<ImageKeys>> = LazyLock::new(|| {
+    weights().and(key_table! {
+        ImageKeys = ImageKeys::default();
+        /// [r, g, b], linear: the ground's colour where the layer is painted.
+        "color" => color: linear_color().optional();
+    })
+});
+
+pub fn color_image() -> Form<ImageKeys> {
+    path_or(table(any_image().and(stretch())))
+}
 
 pub fn layer_image() -> Form<ImageKeys> {
     path_or(table(&*LAYER))
@@ -114,6 +132,13 @@ fn path_or(table: Form<ImageKeys>) -> Form<ImageKeys> {
         (*image == ImageKeys::new(file.clone())).then_some(file)
     };
     path().map(ImageKeys::new, only_file).or_if(|node| node.is_table(), table)
+}
+
+fn linear_color() -> Form<[f32; 3]> {
+    array("[r, g, b]", float().within(0.0, 1.0)).checked(|color, node| {
+        let is_linear = color.iter().all(|channel| (0.0..=1.0).contains(channel));
+        if is_linear { Ok(()) } else { Err(node.expected("[r, g, b] in linear light, each from 0 to 1")) }
+    })
 }
 
 fn channel() -> Form<Channel> {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sward_raster::MAX_HEIGHT;
 use sward_runtime::terrain::{Surface, TerrainSettings};
 
-use super::image::{ImageKeys, heightmap_image, holes_image, rising};
+use super::image::{ImageKeys, color_image, heightmap_image, holes_image, rising};
 use crate::table::forms::{array, number, pair_or_one, whole, whole_among, word};
 use crate::table::{Form, KeyTable, key_table};
 
@@ -27,6 +27,7 @@ pub struct TerrainKeys {
     pub height_range: Option<[f64; 2]>,
     pub height_limits: Option<[f64; 2]>,
     pub holes: Option<ImageKeys>,
+    pub color: Option<ImageKeys>,
     pub detail: Option<u32>,
 }
 
@@ -55,6 +56,8 @@ pub static TERRAIN: LazyLock<KeyTable<TerrainKeys>> = LazyLock::new(|| {
         "surface" => settings.surface: word(SURFACES);
         /// An image with a hole wherever its value is half or more.
         "holes" => holes: holes_image().optional();
+        /// An image of the ground's colour, which wins over the layers' colours.
+        "color" => color: color_image().optional();
         /// How many times as fine the layers are as the heights. By default it is the nearest to the finest layer.
         "detail" => detail: whole_among(&[1, 2, 4], "1, 2 or 4").optional();
     }

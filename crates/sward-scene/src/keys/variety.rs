@@ -58,8 +58,12 @@ pub static VARIETY: LazyLock<KeyTable<VarietyKeys>> = LazyLock::new(|| {
         "vertex_colors" => vertex_colors: boolean();
         /// [r, g, b], linear: multiplies the mesh's colour in pictures and exports.
         "color" => variety.color: array("[r, g, b]", float().within(0.0, 1e3)).optional();
+        /// How far a plant takes the colour of the ground under it.
+        "ground_tint" => variety.ground_tint: share();
         /// The rising distances at which each next level of detail starts.
         "lod" => variety.lod: list(float().within(0.0, 1e7));
+        /// The distance from which a plant is drawn as a picture of itself.
+        "impostor" => variety.impostor: float().within(0.0, 1e7).optional();
         /// [[x, y, z], [x, y, z]]: the box to cull by. By default it is the box around the meshes.
         "bounds" => bounds: corners().optional();
         /// The metres that are added around the bounds, to leave room for wind.

@@ -5,6 +5,7 @@ use std::path::Path;
 use sward_raster::{HeightReader, HeightRequest, Raster};
 use sward_runtime::terrain::{Layout, Rect, Terrain, TerrainSettings};
 
+use super::color::ColorImage;
 use super::image::Image;
 use super::planes::Planes;
 use super::weights::WeightImages;
@@ -29,6 +30,7 @@ pub struct Ground<'a> {
     heightmap: Image<'a>,
     layers: Vec<Image<'a>>,
     holes: Option<Image<'a>>,
+    color: Option<Image<'a>>,
 }
 
 impl<'a> Ground<'a> {
@@ -53,6 +55,7 @@ impl<'a> Ground<'a> {
                 .map(|(name, keys)| Image::new(format!("layer `{name}`,"), keys, store, folder))
                 .collect(),
             holes: keys.holes.as_ref().map(|keys| Image::new("hole mask", keys, store, folder)),
+            color: keys.color.as_ref().map(|keys| Image::new("ground colour", keys, store, folder)),
         };
         ground.layout(ground.settings.clone())?;
         Ok(ground)
@@ -64,6 +67,9 @@ impl<'a> Ground<'a> {
         let size = heightmap.header().size;
         let images =
             WeightImages::open(&self.layers, self.holes.as_ref(), heightmap.header(), self.store, inputs)?;
+        let color =
+            self.color.as_ref().map(|image| ColorImage::open(image, heightmap.header(), self.store, inputs));
+        let color = color.transpose()?;
 
         let detail = self.keys.detail.unwrap_or_else(|| images.nearest_detail());
         let layer_size = size.map(|side| (side - 1) * detail as usize + 1);
@@ -100,6 +106,11 @@ impl<'a> Ground<'a> {
                  name it under `holes` too, with `channel = \"a\"` and `invert = true`",
             ));
         }
+
+        inputs.colors.image = color.map(ColorImage::decode).transpose()?;
+        let named = self.settings.layers.iter().zip(&self.layers);
+        inputs.colors.layers =
+            named.filter_map(|(name, image)| Some((name.clone(), image.keys.color?))).collect();
 
         let mut layers = images.in_order(weights, inputs)?;
         let mut holes = self.holes.as_ref().and_then(|_| layers.pop());

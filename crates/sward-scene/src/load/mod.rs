@@ -1,5 +1,6 @@
 //! From a scene's text to its world.
 
+mod color;
 mod flora;
 mod ground;
 mod image;
@@ -65,7 +66,7 @@ impl Scene {
         inputs.drop_repeated_files();
         let saved = Some(Saved { world: world.clone(), meshes: meshes.clone() });
         let notes = inputs.notes.drain(..).map(|note| printable(&note)).collect();
-        Ok(Self { world, meshes, notes, inputs, saved })
+        Ok(Self { world, meshes, colors: inputs.colors.clone(), notes, inputs, saved })
     }
 }
 

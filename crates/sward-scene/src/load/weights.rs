@@ -28,7 +28,7 @@ struct Use<'a> {
 }
 
 /// The part of an image that lies on the heights, as [`Fit::window`] gives it.
-type Window = Option<[[f64; 2]; 2]>;
+pub type Window = Option<[[f64; 2]; 2]>;
 
 /// What each file gave.
 pub struct Decoded(Vec<Result<Vec<Weights>>>);
@@ -131,7 +131,7 @@ impl Laid {
 }
 
 /// Decides between cropping an image and stretching it, and notes whatever the user may not expect of that.
-fn lay(image: &Image<'_>, header: &Header, heights: &Header, inputs: &mut Inputs) -> Result<Window> {
+pub fn lay(image: &Image<'_>, header: &Header, heights: &Header, inputs: &mut Inputs) -> Result<Window> {
     let [width, height] = header.size;
     let [columns, rows] = heights.size;
     if image.keys.per_quad && [width + 1, height + 1] != heights.size {

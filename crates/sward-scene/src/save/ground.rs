@@ -35,6 +35,10 @@ pub fn describe(
     let heights_changed = voids_changed || changed(&Change::heights);
     // A new heightmap does not say where it lies, so nothing can be cropped to it.
     let adrift = if heights_changed { std::mem::take(&mut inputs.cropped) } else { Cropped::default() };
+    if adrift.color {
+        // The colours are then saved as if they were new.
+        inputs.colors.image = None;
+    }
 
     let table = edit::child(top, "terrain")?;
     let mut keys = layout_keys(settings, rect.min);
@@ -67,6 +71,8 @@ pub fn describe(
         keys.detail = Some(settings.detail);
         TERRAIN.overwrite(table, "detail", &keys)?;
     }
+    let color_of = |name: &String| top.get("layers")?.get(name)?.get("color")?.as_value().cloned();
+    let mut colors: Vec<Option<Value>> = settings.layers.iter().map(color_of).collect();
     if old.is_some() && earlier.layers != settings.layers {
         edit::retain(edit::child(top, "layers")?, |_| false);
     }
@@ -76,7 +82,8 @@ pub fn describe(
         let grid = Grid::Samples(settings.detail);
         let image = write_png(files, &format!("layer-{name}"), rect, grid, png::BitDepth::Eight, rows)?;
         // Always a table, so that a layer with a header of its own keeps that and its comments.
-        let value = Value::InlineTable(LAYER.given(&image)?.into_iter().collect());
+        let color = colors[layer].take().map(|color| ("color", color.decorated(" ", " ")));
+        let value = Value::InlineTable(LAYER.given(&image)?.into_iter().chain(color).collect());
         edit::set(edit::child(top, "layers")?, name, Some(value));
     }
     Ok(())
@@ -92,6 +99,7 @@ fn layout_keys(settings: &TerrainSettings, first_sample: [i32; 2]) -> TerrainKey
         height_range: None,
         height_limits: None,
         holes: None,
+        color: None,
         detail: None,
     }
 }

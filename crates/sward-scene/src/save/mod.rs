@@ -1,5 +1,6 @@
 //! Saving: what was edited goes to new files, and the scene is pointed at them in one atomic step.
 
+mod colors;
 mod exclusions;
 mod flora;
 mod ground;
@@ -76,6 +77,7 @@ impl Scene {
         let mut files = NewFiles::new(path);
         let written =
             describe(&mut document, saved, world, &self.meshes, &mut inputs, &mut files).and_then(|()| {
+                colors::describe(&mut document, saved.is_some(), &self.colors, &mut inputs, &mut files)?;
                 let new = document.to_string();
                 if text.as_ref().is_some_and(|old| old.text == new) {
                     return Ok(());

@@ -2,6 +2,7 @@
 
 mod artists;
 mod assets;
+mod colors;
 mod cropping;
 mod damage;
 mod doubtful;

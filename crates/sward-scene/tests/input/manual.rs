@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use crate::schema::keys;
 use crate::support::*;
 
-const IMAGES: &[&str] = &["terrain.heightmap.", "terrain.holes.", "layers.*."];
+const IMAGES: &[&str] = &["terrain.heightmap.", "terrain.holes.", "terrain.color.", "layers.*."];
 
 /// Each heading that has a table of keys, and the paths that those keys stand under.
 const SECTIONS: [(&str, &[&str]); 10] = [
