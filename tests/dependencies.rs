@@ -18,7 +18,7 @@ const TABLE: [(&str, &[&str]); 14] = [
     ("scene", &["runtime", "mesh", "raster", "gltf"]),
     ("export", &["runtime", "mesh", "scene", "baked", "gltf"]),
     ("files", &["baked", "scene", "export"]),
-    ("render", &["runtime", "mesh"]),
+    ("render", &["runtime", "mesh", "baked"]),
 ];
 
 const GPU: [&str; 2] = ["wgpu", "naga"];

@@ -1,4 +1,4 @@
-//! Plain vertices and materials, and sward's built-in plants.
+//! Plain vertices and materials, sward's built-in plants, and the [`Impostor`] of any mesh.
 //!
 //! A [`Mesh`] is a list of [`Part`]s, each a triangle list with one [`Material`]. Lengths are metres,
 //! Y is up, and a front face winds counter-clockwise, as in glTF.
@@ -15,16 +15,21 @@
 
 mod builtin;
 mod error;
+mod impostor;
 mod material;
 mod mesh;
 mod mipmaps;
+mod rasterizer;
 mod restyle;
+mod silhouette;
 mod srgb;
 mod texture;
 
 pub use builtin::Builtin;
 pub use error::MeshError;
+pub use impostor::Impostor;
 pub use material::Material;
 pub use mesh::{Mesh, Part, Vertex};
+pub use silhouette::Silhouette;
 pub use srgb::{linear_to_srgb, srgb_to_linear};
 pub use texture::{MAX_TEXTURE_BYTES, Texture, check_textures, decode_textures};

@@ -9,10 +9,15 @@ pub struct Shared {
     pub batch: BindGroupLayout,
     /// Group 2, set for each part of a mesh.
     pub material: BindGroupLayout,
+    /// Group 2 of an impostor.
+    pub impostor: BindGroupLayout,
     pub color_sampler: wgpu::Sampler,
+    pub clamping_sampler: wgpu::Sampler,
     pub shadow_sampler: wgpu::Sampler,
-    /// Bound, and never read, when the host has no shadow maps.
+    /// These are bound, and never read, when the host has no such maps.
     pub no_shadows: wgpu::TextureView,
+    pub no_trails: wgpu::TextureView,
+    pub no_ground: wgpu::TextureView,
 }
 
 impl Shared {
@@ -32,11 +37,12 @@ impl Shared {
             texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
             BindingType::Sampler(SamplerBindingType::Comparison),
         ];
-        let material = [
-            uniform(false),
-            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2),
-            BindingType::Sampler(SamplerBindingType::Filtering),
-        ];
+        let colors = |dimension| texture(TextureSampleType::Float { filterable: true }, dimension);
+        let (layers, filtering) =
+            (colors(TextureViewDimension::D2Array), BindingType::Sampler(SamplerBindingType::Filtering));
+        // A host's fragment shaders share this group, and need their own allowance of textures.
+        let frame_vertices = [texture(TextureSampleType::Uint, TextureViewDimension::D2), layers, filtering];
+        let material = [uniform(false), colors(TextureViewDimension::D2), filtering];
         let linear = wgpu::SamplerDescriptor {
             label: Some("sward"),
             mag_filter: wgpu::FilterMode::Linear,
@@ -44,9 +50,14 @@ impl Shared {
             ..Default::default()
         };
         Self {
-            frame: layout(device, "sward frame", frame),
-            batch: layout(device, "sward batch", [uniform(true)]),
-            material: layout(device, "sward material", material),
+            frame: layout(device, "sward frame", &frame, &frame_vertices),
+            batch: layout(device, "sward batch", &[uniform(true)], &[]),
+            material: layout(device, "sward material", &material, &[]),
+            impostor: layout(device, "sward impostor", &[uniform(false), layers, layers, filtering], &[]),
+            clamping_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..linear
+            }),
             color_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: wgpu::AddressMode::Repeat,
                 address_mode_v: wgpu::AddressMode::Repeat,
@@ -57,30 +68,44 @@ impl Shared {
                 compare: Some(wgpu::CompareFunction::LessEqual),
                 ..linear
             }),
-            no_shadows: no_shadows(device),
+            // OpenGL takes a texture of one layer for a plain one, which cannot be viewed as an array.
+            no_shadows: stand_in(device, wgpu::TextureFormat::Depth32Float, 2),
+            no_trails: stand_in(device, wgpu::TextureFormat::Rgba32Uint, 1),
+            no_ground: stand_in(device, wgpu::TextureFormat::Rgba8Unorm, 2),
         }
     }
 }
 
-fn no_shadows(device: &wgpu::Device) -> wgpu::TextureView {
+fn stand_in(device: &wgpu::Device, format: wgpu::TextureFormat, layers: u32) -> wgpu::TextureView {
     let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("sward no shadows"),
-        // OpenGL takes a texture of one layer for a plain one, which cannot be viewed as an array.
-        size: wgpu::Extent3d { width: 1, height: 1, depth_or_array_layers: 2 },
+        label: Some("sward stand-in"),
+        size: wgpu::Extent3d { width: 1, height: 1, depth_or_array_layers: layers },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Depth32Float,
+        format,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
     });
     texture.create_view(&Default::default())
 }
 
-fn layout<const N: usize>(device: &wgpu::Device, label: &str, types: [BindingType; N]) -> BindGroupLayout {
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let entries: Vec<_> = (types.into_iter().zip(0..))
-        .map(|(ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+/// The bindings that both stages see, and then those that only the vertex stage does.
+fn layout(
+    device: &wgpu::Device,
+    label: &str,
+    both: &[BindingType],
+    vertex: &[BindingType],
+) -> BindGroupLayout {
+    let both = both.iter().map(|&ty| (ty, wgpu::ShaderStages::VERTEX_FRAGMENT));
+    let types = both.chain(vertex.iter().map(|&ty| (ty, wgpu::ShaderStages::VERTEX)));
+    let entries: Vec<_> = (types.zip(0..))
+        .map(|((ty, visibility), binding)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty,
+            count: None,
+        })
         .collect();
     device
         .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })

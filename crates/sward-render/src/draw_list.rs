@@ -1,90 +1,89 @@
-//! From a camera to draws: cull each batch, sort its ranges by LOD, and record them.
+//! From a camera to draws on the CPU: cull each batch, sort its ranges by level, and record them.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec3};
 use sward_runtime::Batch;
 use sward_runtime::hism::View;
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use crate::frame::Frame;
-use crate::meshes::GpuMeshes;
-use crate::renderer::Stored;
-use crate::submit::{BatchUniforms, Draws};
-use crate::{Camera, Environment, RenderError, Renderer, Target, pipelines};
+use crate::index::distances;
+use crate::look::{self, Level, WHOLE_SPAN};
+use crate::meshes::{GpuMeshes, GpuPart};
+use crate::pipelines::Pipelines;
+use crate::renderer::{Plants, Stored};
+use crate::submit::{BatchUniform, BatchUniforms, Draws};
+use crate::{Camera, Counters, Detail, Environment, RenderError, Renderer, Target};
 
-/// What a [`DrawList`] draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counters {
-    /// Batches with something to draw.
-    pub batches: usize,
-    /// Instances submitted, each counted once however many parts it has.
-    pub instances: usize,
-    /// Those instances by LOD. The last holds any further LODs too.
-    pub instances_by_lod: [usize; 4],
-    /// Triangles submitted.
-    pub triangles: u64,
-    /// Draws: one for each range and part.
-    pub draws: usize,
-    /// The calls that issue them, which are fewer with indirect multi-draw.
-    pub calls: usize,
-    /// Instances in view that are left out because their variety has no mesh.
-    pub without_mesh: usize,
-}
-
-/// Draws that share all their state: one part of one LOD of one batch.
+/// Draws that share all their state: one part of one level of one batch.
 struct Run {
-    meshes: Arc<GpuMeshes>,
-    lod: usize,
+    parts: Arc<[GpuPart]>,
     part: usize,
+    detail: Detail,
+    pipeline: usize,
     instances: wgpu::Buffer,
     uniform: usize,
     draws: Range<usize>,
 }
 
-/// What one camera sees, ready to draw into one kind of pass. Keep it, and prepare it each frame.
+/// What one camera sees, culled by the CPU and ready to draw into one kind of pass. Keep it, and prepare it each frame.
+/// It works on any device, WebGL2 too. Where there are compute shaders, a [`GpuDrawList`](crate::GpuDrawList) is quicker.
 ///
 /// It owns its uniforms, which go through the queue. So a list serves one camera in each submission,
 /// and the renderer's batches must not change between preparing a list and submitting its pass.
 pub struct DrawList {
-    pipelines: Vec<wgpu::RenderPipeline>,
+    pipelines: Pipelines,
     frame: Frame,
     uniforms: BatchUniforms,
     draws: Draws,
     runs: Vec<Run>,
     /// Scratch: what culling left of one batch.
     ranges: Vec<VisibleRange>,
+    /// Scratch: the same, before its plants were sorted into levels one by one.
+    unsorted: Vec<VisibleRange>,
+    cross_fade: f32,
     counters: Counters,
 }
 
-/// Instances of one batch that are in view, and the LOD to draw them at.
+/// Instances of one batch that are in view.
 struct VisibleRange {
     instances: Range<u32>,
-    lod: usize,
+    /// The LOD that culling gave, and then the index of the level to draw.
+    level: usize,
 }
 
 impl DrawList {
-    /// Builds the pipelines for passes like `target`.
+    /// A list for passes like `target`. It builds the pipelines for the renderer's meshes, and any others when it needs them.
     pub fn new(renderer: &Renderer, target: &Target) -> Result<Self, RenderError> {
         Ok(Self {
-            pipelines: pipelines::build(renderer, target)?,
-            frame: Frame::new(renderer, target.encode_srgb),
+            pipelines: Pipelines::new(renderer, target, false)?,
+            frame: Frame::new(renderer, target),
             uniforms: BatchUniforms::new(&renderer.device),
             draws: Draws::default(),
             runs: Vec::new(),
             ranges: Vec::new(),
+            unsorted: Vec::new(),
+            cross_fade: 0.0,
             counters: Counters::default(),
         })
     }
 
+    /// Has each level come in over this share of its distance, from 0 to 1. With [`CROSS_FADE`](crate::CROSS_FADE), the
+    /// picture is a [`GpuDrawList`](crate::GpuDrawList)'s. The CPU then looks at each plant of a batch that has several
+    /// levels, and makes more draws. The default is 0, at which whole clusters switch at once.
+    pub fn set_cross_fade(&mut self, share: f32) {
+        self.cross_fade = look::cross_fade(share);
+    }
+
     /// Culls every batch for a camera, and queues the uploads that [`draw`](Self::draw) needs.
     pub fn prepare(&mut self, renderer: &Renderer, camera: &Camera, environment: &Environment) {
-        self.prepare_only(renderer, camera, environment, |_| true);
+        self.prepare_stored(renderer, camera, environment, |_| true);
     }
 
     /// Like [`prepare`](Self::prepare), for only the batches that `wanted` picks, such as shadow casters.
+    /// It cannot be asked about the batches of a `.sward` file, so those are all drawn.
     pub fn prepare_only(
         &mut self,
         renderer: &Renderer,
@@ -92,27 +91,56 @@ impl DrawList {
         environment: &Environment,
         mut wanted: impl FnMut(&Batch) -> bool,
     ) {
+        self.prepare_stored(renderer, camera, environment, |stored| match &stored.plants {
+            Plants::Grown(batch) => wanted(batch),
+            Plants::Baked(_) => true,
+        });
+    }
+
+    /// Like [`prepare`](Self::prepare), for only the varieties whose names `wanted` picks.
+    pub fn prepare_varieties(
+        &mut self,
+        renderer: &Renderer,
+        camera: &Camera,
+        environment: &Environment,
+        mut wanted: impl FnMut(&str) -> bool,
+    ) {
+        self.prepare_stored(renderer, camera, environment, |stored| wanted(&stored.look.variety));
+    }
+
+    fn prepare_stored(
+        &mut self,
+        renderer: &Renderer,
+        camera: &Camera,
+        environment: &Environment,
+        mut wanted: impl FnMut(&Stored) -> bool,
+    ) {
         profiling::scope!("prepare plants");
         self.uniforms.clear();
         self.draws.clear();
         self.runs.clear();
         self.counters = Counters::default();
 
-        let planes = camera.planes(Vec2::from(environment.wind).length().into());
+        let planes = camera.planes(environment.farthest_bend());
         let planes = if camera.frustum_culling { &planes[..] } else { &[] };
         let view = View::new(planes, camera.eye).with_distance_scale(camera.distance_scale.into());
-        for stored in renderer.batches.values().filter(|stored| wanted(&stored.batch)) {
+        for stored in renderer.batches.values().filter(|stored| wanted(stored)) {
             self.ranges.clear();
-            stored.batch.cull(&view, |instances, lod| self.ranges.push(VisibleRange { instances, lod }));
-            if !self.ranges.is_empty() {
-                self.record(renderer, stored, camera);
+            stored.cull(&view, |instances, level| self.ranges.push(VisibleRange { instances, level }));
+            if self.ranges.is_empty() {
+                continue;
+            }
+            match renderer.meshes.get(&stored.look.variety) {
+                Some(meshes) => self.record(renderer, stored, meshes, camera),
+                None => {
+                    self.counters.without_mesh +=
+                        self.ranges.iter().map(|it| it.instances.len()).sum::<usize>()
+                }
             }
         }
         // Finer LODs are nearer, so drawing them first lets the depth test spare the rest some shading.
         // The first draw breaks ties, so that the order does not depend on what was culled.
-        self.runs.sort_unstable_by_key(|run| {
-            (run.lod, run.meshes.lods[run.lod][run.part].pipeline, run.draws.start)
-        });
+        self.runs.sort_unstable_by_key(|run| (run.detail, run.pipeline, run.draws.start));
 
         self.frame.write(renderer, camera, environment);
         self.uniforms.upload(renderer);
@@ -121,31 +149,33 @@ impl DrawList {
         self.counters.calls = if indirect { self.runs.len() } else { self.draws.len() };
     }
 
-    fn record(&mut self, renderer: &Renderer, stored: &Stored, camera: &Camera) {
-        let batch = &stored.batch;
-        let Some(meshes) = renderer.meshes.get(&batch.variety().name) else {
-            self.counters.without_mesh +=
-                self.ranges.iter().map(|range| range.instances.len()).sum::<usize>();
-            return;
-        };
+    fn record(&mut self, renderer: &Renderer, stored: &Stored, meshes: &GpuMeshes, camera: &Camera) {
         self.counters.batches += 1;
-        for VisibleRange { instances, lod } in &mut self.ranges {
-            self.counters.instances += instances.len();
-            self.counters.instances_by_lod[(*lod).min(3)] += instances.len();
-            *lod = (*lod).min(meshes.lods.len() - 1);
+        let look = &stored.look;
+        let levels = look.levels(meshes.lods.len());
+        if self.cross_fade > 0.0 || look.impostor.is_some() {
+            self.sort_into_levels(stored, &levels, camera);
+        } else {
+            for VisibleRange { instances, level } in &mut self.ranges {
+                self.counters.add_instances(Detail::Mesh(*level), instances.len());
+                *level = (*level).min(levels.len() - 1);
+            }
+            self.ranges.sort_unstable_by_key(|range| (range.level, range.instances.start));
         }
-        self.ranges.sort_unstable_by_key(|range| (range.lod, range.instances.start));
 
         // The subtraction is in f64. Only its small result goes to the GPU.
-        let origin = (DVec3::from(batch.origin()) - DVec3::from(camera.eye)).as_vec3();
-        let uniform = self.uniforms.push(origin.into(), meshes.height, batch.cull_distances());
-        let mut first = 0;
-        for span in &stored.spans {
-            let held = first..first + span.slots.len() as u32;
-            first = held.end;
-            for ranges in self.ranges.chunk_by(|a, b| a.lod == b.lod) {
-                let lod = ranges[0].lod;
-                for (part, index_count) in meshes.lods[lod].iter().map(|part| part.index_count).enumerate() {
+        let origin = (stored.plants.origin() - DVec3::from(camera.eye)).as_vec3();
+        for ranges in self.ranges.chunk_by(|a, b| a.level == b.level) {
+            let level = levels[ranges[0].level];
+            let uniform = BatchUniform::new(renderer, meshes, look, level, self.cross_fade);
+            let fades = uniform.span != WHOLE_SPAN;
+            let uniform = self.uniforms.push(&BatchUniform { origin: origin.into(), ..uniform });
+            let parts = meshes.parts(renderer, level.detail);
+            let mut first = 0;
+            for span in &stored.spans {
+                let held = first..first + span.slots.len() as u32;
+                first = held.end;
+                for (part, &GpuPart { index_count, .. }) in parts.iter().enumerate() {
                     let start = self.draws.len();
                     for VisibleRange { instances, .. } in ranges {
                         let range = instances.start.max(held.start)..instances.end.min(held.end);
@@ -159,10 +189,52 @@ impl DrawList {
                             });
                         }
                     }
-                    let draws = start..self.draws.len();
-                    if !draws.is_empty() {
-                        let instances = renderer.pool.buffer(span).clone();
-                        self.runs.push(Run { meshes: meshes.clone(), lod, part, instances, uniform, draws });
+                    if start < self.draws.len() {
+                        self.runs.push(Run {
+                            parts: parts.clone(),
+                            part,
+                            detail: level.detail,
+                            pipeline: self.pipelines.need(renderer, &parts[part], fades),
+                            instances: renderer.pool.buffer(span.page).clone(),
+                            uniform,
+                            draws: start..self.draws.len(),
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    /// The twin of `cull_plants` in `cull.wgsl`: it puts each plant in every level that shows at its own distance.
+    fn sort_into_levels(&mut self, stored: &Stored, levels: &[Level], camera: &Camera) {
+        let Self { ranges, unsorted, counters, cross_fade, .. } = self;
+        std::mem::swap(ranges, unsorted);
+        ranges.clear();
+        let (eye, scale) = (DVec3::from(camera.eye), camera.scale());
+        let origin = (stored.plants.origin() - eye).as_vec3();
+        let whole = distances(stored.plants.bounds().unwrap_or_default().map(|corner| corner - eye), scale);
+        let shown = || levels.iter().enumerate().filter(|(_, level)| level.shows(whole, *cross_fade));
+        let is_alone = shown().count() == 1;
+        for (index, level) in shown() {
+            let mut push = |instances: Range<u32>| match ranges.last_mut() {
+                Some(last) if last.level == index && last.instances.end == instances.start => {
+                    last.instances.end = instances.end;
+                }
+                _ => ranges.push(VisibleRange { instances, level: index }),
+            };
+            for VisibleRange { instances, .. } in unsorted.iter() {
+                if is_alone {
+                    counters.add_instances(level.detail, instances.len());
+                    push(instances.clone());
+                    continue;
+                }
+                for instance in instances.clone() {
+                    let position = Vec3::from(stored.plants.instances()[instance as usize].position);
+                    let range = [(origin + position).length() * scale; 2];
+                    if level.shows(range, *cross_fade) {
+                        let is_repeated = index > 0 && levels[index - 1].shows(range, *cross_fade);
+                        counters.add_instances(level.detail, (!is_repeated).into());
+                        push(instance..instance + 1);
                     }
                 }
             }
@@ -175,13 +247,9 @@ impl DrawList {
         pass.push_debug_group("sward plants");
         pass.set_bind_group(0, &self.frame.group, &[]);
         for run in &self.runs {
-            let part = &run.meshes.lods[run.lod][run.part];
-            pass.set_pipeline(&self.pipelines[part.pipeline]);
+            self.pipelines.set(pass, run.pipeline);
             self.uniforms.bind(pass, run.uniform);
-            pass.set_bind_group(2, &part.material, &[]);
-            pass.set_vertex_buffer(0, part.vertices.slice(..));
-            pass.set_vertex_buffer(1, run.instances.slice(..));
-            pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
+            run.parts[run.part].bind(pass, run.instances.slice(..));
             self.draws.issue(pass, run.draws.clone());
         }
         pass.pop_debug_group();

@@ -1,4 +1,17 @@
-use crate::RenderError;
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2};
+use sward_runtime::Region;
+
+use crate::{RenderError, TrailMap};
+
+/// For each wave of wind: its length in metres, radians off the wind's direction, period in seconds
+/// and weight. The weights sum to a half, so that a gust stays between 0 and 1.
+const WAVES: [(f64, f64, f64, f32); 3] =
+    [(23.0, 0.2, 4.3, 0.24), (8.7, -0.7, 2.6, 0.14), (3.1, 1.1, 1.1, 0.12)];
+
+/// The most metres by which `trample_bend` moves a vertex.
+const FARTHEST_TRAMPLE: f64 = 2.5;
 
 /// Light, air and wind. Colours are linear RGB, and 1 lights a surface to its own colour.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +36,28 @@ pub struct Environment {
     pub color_variation: f32,
     /// The sun's shadow maps, if the host draws any.
     pub shadows: Option<Shadows>,
+    /// Where plants are pushed aside, from [`Trails::update`](crate::Trails::update). Culling allows for it.
+    pub trails: Option<TrailMap>,
+    /// The colour of the host's ground. Without it, a variety's `ground_tint` does nothing.
+    pub ground: Option<GroundMaps>,
+}
+
+impl Environment {
+    /// What `wind_gust` in [`WIND_WGSL`](crate::WIND_WGSL) takes. The large parts of each phase, which are the eye's
+    /// position and the time, are wrapped here in `f64`.
+    pub fn wind_waves(&self, eye: [f64; 3]) -> [[f32; 4]; 3] {
+        let downwind = Vec2::from(self.wind).as_dvec2().normalize_or(DVec2::X);
+        WAVES.map(|(length, angle, period, weight)| {
+            let slope = DVec2::from_angle(angle).rotate(downwind) * (TAU / length);
+            let phase = slope.dot(DVec2::new(eye[0], eye[2])) - self.time * TAU / period;
+            [slope.x as f32, slope.y as f32, phase.rem_euclid(TAU) as f32, weight]
+        })
+    }
+
+    /// The most metres by which a vertex leaves its plant's bounds.
+    pub(crate) fn farthest_bend(&self) -> f64 {
+        f64::from(Vec2::from(self.wind).length()) + self.trails.as_ref().map_or(0.0, |_| FARTHEST_TRAMPLE)
+    }
 }
 
 impl Default for Environment {
@@ -38,6 +73,8 @@ impl Default for Environment {
             time: 0.0,
             color_variation: 0.18,
             shadows: None,
+            trails: None,
+            ground: None,
         }
     }
 }
@@ -58,5 +95,39 @@ impl Shadows {
         let format = maps.texture().format();
         RenderError::unless(format.has_depth_aspect(), "the format of maps", format, "a depth format")?;
         Ok(Self { maps: maps.clone(), cascades: cascades.to_vec() })
+    }
+}
+
+/// Maps of the colour of the host's ground, seen from above and unlit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroundMaps {
+    pub(crate) maps: wgpu::TextureView,
+    pub(crate) areas: Vec<Region>,
+}
+
+impl GroundMaps {
+    /// `maps` is a `D2Array` view that can be filtered, and `areas` holds what each of its layers covers, finest first.
+    /// A layer's first texel is at its least x and z. Each fades into the next at its rim, and the last goes on for ever.
+    pub fn new(maps: &wgpu::TextureView, areas: &[Region]) -> Result<Self, RenderError> {
+        RenderError::unless(
+            (1..=4).contains(&areas.len()),
+            "the number of areas",
+            areas.len(),
+            "from 1 to 4",
+        )?;
+        for area in areas {
+            let size = DVec2::from(area.max) - DVec2::from(area.min);
+            RenderError::unless(
+                size.is_finite() && size.min_element() > 0.0,
+                "an area",
+                area,
+                "finite and not empty",
+            )?;
+        }
+        let format = maps.texture().format();
+        let is_smooth =
+            format.sample_type(None, None) == Some(wgpu::TextureSampleType::Float { filterable: true });
+        RenderError::unless(is_smooth, "the format of maps", format, "a colour format that can be filtered")?;
+        Ok(Self { maps: maps.clone(), areas: areas.to_vec() })
     }
 }

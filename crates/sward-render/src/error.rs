@@ -1,4 +1,4 @@
-/// Why a mesh, a target or a shadow map cannot be used.
+/// Why a mesh, a target, a setting or the device cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
@@ -15,6 +15,9 @@ pub enum RenderError {
     /// A texture is damaged, or the textures are too large to decode.
     #[error(transparent)]
     Texture(#[from] sward_mesh::MeshError),
+    /// The device cannot run a [`GpuDrawList`](crate::GpuDrawList).
+    #[error("the device has no compute shaders with four storage buffers; a DrawList needs none")]
+    NoCompute,
     /// A setting is out of range.
     #[error("{field} is {value}, but must be {expected}")]
     Setting {

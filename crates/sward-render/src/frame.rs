@@ -1,16 +1,10 @@
 //! Bind group 0: the camera and the environment, as `frame.wgsl` reads them.
 
-use std::f64::consts::TAU;
-
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec3};
+use sward_runtime::Region;
 
-use crate::{Camera, Environment, Renderer};
-
-/// For each wave of wind: its length in metres, radians off the wind's direction, period in seconds
-/// and weight. The weights sum to a half, so that a gust stays between 0 and 1.
-const WAVES: [(f64, f64, f64, f32); 3] =
-    [(23.0, 0.2, 4.3, 0.24), (8.7, -0.7, 2.6, 0.14), (3.1, 1.1, 1.1, 0.12)];
+use crate::{Camera, Environment, Renderer, Target};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,73 +22,94 @@ struct Uniform {
     fog_density: f32,
     sway: [f32; 2],
     encode_srgb: u32,
-    padding: u32,
+    ground_count: u32,
+    ground_areas: [[f32; 4]; 4],
+    viewpoint: [f32; 4],
+    trails: [f32; 4],
 }
 
 pub struct Frame {
     pub group: wgpu::BindGroup,
     buffer: wgpu::Buffer,
-    /// The shadow maps that `group` holds.
-    maps: wgpu::TextureView,
-    encode_srgb: bool,
+    /// What `group` holds.
+    maps: Maps,
+    target: Target,
+}
+
+/// The environment's textures, or stand-ins.
+#[derive(PartialEq)]
+struct Maps {
+    shadows: wgpu::TextureView,
+    trails: wgpu::TextureView,
+    ground: wgpu::TextureView,
 }
 
 impl Frame {
-    pub fn new(renderer: &Renderer, encode_srgb: bool) -> Self {
+    pub fn new(renderer: &Renderer, target: &Target) -> Self {
         let buffer = renderer.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("sward frame"),
             size: size_of::<Uniform>() as u64,
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        let maps = renderer.shared.no_shadows.clone();
-        Self { group: bind(renderer, &buffer, &maps), buffer, maps, encode_srgb }
+        let maps = Maps::of(renderer, &Environment::default());
+        Self { group: maps.bind(renderer, &buffer), buffer, maps, target: *target }
     }
 
     pub fn write(&mut self, renderer: &Renderer, camera: &Camera, environment: &Environment) {
-        let (maps, cascades) = match &environment.shadows {
-            Some(shadows) => (&shadows.maps, &shadows.cascades[..]),
-            None => (&renderer.shared.no_shadows, &[][..]),
-        };
-        if *maps != self.maps {
-            self.maps = maps.clone();
-            self.group = bind(renderer, &self.buffer, maps);
+        let maps = Maps::of(renderer, environment);
+        if maps != self.maps {
+            self.group = maps.bind(renderer, &self.buffer);
+            self.maps = maps;
         }
+        let cascades = environment.shadows.as_ref().map_or(&[][..], |shadows| &shadows.cascades);
+        let areas = environment.ground.as_ref().map_or(&[][..], |ground| &ground.areas);
+        let from_eye = |area: &Region| {
+            let corner = DVec2::from(area.min) - DVec2::new(camera.eye[0], camera.eye[2]);
+            let per_metre = (DVec2::from(area.max) - DVec2::from(area.min)).recip();
+            [corner.x, corner.y, per_metre.x, per_metre.y].map(|value| value as f32)
+        };
         let uniform = Uniform {
             view_projection: camera.view_projection,
             shadow_cascades: std::array::from_fn(|layer| cascades.get(layer).copied().unwrap_or_default()),
-            waves: waves(camera, environment),
+            waves: environment.wind_waves(camera.eye),
             to_sun: Vec3::from(environment.to_sun).normalize_or(Vec3::Y).into(),
             shadow_count: cascades.len() as u32,
             sunlight: environment.sunlight,
-            distance_scale: camera.distance_scale,
+            distance_scale: camera.scale(),
             skylight: environment.skylight,
             color_variation: environment.color_variation,
             fog_color: environment.fog_color,
             fog_density: environment.fog_density,
             sway: environment.wind,
-            encode_srgb: self.encode_srgb.into(),
-            padding: 0,
+            encode_srgb: self.target.encode_srgb.into(),
+            ground_count: areas.len() as u32,
+            ground_areas: std::array::from_fn(|layer| areas.get(layer).map(from_eye).unwrap_or_default()),
+            viewpoint: camera.viewpoint(self.target.reversed_z).into(),
+            trails: environment.trails.as_ref().map(|trails| trails.place(camera.eye)).unwrap_or_default(),
         };
         renderer.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&uniform));
     }
 }
 
-/// The large parts of each phase, the eye's position and the time, are wrapped here in f64.
-fn waves(camera: &Camera, environment: &Environment) -> [[f32; 4]; 3] {
-    let downwind = Vec2::from(environment.wind).as_dvec2().normalize_or(DVec2::X);
-    WAVES.map(|(length, angle, period, weight)| {
-        let slope = DVec2::from_angle(angle).rotate(downwind) * (TAU / length);
-        let phase = slope.dot(DVec2::new(camera.eye[0], camera.eye[2])) - environment.time * TAU / period;
-        [slope.x as f32, slope.y as f32, phase.rem_euclid(TAU) as f32, weight]
-    })
-}
+impl Maps {
+    fn of(Renderer { shared, .. }: &Renderer, environment: &Environment) -> Self {
+        Self {
+            shadows: environment.shadows.as_ref().map_or(&shared.no_shadows, |shadows| &shadows.maps).clone(),
+            trails: environment.trails.as_ref().map_or(&shared.no_trails, |trails| trails.view()).clone(),
+            ground: environment.ground.as_ref().map_or(&shared.no_ground, |ground| &ground.maps).clone(),
+        }
+    }
 
-fn bind(renderer: &Renderer, buffer: &wgpu::Buffer, maps: &wgpu::TextureView) -> wgpu::BindGroup {
-    let resources = [
-        buffer.as_entire_binding(),
-        wgpu::BindingResource::TextureView(maps),
-        wgpu::BindingResource::Sampler(&renderer.shared.shadow_sampler),
-    ];
-    crate::bindings::group(&renderer.device, "sward frame", &renderer.shared.frame, resources)
+    fn bind(&self, renderer: &Renderer, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
+        let resources = [
+            buffer.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&self.shadows),
+            wgpu::BindingResource::Sampler(&renderer.shared.shadow_sampler),
+            wgpu::BindingResource::TextureView(&self.trails),
+            wgpu::BindingResource::TextureView(&self.ground),
+            wgpu::BindingResource::Sampler(&renderer.shared.clamping_sampler),
+        ];
+        crate::bindings::group(&renderer.device, "sward frame", &renderer.shared.frame, resources)
+    }
 }

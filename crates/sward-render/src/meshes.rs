@@ -1,28 +1,44 @@
 //! A variety's meshes on the GPU.
 
 use std::borrow::Borrow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use sward_mesh::{Mesh, Part};
+use sward_mesh::{Impostor, Mesh, Part, Silhouette};
 use wgpu::util::DeviceExt;
 
-use crate::{RenderError, Renderer, bindings, pipelines};
+use crate::impostors::{self, GpuImpostor};
+use crate::{Detail, RenderError, Renderer, bindings, pipelines};
 
 pub struct GpuPart {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_count: u32,
     pub material: wgpu::BindGroup,
-    pub pipeline: usize,
+    /// For a level that shows whole, and for one that cross-fades.
+    pub pipelines: [usize; 2],
     /// While a part holds it, other parts can share it.
-    _texture: Arc<wgpu::TextureView>,
+    pub _texture: Option<Arc<wgpu::TextureView>>,
+}
+
+impl GpuPart {
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, instances: wgpu::BufferSlice) {
+        pass.set_bind_group(2, &self.material, &[]);
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.set_vertex_buffer(1, instances);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
 }
 
 pub struct GpuMeshes {
     /// The parts of each LOD. Never empty.
-    pub lods: Vec<Vec<GpuPart>>,
-    /// Metres above the root, which is where wind bends the most.
-    pub height: f32,
+    pub lods: Vec<Arc<[GpuPart]>>,
+    /// Around every LOD and the root, which plants shrink towards.
+    pub bounds: [[f32; 3]; 2],
+    /// One that the host gave.
+    pub own_impostor: Option<GpuImpostor>,
+    /// Each LOD, for what is worked out of it only when it is needed.
+    sources: Vec<(Mesh, OnceLock<Silhouette>)>,
+    baked_impostor: OnceLock<GpuImpostor>,
 }
 
 impl GpuMeshes {
@@ -42,12 +58,62 @@ impl GpuMeshes {
         }
         sward_mesh::decode_textures(lods.iter().copied())?;
         Ok(Self {
-            height: lods.iter().map(|mesh| mesh.bounds()[1][1]).fold(1e-3, f32::max),
             lods: (lods.iter())
                 .map(|mesh| mesh.parts().iter().map(|part| upload(renderer, part)).collect())
                 .collect(),
+            bounds: lods
+                .iter()
+                .map(|mesh| mesh.bounds())
+                .fold([[0.0; 3]; 2], sward_runtime::hism::merge_bounds),
+            own_impostor: None,
+            sources: lods.into_iter().map(|mesh| (mesh.clone(), OnceLock::new())).collect(),
+            baked_impostor: OnceLock::new(),
         })
     }
+
+    /// Metres above the root, which is where wind bends the most.
+    pub fn height(&self) -> f32 {
+        self.bounds[1][1].max(1e-3)
+    }
+
+    pub fn parts(&self, renderer: &Renderer, detail: Detail) -> &Arc<[GpuPart]> {
+        match detail {
+            Detail::Mesh(lod) => &self.lods[lod],
+            Detail::Impostor => &self.impostor(renderer).parts,
+        }
+    }
+
+    /// The mean luminance, which is never zero.
+    pub fn brightness(&self, renderer: &Renderer, detail: Detail) -> f32 {
+        let brightness = match detail {
+            Detail::Mesh(lod) => self.silhouette(lod).brightness,
+            Detail::Impostor => self.impostor(renderer).brightness,
+        };
+        brightness.max(1e-4)
+    }
+
+    pub fn silhouette(&self, lod: usize) -> &Silhouette {
+        let (mesh, silhouette) = &self.sources[lod];
+        silhouette.get_or_init(|| Silhouette::of(mesh))
+    }
+
+    pub fn impostor(&self, renderer: &Renderer) -> &GpuImpostor {
+        let finest = &self.sources[0].0;
+        let bake = || {
+            let mut baked =
+                renderer.meshes.values().filter_map(|other| Some((other, other.baked_impostor.get()?)));
+            let equal = baked.find(|(other, _)| other.sources[0].0 == *finest);
+            let upload = || impostors::upload(renderer, &Impostor::bake(finest, impostors::SIZE));
+            equal.map_or_else(upload, |(_, impostor)| impostor.clone())
+        };
+        self.own_impostor.as_ref().unwrap_or_else(|| self.baked_impostor.get_or_init(bake))
+    }
+}
+
+/// How far light reaches round a surface of which this share is double-sided. What is drawn from both sides is thin,
+/// and lets light through.
+pub fn wrap(double_sided: f32) -> f32 {
+    0.1 + 0.4 * double_sided
 }
 
 fn upload(renderer: &mut Renderer, part: &Part) -> GpuPart {
@@ -57,9 +123,8 @@ fn upload(renderer: &mut Renderer, part: &Part) -> GpuPart {
         let label = Some(material.name.as_str());
         renderer.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage })
     };
-    // What is drawn from both sides is thin, and lets light through.
-    let wrap = if material.double_sided { 0.5 } else { 0.1 };
-    let uniform = [material.base_color, [material.alpha_cutoff.unwrap_or(0.0), wrap, 0.0, 0.0]];
+    let wrap = wrap(material.double_sided.into());
+    let uniform = [material.base_color, [material.alpha_cutoff.unwrap_or(f32::MIN), wrap, 0.0, 0.0]];
     let uniform = buffer(bytemuck::bytes_of(&uniform), wgpu::BufferUsages::UNIFORM);
     let resources = [
         uniform.as_entire_binding(),
@@ -71,7 +136,7 @@ fn upload(renderer: &mut Renderer, part: &Part) -> GpuPart {
         indices: buffer(bytemuck::cast_slice(part.indices()), wgpu::BufferUsages::INDEX),
         index_count: part.indices().len() as u32,
         material: bindings::group(&renderer.device, &material.name, &renderer.shared.material, resources),
-        pipeline: pipelines::index(material),
-        _texture: texture,
+        pipelines: [false, true].map(|fades| pipelines::index(material, fades)),
+        _texture: Some(texture),
     }
 }

@@ -1,11 +1,18 @@
 //! One pipeline for each way of shading a part, built for the host's pass.
 
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
 use sward_mesh::{Material, Vertex};
 
-use crate::{FRAME_WGSL, INSTANCE_LAYOUT, INSTANCE_WGSL, RenderError, Renderer};
+use crate::meshes::GpuPart;
+use crate::{
+    FRAME_WGSL, IMPOSTOR_WGSL, INSTANCE_LAYOUT, INSTANCE_WGSL, LEVELS_WGSL, RenderError, Renderer,
+    TRAMPLE_WGSL, WIND_WGSL, gpu,
+};
 
-/// The attachments of the pass that a [`DrawList`](crate::DrawList) draws into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The attachments of the pass that a draw list draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Target {
     /// The format of the one colour attachment, if there is one.
@@ -42,30 +49,110 @@ impl Target {
     }
 }
 
-/// The fragment shaders of `plant.wgsl`, cheapest first.
+/// The fragment shaders of `mesh_plant.wgsl`, cheapest first.
 const SHADINGS: [&str; 3] = ["plain", "textured", "cut_out"];
 
+/// The pipeline of every impostor.
+pub const IMPOSTOR: usize = 2 * SHADINGS.len();
+
 /// Which of the pipelines draws a material.
-pub fn index(material: &Material) -> usize {
-    let shading = if material.alpha_cutoff.is_some() { 2 } else { usize::from(material.texture.is_some()) };
+pub fn index(material: &Material, fades: bool) -> usize {
+    let discards = fades || material.alpha_cutoff.is_some();
+    let shading = if discards { 2 } else { usize::from(material.texture.is_some()) };
     shading * 2 + usize::from(material.double_sided)
 }
 
-pub fn shader(device: &wgpu::Device) -> wgpu::ShaderModule {
-    let source = [INSTANCE_WGSL, FRAME_WGSL, include_str!("shaders/plant.wgsl")].concat();
-    device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: Some("sward plants"),
-        source: wgpu::ShaderSource::Wgsl(source.into()),
-    })
+/// Each is compiled when a list first needs it.
+#[derive(Default)]
+pub struct Shaders {
+    whole_pixels: OnceLock<wgpu::ShaderModule>,
+    samples: OnceLock<wgpu::ShaderModule>,
+    culling: OnceLock<gpu::Pipelines>,
+    /// Lists for like passes share them.
+    pipelines: Mutex<HashMap<(Target, usize), wgpu::RenderPipeline>>,
 }
 
-/// The pipelines, in the order of [`index`].
-pub fn build(renderer: &Renderer, target: &Target) -> Result<Vec<wgpu::RenderPipeline>, RenderError> {
-    target.check()?;
-    let shared = &renderer.shared;
-    let layout = renderer.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+impl Shaders {
+    pub fn culling(&self, device: &wgpu::Device) -> &gpu::Pipelines {
+        self.culling.get_or_init(|| gpu::Pipelines::new(device))
+    }
+
+    fn plants(&self, device: &wgpu::Device, masks_samples: bool) -> &wgpu::ShaderModule {
+        let (module, output) = match masks_samples {
+            true => (&self.samples, include_str!("shaders/samples.wgsl")),
+            false => (&self.whole_pixels, include_str!("shaders/whole_pixels.wgsl")),
+        };
+        let public = [INSTANCE_WGSL, FRAME_WGSL, WIND_WGSL, LEVELS_WGSL, TRAMPLE_WGSL, IMPOSTOR_WGSL];
+        let own = [
+            output,
+            include_str!("shaders/plant.wgsl"),
+            include_str!("shaders/mesh_plant.wgsl"),
+            include_str!("shaders/impostor_plant.wgsl"),
+        ];
+        module.get_or_init(|| {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: Some("sward plants"),
+                source: wgpu::ShaderSource::Wgsl((public.concat() + &own.concat()).into()),
+            })
+        })
+    }
+}
+
+/// The pipelines of one list, by their [`index`]. Each is built when it is first needed.
+pub struct Pipelines {
+    target: Target,
+    built: [Option<wgpu::RenderPipeline>; IMPOSTOR + 1],
+}
+
+impl Pipelines {
+    /// Builds those that the renderer's meshes need so far, which keeps that out of the first frame.
+    pub fn new(renderer: &Renderer, target: &Target, cross_fades: bool) -> Result<Self, RenderError> {
+        target.check()?;
+        let mut pipelines = Self { target: *target, built: Default::default() };
+        for meshes in renderer.meshes.values() {
+            let fades = cross_fades && meshes.lods.len() > 1;
+            for part in meshes.lods.iter().flat_map(|parts| parts.iter()) {
+                pipelines.need(renderer, part, fades);
+            }
+        }
+        Ok(pipelines)
+    }
+
+    /// Gives the index of a part's pipeline, for [`set`](Self::set).
+    pub fn need(&mut self, renderer: &Renderer, part: &GpuPart, fades: bool) -> usize {
+        let index = part.pipelines[usize::from(fades)];
+        self.built[index].get_or_insert_with(|| {
+            let mut shared = renderer.shaders.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+            shared.entry((self.target, index)).or_insert_with(|| build(renderer, &self.target, index)).clone()
+        });
+        index
+    }
+
+    pub fn set(&self, pass: &mut wgpu::RenderPass, index: usize) {
+        pass.set_pipeline(self.built[index].as_ref().expect("an index comes from `need`"));
+    }
+}
+
+fn build(renderer: &Renderer, target: &Target, index: usize) -> wgpu::RenderPipeline {
+    let Renderer { device, shared, .. } = renderer;
+    let (vertex, shading, material) = match SHADINGS.get(index / 2) {
+        Some(&shading) => ("place", shading, &shared.material),
+        None => ("place_quad", "quad", &shared.impostor),
+    };
+    let fragment = match target.color {
+        Some(_) => Some(shading.into()),
+        None => matches!(shading, "cut_out" | "quad").then(|| format!("{shading}_depth")),
+    };
+    let is_one_sided = index.is_multiple_of(2) && index != IMPOSTOR;
+
+    // WebGL2 has no sample mask.
+    let masks_samples = target.samples > 1 && device.adapter_info().backend != wgpu::Backend::Gl;
+    let module = renderer.shaders.plants(device, masks_samples);
+    let constants = Vec::from_iter(masks_samples.then_some(("SAMPLES", f64::from(target.samples))));
+    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: Some("sward plants"),
-        bind_group_layouts: &[Some(&shared.frame), Some(&shared.batch), Some(&shared.material)],
+        bind_group_layouts: &[Some(&shared.frame), Some(&shared.batch), Some(material)],
         immediate_size: 0,
     });
     let vertices = wgpu::VertexBufferLayout {
@@ -75,42 +162,34 @@ pub fn build(renderer: &Renderer, target: &Target) -> Result<Vec<wgpu::RenderPip
     };
     let colors: Vec<_> = target.color.iter().map(|&format| Some(format.into())).collect();
     let nearer = if target.reversed_z { wgpu::CompareFunction::Greater } else { wgpu::CompareFunction::Less };
-
-    let pipeline = |shading: &'static str, cull_mode| {
-        let fragment = match target.color {
-            Some(_) => Some(shading),
-            None => (shading == "cut_out").then_some("cut_out_depth"),
-        };
-        renderer.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&format!("sward {shading} plants")),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module: &renderer.shader,
-                entry_point: Some("place"),
-                compilation_options: Default::default(),
-                buffers: &[Some(vertices.clone()), Some(INSTANCE_LAYOUT)],
-            },
-            primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: target.depth,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(nearer),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
-            fragment: fragment.map(|entry_point| wgpu::FragmentState {
-                module: &renderer.shader,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                targets: &colors,
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
-    };
-    Ok(SHADINGS
-        .iter()
-        .flat_map(|shading| [Some(wgpu::Face::Back), None].map(|cull| pipeline(shading, cull)))
-        .collect())
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(&format!("sward {shading} plants")),
+        layout: Some(&layout),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(vertex),
+            compilation_options: options.clone(),
+            buffers: &[Some(vertices), Some(INSTANCE_LAYOUT)],
+        },
+        primitive: wgpu::PrimitiveState {
+            cull_mode: is_one_sided.then_some(wgpu::Face::Back),
+            ..Default::default()
+        },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: target.depth,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(nearer),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
+        fragment: fragment.as_deref().map(|entry_point| wgpu::FragmentState {
+            module,
+            entry_point: Some(entry_point),
+            compilation_options: options,
+            targets: &colors,
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }

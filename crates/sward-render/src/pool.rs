@@ -5,10 +5,13 @@ use std::ops::Range;
 use range_alloc::RangeAllocator;
 use sward_runtime::Instance;
 
+use crate::gpu;
+
 const PAGE_BYTES: u64 = 16 << 20;
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
 
 /// Instances that lie together in one page.
+#[derive(Clone, PartialEq)]
 pub struct Span {
     pub page: usize,
     pub slots: Range<u32>,
@@ -23,12 +26,17 @@ pub struct Pool {
     /// A released page leaves a gap, so that spans keep their page numbers.
     pages: Vec<Option<Page>>,
     page_slots: u32,
+    usage: wgpu::BufferUsages,
 }
 
 impl Pool {
     pub fn new(device: &wgpu::Device) -> Self {
-        let page_slots = (PAGE_BYTES.min(device.limits().max_buffer_size) / INSTANCE_BYTES) as u32;
-        Self { pages: Vec::new(), page_slots }
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST;
+        let (limit, usage) = match gpu::is_supported(device) {
+            true => (gpu::largest_buffer(device), usage | wgpu::BufferUsages::STORAGE),
+            false => (device.limits().max_buffer_size, usage),
+        };
+        Self { pages: Vec::new(), page_slots: (PAGE_BYTES.min(limit) / INSTANCE_BYTES) as u32, usage }
     }
 
     /// Uploads instances as they are: in one span, unless they are more than a page holds.
@@ -37,7 +45,7 @@ impl Pool {
             .map(|instances| {
                 let span = self.take(device, instances.len() as u32);
                 let offset = u64::from(span.slots.start) * INSTANCE_BYTES;
-                queue.write_buffer(self.buffer(&span), offset, bytemuck::cast_slice(instances));
+                queue.write_buffer(self.buffer(span.page), offset, bytemuck::cast_slice(instances));
                 span
             })
             .collect()
@@ -53,8 +61,8 @@ impl Pool {
         }
     }
 
-    pub fn buffer(&self, span: &Span) -> &wgpu::Buffer {
-        &self.pages[span.page].as_ref().expect("a page outlives its spans").buffer
+    pub fn buffer(&self, page: usize) -> &wgpu::Buffer {
+        &self.pages[page].as_ref().expect("a page outlives its spans").buffer
     }
 
     pub fn bytes(&self) -> u64 {
@@ -70,7 +78,7 @@ impl Pool {
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("sward instances"),
             size: u64::from(self.page_slots) * INSTANCE_BYTES,
-            usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
+            usage: self.usage,
             mapped_at_creation: false,
         });
         let mut slots = RangeAllocator::new(0..self.page_slots);

@@ -3,18 +3,48 @@
 use std::num::NonZeroU64;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use wgpu::util::DrawIndexedIndirectArgs;
 
+use crate::look::{Level, Look, WHOLE_SPAN};
+use crate::meshes::GpuMeshes;
 use crate::{OPTIONAL_FEATURES, Renderer, bindings};
 
 /// `Batch` in `plant.wgsl`.
-type BatchUniform = [[f32; 4]; 2];
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct BatchUniform {
+    pub origin: [f32; 3],
+    pub height: f32,
+    pub cull: [f32; 2],
+    pub span: [f32; 2],
+    pub cross_fade: f32,
+    pub ground_tint: f32,
+    pub brightness: f32,
+    pub padding: f32,
+}
+
+impl BatchUniform {
+    /// For instances that are measured from the eye.
+    pub fn new(renderer: &Renderer, meshes: &GpuMeshes, look: &Look, level: Level, cross_fade: f32) -> Self {
+        Self {
+            height: meshes.height(),
+            cull: look.cull.unwrap_or([-1.0; 2]),
+            // With no cross-fade, culling alone says which level a plant has.
+            span: if cross_fade > 0.0 { level.span } else { WHOLE_SPAN },
+            cross_fade,
+            ground_tint: look.ground_tint,
+            brightness: if look.ground_tint > 0.0 { meshes.brightness(renderer, level.detail) } else { 1.0 },
+            ..Self::zeroed()
+        }
+    }
+}
 
 /// Uniforms come in buffers of this size, so that no number of batches passes the device's limit.
 const CHUNK_BYTES: usize = 16 << 10;
 const DRAW_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
-/// Bind group 1: one small uniform for each visible batch, reached by a dynamic offset.
+/// Bind group 1: one small uniform for each level of each visible batch, reached by a dynamic offset.
 pub struct BatchUniforms {
     bytes: Vec<u8>,
     stride: usize,
@@ -24,7 +54,11 @@ pub struct BatchUniforms {
 impl BatchUniforms {
     pub fn new(device: &wgpu::Device) -> Self {
         let alignment = device.limits().min_uniform_buffer_offset_alignment as usize;
-        Self { bytes: Vec::new(), stride: alignment.max(size_of::<BatchUniform>()), chunks: Vec::new() }
+        Self {
+            bytes: Vec::new(),
+            stride: size_of::<BatchUniform>().next_multiple_of(alignment),
+            chunks: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -32,11 +66,9 @@ impl BatchUniforms {
     }
 
     /// Gives the offset to [`bind`](Self::bind).
-    pub fn push(&mut self, [x, y, z]: [f32; 3], height: f32, cull: Option<[f32; 2]>) -> usize {
-        let [start, end] = cull.unwrap_or([-1.0; 2]);
-        let uniform: BatchUniform = [[x, y, z, height], [start, end, 0.0, 0.0]];
+    pub fn push(&mut self, uniform: &BatchUniform) -> usize {
         let offset = self.bytes.len();
-        self.bytes.extend_from_slice(bytemuck::bytes_of(&uniform));
+        self.bytes.extend_from_slice(bytemuck::bytes_of(uniform));
         self.bytes.resize(offset + self.stride, 0);
         offset
     }

@@ -128,6 +128,23 @@ impl Exclusion {
                 || self.filled && encloses(self.edges(), min))
     }
 
+    /// Multiplies each share by the share of the plants that this lets grow at the place of the same index. It is for
+    /// pictures, and quickest if the places lie close together.
+    pub fn thin(&self, places: &[[f64; 2]], shares: &mut [f32]) {
+        let places = || places.iter().copied().map(DVec2::from);
+        let (min, max) = places().fold((DVec2::MAX, DVec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        if !overlap(self.area, [min.into(), max.into()]) {
+            return;
+        }
+        let near: Vec<Edge> = self.edges().filter(|edge| edge.is_near(min, max, self.reach())).collect();
+        let across: Vec<Edge> = self.edges().filter(|edge| self.filled && edge.spans(min.y, max.y)).collect();
+        for (at, share) in places().zip(shares) {
+            let distance = near.iter().map(|edge| edge.distance(at)).fold(f64::INFINITY, f64::min);
+            let outside = ((distance - self.radius) / self.fade.max(1e-9)).clamp(0.0, 1.0);
+            *share *= if encloses(across.iter().copied(), at) { 0.0 } else { outside as f32 };
+        }
+    }
+
     /// True only where this leaves no plant in an area.
     pub(crate) fn covers(&self, area: [[f64; 2]; 2]) -> bool {
         let [min, max] = area.map(DVec2::from);

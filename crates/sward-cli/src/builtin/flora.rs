@@ -91,7 +91,9 @@ fn shrub(name: &str, density: f64) -> (Builtin, Variety) {
     placement.mask_range = [0.4, 1.0];
     placement.align = 0.6;
     placement.footprint = 0.3;
-    (Builtin::Shrub, variety(name, Builtin::Shrub, placement, [40.0, 110.0], [500.0, 900.0]))
+    let mut variety = variety(name, Builtin::Shrub, placement, [40.0, 110.0], [500.0, 900.0]);
+    variety.impostor = Some(150.0);
+    (Builtin::Shrub, variety)
 }
 
 fn tree(name: &str) -> (Builtin, Variety) {
@@ -103,6 +105,7 @@ fn tree(name: &str) -> (Builtin, Variety) {
     placement.footprint = 0.4;
     placement.slope = Limits::new(0.0, 42.0, 6.0);
     let mut variety = variety(name, Builtin::Tree, placement, [110.0, 260.0], [1800.0, 2200.0]);
+    variety.impostor = Some(350.0);
     variety.essential = true;
     (Builtin::Tree, variety)
 }

@@ -15,7 +15,9 @@ pub fn scene() -> Scene {
     let terrain = valley::terrain().expect("the valley's settings are valid");
     let (flora, plants) = flora::flora();
     let meshes = (plants.into_iter()).map(|(variety, plant)| (variety, flora::lods(plant))).collect();
-    Scene::new(World::new(terrain, flora).expect("the valley's flora is valid"), meshes)
+    let mut scene = Scene::new(World::new(terrain, flora).expect("the valley's flora is valid"), meshes);
+    scene.colors.layers = valley::LAYERS.map(|(name, color)| (name.into(), color)).into();
+    scene
 }
 
 /// The view from beside the path, up the valley.

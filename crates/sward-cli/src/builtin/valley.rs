@@ -10,6 +10,14 @@ const SPACING: f64 = 2.0;
 const DETAIL: u32 = 2;
 const HALF_WIDTH: f64 = QUADS as f64 * SPACING / 2.0;
 
+/// Each layer's name and linear colour.
+pub const LAYERS: [(&str, [f32; 3]); 4] = [
+    ("meadow", [0.13, 0.22, 0.034]),
+    ("dry", [0.26, 0.245, 0.075]),
+    ("wood", [0.085, 0.13, 0.03]),
+    ("dirt", [0.31, 0.225, 0.125]),
+];
+
 pub fn terrain() -> Result<Terrain, TerrainError> {
     let mut settings = TerrainSettings::default();
     settings.origin = [-HALF_WIDTH, 0.0, -HALF_WIDTH];
@@ -17,7 +25,7 @@ pub fn terrain() -> Result<Terrain, TerrainError> {
     settings.height_range = [-40.0, 216.0];
     settings.component_quads = 63;
     settings.detail = DETAIL;
-    settings.layers = ["meadow", "dry", "wood", "dirt"].map(String::from).into();
+    settings.layers = LAYERS.map(|(name, _)| name.into()).into();
     let layout = Layout::new(settings)?;
 
     let rect = Rect::new([0; 2], [QUADS as i32; 2]);

@@ -1,21 +1,23 @@
 //! The terrain, as a quadtree of patches that is finer near the eye and where the ground is rough.
 //! Its cost follows the view, not the terrain's size.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec3Swizzles};
-use sward_render::{Renderer, Target};
-use sward_runtime::World;
+use sward_render::{GroundCover, GroundMaps, Renderer, Target};
 use sward_runtime::grassmap::Gpu;
 use sward_runtime::hism::frustum_planes;
 use sward_runtime::terrain::{Rect, Terrain};
+use sward_runtime::{Region, World};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
+use super::coat::Coat;
 use super::palette::Palette;
 use super::patch::{self, Patch, Square, TEXELS};
-use super::pipeline;
+use super::tint_maps::TintMaps;
+use super::{pipeline, resources};
 
-/// A patch is split while the eye is within this many of its widths, until its texels match the layers'.
+/// A patch is split while the eye is within this many of its widths, until its texels match the colours'.
 const SPLIT_WIDTHS: f64 = 3.0;
 /// A patch is also split while its error is over this share of its distance, which is about a pixel.
 const SPLIT_ERROR: f64 = 1.0 / 900.0;
@@ -34,17 +36,31 @@ struct GpuPatch {
     error: f64,
     vertices: wgpu::Buffer,
     textures: wgpu::BindGroup,
+    /// Only a patch that is drawn gets them.
+    weights: Option<wgpu::BindGroup>,
     last_frame: u64,
+}
+
+/// What the ground looks like in one frame.
+pub struct Look<'a> {
+    pub palette: Palette,
+    pub cover: GroundCover,
+    /// The varieties whose cover does not show.
+    pub hidden: &'a BTreeSet<String>,
 }
 
 /// What the patches were made from.
 struct Source {
     terrain: Terrain,
     palette: Palette,
+    cover: GroundCover,
     indices: wgpu::Buffer,
 }
 
 pub struct Ground {
+    pub coat: Coat,
+    /// Made when a plant first needs them.
+    tint_maps: Option<TintMaps>,
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
@@ -59,24 +75,10 @@ pub struct Ground {
 impl Ground {
     pub fn new(gpu: &Gpu, plants: &Renderer, target: &Target) -> Self {
         let device = gpu.device();
-        let texture = wgpu::BindingType::Texture {
-            sample_type: Default::default(),
-            view_dimension: Default::default(),
-            multisampled: false,
-        };
-        let entries = [
-            (0, texture),
-            (1, texture),
-            (2, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-        ]
-        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        });
-        let layout = device
-            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let texture = resources::texture_binding(wgpu::TextureViewDimension::D2);
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let layout = resources::layout(gpu, &[texture, texture, sampler]);
+        let coat = Coat::new(gpu);
         let buffer = |step_mode, attributes| {
             Some(wgpu::VertexBufferLayout {
                 array_stride: size_of::<[f32; 5]>() as u64,
@@ -94,10 +96,12 @@ impl Ground {
                 &const { wgpu::vertex_attr_array![2 => Float32x3, 3 => Float32x2] },
             ),
         ];
-        let groups = [plants.frame_layout(), &layout];
+        let groups = [plants.frame_layout(), &layout, &coat.layouts[0], &coat.layouts[1]];
         Self {
+            tint_maps: None,
             gpu: gpu.clone(),
             pipeline: pipeline::build(device, target, include_str!("ground.wgsl"), &groups, &buffers),
+            coat,
             layout,
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
@@ -118,11 +122,13 @@ impl Ground {
     }
 
     /// Chooses the patches to draw, and makes those that are missing. `view_projection` is from the eye.
-    pub fn prepare(&mut self, world: &World, eye: DVec3, view_projection: DMat4) {
+    pub fn prepare(&mut self, world: &World, look: Look, eye: DVec3, view_projection: DMat4) {
         self.frame += 1;
         self.visible.clear();
         let Some(extent) = world.terrain().extent() else { return };
-        let source = self.follow(world, extent);
+        self.coat.prepare(&look.cover, look.hidden, eye);
+        let source = self.follow(world, look, extent);
+        let detail = source.palette.detail(world.terrain());
         let settings = world.terrain().layout().settings();
         let planes = frustum_planes(view_projection.to_cols_array_2d()).map(DVec4::from);
 
@@ -147,13 +153,14 @@ impl Ground {
             }
             let distance = DVec3::ZERO.clamp(low, high).length();
             let width = square.quads() * DVec2::from(settings.spacing).max_element();
-            let blurred = square.quads() * f64::from(settings.detail) > TEXELS as f64
-                && distance < SPLIT_WIDTHS * width;
+            let blurred = square.quads() * detail > TEXELS as f64 && distance < SPLIT_WIDTHS * width;
             let rough = patch.error > HIDDEN_ERROR.max(SPLIT_ERROR * distance);
             if (blurred || rough) && visited + 4 <= MAX_PATCHES {
                 queue.extend(square.children(extent));
                 visited += 4;
             } else {
+                let places = || patch::places(&source.terrain, extent, square);
+                patch.weights.get_or_insert_with(|| self.coat.weights(&source.cover, world, &places()));
                 self.visible.push(square);
             }
         }
@@ -174,34 +181,64 @@ impl Ground {
         self.gpu.queue().write_buffer(&self.placements, 0, bytemuck::cast_slice(&placements));
     }
 
+    /// The colours that were last prepared, for the plants to take.
+    pub fn tint_maps(&mut self, eye: DVec3) -> Option<GroundMaps> {
+        let Source { terrain, palette, .. } = self.source.as_ref()?;
+        self.tint_maps
+            .get_or_insert_with(|| TintMaps::new(&self.gpu))
+            .follow(&self.gpu, terrain, palette, eye)
+    }
+
     /// Bind group 0 must be set.
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         let Some(Source { indices, .. }) = &self.source else { return };
         pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(3, &self.coat.group, &[]);
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_vertex_buffer(1, self.placements.slice(..));
         for (square, index) in self.visible.iter().zip(0..) {
             let patch = &self.patches[square];
             pass.set_bind_group(1, &patch.textures, &[]);
+            pass.set_bind_group(2, patch.weights.as_ref(), &[]);
             pass.set_vertex_buffer(0, patch.vertices.slice(..));
             pass.draw_indexed(0..indices.size() as u32 / 2, 0, index..index + 1);
         }
     }
 
     /// Brings the snapshot up to date, and drops the patches that edits have made stale.
-    fn follow(&mut self, world: &World, extent: Rect) -> Source {
-        let (terrain, palette) = (world.terrain(), Palette::new(world));
+    fn follow(&mut self, world: &World, Look { palette, cover, .. }: Look, extent: Rect) -> Source {
+        let terrain = world.terrain();
         if let Some(mut source) = self.source.take()
             && source.palette == palette
             && source.terrain.extent() == Some(extent)
             && let Ok(change) = source.terrain.restore(terrain)
         {
             self.patches.retain(|square, _| square.reads(extent).intersection(change.quads()).is_none());
-            return source;
+            let layout = terrain.layout();
+            let edited = (!change.is_empty()).then(|| change.quads());
+            if let Some((maps, quads)) = self.tint_maps.as_mut().zip(edited) {
+                maps.mark_stale(Region::new(
+                    layout.sample_position(quads.min),
+                    layout.sample_position(quads.max),
+                ));
+            }
+            let stale: Vec<Rect> = match cover.changes_since(&source.cover) {
+                Some(regions) => {
+                    regions.iter().map(|region| layout.quads_under(region.min, region.max)).collect()
+                }
+                None => vec![extent],
+            };
+            for quads in stale.into_iter().chain(edited.map(|quads| quads.grown(cover.margin() as i32))) {
+                for (square, patch) in &mut self.patches {
+                    patch.weights.take_if(|_| square.reads(extent).intersection(quads).is_some());
+                }
+            }
+            return Source { cover, ..source };
         }
+        self.tint_maps = None;
         self.patches.clear();
         let indices = self.buffer(bytemuck::cast_slice(&patch::indices(terrain)), wgpu::BufferUsages::INDEX);
-        Source { terrain: terrain.clone(), palette, indices }
+        Source { terrain: terrain.clone(), palette, cover, indices }
     }
 
     fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -209,43 +246,22 @@ impl Ground {
     }
 
     fn upload(&self, patch: Patch) -> GpuPatch {
-        let (device, side) = (self.gpu.device(), TEXELS as u32 + 1);
-        let texture = |format, texels: &[[u8; 4]]| {
-            let descriptor = wgpu::TextureDescriptor {
-                label: Some("ground"),
-                size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
-            };
-            let texture = device.create_texture_with_data(
-                self.gpu.queue(),
-                &descriptor,
-                Default::default(),
-                texels.as_flattened(),
-            );
-            texture.create_view(&Default::default())
-        };
+        let size = [TEXELS as u32 + 1, TEXELS as u32 + 1, 1];
+        let texture =
+            |format, texels: &[[u8; 4]]| resources::texture(&self.gpu, format, size, texels.as_flattened());
         let colors = texture(wgpu::TextureFormat::Rgba8UnormSrgb, &patch.colors);
         let normals = texture(wgpu::TextureFormat::Rgba8Unorm, &patch.normals);
-        let entries = [
-            (0, wgpu::BindingResource::TextureView(&colors)),
-            (1, wgpu::BindingResource::TextureView(&normals)),
-            (2, wgpu::BindingResource::Sampler(&self.sampler)),
-        ]
-        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        let textures = [
+            wgpu::BindingResource::TextureView(&colors),
+            wgpu::BindingResource::TextureView(&normals),
+            wgpu::BindingResource::Sampler(&self.sampler),
+        ];
         GpuPatch {
             bounds: patch.bounds,
             error: patch.error,
             vertices: self.buffer(bytemuck::cast_slice(&patch.vertices), wgpu::BufferUsages::VERTEX),
-            textures: device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("ground"),
-                layout: &self.layout,
-                entries: &entries,
-            }),
+            textures: resources::group(&self.gpu, &self.layout, &textures),
+            weights: None,
             last_frame: self.frame,
         }
     }

@@ -4,6 +4,18 @@
 @group(1) @binding(0) var colors: texture_2d<f32>;
 @group(1) @binding(1) var normals: texture_2d<f32>;
 @group(1) @binding(2) var smooth_sampler: sampler;
+// The covers' weights, four to a layer.
+@group(2) @binding(0) var weights: texture_2d_array<f32>;
+@group(3) @binding(0) var<uniform> coat: Coat;
+@group(3) @binding(1) var overlay: texture_2d<f32>;
+
+struct Coat {
+    covers: array<Cover, 64>,
+    // Its first sample's x and z from the eye, and the share of it in a metre along each.
+    overlay_area: vec4<f32>,
+    overlay_color: vec4<f32>,
+    cover_count: u32,
+}
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -39,14 +51,38 @@ fn grain(place: vec2<f32>) -> f32 {
     return 1.0 + 0.13 * sum;
 }
 
+fn covered(bare: CoverSurface, position: vec3<f32>, uv: vec2<f32>) -> CoverSurface {
+    var ray = cover_start(bare, position, frame.distance_scale);
+    var four = vec4(0.0);
+    for (var index = 0u; index < coat.cover_count; index++) {
+        if index % 4u == 0u {
+            four = textureSampleLevel(weights, smooth_sampler, uv, index / 4u, 0.0);
+        }
+        if four.x > 0.0 {
+            cover_add(&ray, coat.covers[index], four.x);
+        }
+        four = four.yzwx;
+    }
+    return cover_finish(&ray);
+}
+
+fn overlaid(albedo: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
+    let share = (position.xz - coat.overlay_area.xy) * coat.overlay_area.zw;
+    let size = vec2<f32>(textureDimensions(overlay));
+    let value = textureSampleLevel(overlay, smooth_sampler, (share * (size - 1.0) + 0.5) / size, 0.0).r;
+    return mix(albedo, coat.overlay_color.rgb, select(0.0, value * coat.overlay_color.a, all(share == saturate(share))));
+}
+
 @fragment
 fn ground(in: Fragment) -> @location(0) vec4<f32> {
     let size = vec2<f32>(textureDimensions(colors));
     let uv = (in.texel + 0.5) / size;
-    let albedo = textureSample(colors, smooth_sampler, uv).rgb * grain(in.place);
+    let albedo = textureSample(colors, smooth_sampler, uv).rgb;
+    let mottling = grain(in.place);
     let normal = normalize(textureSample(normals, smooth_sampler, uv).xyz * 2.0 - 1.0);
     if textureLoad(colors, vec2<i32>(clamp(in.texel, vec2(0.0), size - 2.0)), 0).a < 0.5 {
         discard;
     }
-    return frame_shade(albedo, in.position, normal, 0.1);
+    let surface = covered(CoverSurface(albedo, normal, 0.1), in.position, uv);
+    return frame_shade(overlaid(surface.albedo * mottling, in.position), in.position, surface.normal, surface.wrap);
 }

@@ -1,32 +1,40 @@
 //! Draws a whole scene into a texture: ground, plants, their shadows and the sky.
 
 mod canvas;
+mod coat;
 mod framing;
 mod ground;
+mod list;
 mod palette;
 mod patch;
 mod pipeline;
 mod places;
+mod resources;
 mod shadows;
 mod shot;
 #[cfg(test)]
 mod tests;
+mod tint_maps;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Context;
-use sward_files::{Scene, tint_of};
-use sward_render::{Camera, Counters, DrawList, Environment, Renderer, Target};
+use sward_files::{GroundColors, Scene, tint_of};
+use sward_render::{Camera, Counters, Environment, GroundCover, Renderer, Target};
 use sward_runtime::World;
 use sward_runtime::grassmap::Gpu;
 
 use canvas::Canvas;
 #[cfg(feature = "viewer")]
+pub use coat::Overlay;
+#[cfg(feature = "viewer")]
 pub use framing::footprint;
 pub use framing::{frame, frame_from};
-use ground::Ground;
+use ground::{Ground, Look};
+use list::List;
+pub use palette::Palette;
 use shadows::ShadowMaps;
-pub use shot::Shot;
+pub use shot::{FIELD_OF_VIEW, Shot};
 
 /// The haze of a clear day, in which hills 25 km off are still plain to see.
 const THINNEST_FOG: f32 = 4e-5;
@@ -48,9 +56,16 @@ pub struct Stage {
     pub plants: Renderer,
     /// Its `time` moves the wind.
     pub environment: Environment,
+    /// Whether the fog is thinned for a camera that is far from the ground.
+    pub thins_fog: bool,
+    /// In degrees, from the top of the picture to its bottom.
+    pub field_of_view: f64,
+    pub colors: GroundColors,
+    /// The varieties that are not drawn, cast no shadow and do not colour the ground.
+    pub hidden: BTreeSet<String>,
     gpu: Gpu,
     target: Target,
-    list: DrawList,
+    list: List,
     ground: Ground,
     sky: wgpu::RenderPipeline,
     shadows: Option<ShadowMaps>,
@@ -71,8 +86,12 @@ impl Stage {
         let plants = Renderer::new(device, gpu.queue());
         Ok(Self {
             environment: Environment::default(),
+            thins_fog: true,
+            field_of_view: FIELD_OF_VIEW,
+            colors: GroundColors::default(),
+            hidden: BTreeSet::new(),
             gpu: gpu.clone(),
-            list: DrawList::new(&plants, &target)?,
+            list: List::new(device, &plants, &target)?,
             ground: Ground::new(gpu, &plants, &target),
             sky: pipeline::build(device, &target, include_str!("sky.wgsl"), &[plants.frame_layout()], &[]),
             shadows: quality.shadow_size.map(|size| ShadowMaps::new(device, &plants, size)).transpose()?,
@@ -83,7 +102,7 @@ impl Stage {
         })
     }
 
-    /// Takes a scene's meshes in place of any before, and thins the fog to suit its size.
+    /// Takes a scene's meshes and colours in place of any before, and thins the fog to suit its size.
     pub fn set_scene(&mut self, scene: &Scene) -> anyhow::Result<()> {
         for variety in std::mem::take(&mut self.heights).keys() {
             self.plants.remove_meshes(variety);
@@ -99,10 +118,22 @@ impl Stage {
             self.plants.set_meshes(name, &lods).with_context(|| format!("cannot draw {name:?}"))?;
             self.heights.insert(name.clone(), lods[0].bounds()[1][1]);
         }
+        self.colors = scene.colors.clone();
         let span = framing::footprint(scene.world.terrain()).map_or(0.0, |[min, max]| min.distance(max));
         self.environment.fog_density =
             ((1.5 / span) as f32).clamp(THINNEST_FOG, Environment::default().fog_density);
         Ok(())
+    }
+
+    /// Lays an image over the ground, in place of any before. It uploads the image, so call it only on a change.
+    #[cfg(feature = "viewer")]
+    pub fn set_overlay(&mut self, overlay: Option<&Overlay>) {
+        self.ground.coat.set_overlay(overlay);
+    }
+
+    /// The bare ground's colours.
+    pub fn palette(&self, world: &World) -> Palette {
+        Palette::new(world, &self.colors)
     }
 
     /// Draws a frame, `size` pixels large as far as the device allows, and submits it. Edits to the
@@ -115,20 +146,31 @@ impl Stage {
         if self.canvas.size() != size {
             self.canvas = Canvas::new(device, &self.target, size);
         }
-        let view_projection = shot.view_projection(f64::from(size[0]) / f64::from(size[1]));
+        let view_projection = shot.through_lens(self.field_of_view, f64::from(size[0]) / f64::from(size[1]));
         let mut encoder = device.create_command_encoder(&Default::default());
 
         let mut environment = self.environment.clone();
-        let thickest = MOST_HAZE / framing::distance_to_ground(world.terrain(), shot.eye);
-        environment.fog_density = environment.fog_density.min(thickest as f32);
+        if self.thins_fog {
+            let thickest = MOST_HAZE / framing::distance_to_ground(world.terrain(), shot.eye);
+            environment.fog_density = environment.fog_density.min(thickest as f32);
+        }
+        let cover = GroundCover::new(&self.plants, world);
+        let look = Look { palette: self.palette(world), cover, hidden: &self.hidden };
+        self.ground.prepare(world, look, shot.eye, view_projection);
+        if world.flora().varieties().any(|variety| variety.ground_tint > 0.0) {
+            environment.ground = self.ground.tint_maps(shot.eye);
+        }
+        let is_shown = |variety: &str| !self.hidden.contains(variety);
         if let Some(maps) = &mut self.shadows {
-            let casts = |batch: &sward_runtime::Batch| shadows::casts(batch.variety(), &self.heights);
+            let casters = world.flora().varieties().filter(|variety| shadows::casts(variety, &self.heights));
+            let casters: BTreeSet<&str> = casters.map(|variety| variety.name.as_str()).collect();
+            let casts = |variety: &str| casters.contains(variety) && is_shown(variety);
             let cascades = maps.cascades(world.terrain(), shot, environment.to_sun);
             environment.shadows = maps.draw(&mut encoder, &self.plants, cascades, &self.environment, casts);
         }
         let camera = Camera::new(shot.eye.into(), view_projection.as_mat4().to_cols_array_2d());
-        self.list.prepare(&self.plants, &camera, &environment);
-        self.ground.prepare(world, shot.eye, view_projection);
+        self.list.prepare(&self.plants, &camera, &environment, &mut encoder, is_shown);
+        self.list.count(&self.plants, &mut encoder);
 
         let mut pass = self.canvas.begin(&mut encoder);
         pass.set_bind_group(0, self.list.frame_group(), &[]);
@@ -146,8 +188,9 @@ impl Stage {
         self.canvas.read(&self.gpu)
     }
 
-    /// The plants in the last frame, shadows apart.
+    /// The plants in the last frame that the GPU has finished, shadows apart.
     pub fn counters(&self) -> Counters {
+        _ = self.gpu.device().poll(wgpu::PollType::Poll);
         self.list.counters()
     }
 }

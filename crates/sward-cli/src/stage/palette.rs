@@ -1,70 +1,55 @@
-//! The ground's colours. A scene gives none, so they come from its layers' names and uses.
+//! The bare ground's colours: those that the scene gives, over a guess from what grows on each layer.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
+use sward_files::GroundColors;
 use sward_runtime::{Terrain, World};
 
 const GREEN: Vec3 = Vec3::new(0.15, 0.255, 0.036);
-const DRY: Vec3 = Vec3::new(0.26, 0.245, 0.075);
-const LITTER: Vec3 = Vec3::new(0.085, 0.13, 0.03);
 const EARTH: Vec3 = Vec3::new(0.31, 0.225, 0.125);
 const ROCK: Vec3 = Vec3::new(0.25, 0.235, 0.21);
 const UNPAINTED: Vec3 = Vec3::new(0.2, 0.16, 0.09);
 
-/// Words in a layer's name, and its colour. Later ones are laid over earlier ones.
-const NAMED: [(&[&str], Vec3); 9] = [
-    (&["grass", "lush", "meadow", "lawn", "moss", "green", "flower"], GREEN),
-    (&["dry", "heath", "scrub", "straw", "steppe"], DRY),
-    (&["wood", "forest", "tree"], LITTER),
-    (&["soil", "mud", "earth"], Vec3::new(0.2, 0.155, 0.075)),
-    (&["rock", "stone", "cliff", "gravel", "scree"], ROCK),
-    (&["sand", "beach"], Vec3::new(0.5, 0.41, 0.25)),
-    (&["dirt", "path", "road", "trail", "track"], EARTH),
-    (&["water", "river", "lake"], Vec3::new(0.04, 0.11, 0.17)),
-    (&["snow"], Vec3::new(0.7, 0.72, 0.76)),
-];
-
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Palette {
+    given: GroundColors,
     base: Vec3,
-    /// Layers and their linear colours, from the bottom up.
-    layers: Vec<(usize, Vec3)>,
+    /// Layers that the scene gives no colour, and their linear colours, from the bottom up.
+    guessed: Vec<(usize, Vec3)>,
 }
 
 impl Palette {
-    pub fn new(world: &World) -> Self {
+    /// A layer's name says nothing, and one that no grass type grows on or keeps off has no colour of its own.
+    pub fn new(world: &World, given: &GroundColors) -> Self {
         let masks = || world.flora().grass.iter().map(|grass| &grass.mask);
-        let with_expressions = world.flora().grass.iter().filter(|grass| grass.mask.expression.is_some());
-        let expressions: Vec<_> =
-            with_expressions.filter_map(|grass| world.grass_mask(&grass.name)).collect();
-        let names = &world.terrain().layout().settings().layers;
-        let mut layers: Vec<(usize, usize, Vec3)> = Vec::new();
-        for (layer, name) in names.iter().enumerate() {
-            let lowercase = name.to_lowercase();
-            let holds = |list: &[(String, f32)]| list.iter().any(|(other, _)| other == name);
-            match NAMED.iter().rposition(|(words, _)| words.iter().any(|word| lowercase.contains(word))) {
-                Some(order) => layers.push((order, layer, NAMED[order].1)),
-                None if masks().any(|mask| holds(&mask.layers)) => {
-                    layers.push((0, layer, GREEN.lerp(DRY, (layer % 3) as f32 * 0.3)));
-                }
-                // A layer that only scales a mask, such as wetness, is no kind of ground.
-                None if masks().any(|mask| mask.times.contains(name)) => {}
-                None if expressions.iter().any(|mask| mask.reads_layer(layer)) => {}
-                None => layers.push((NAMED.len(), layer, EARTH.lerp(ROCK, (layer % 3) as f32 * 0.4))),
+        let holds = |list: &[(String, f32)], name: &str| list.iter().any(|(other, _)| other == name);
+        let names = world.terrain().layout().settings().layers.iter().enumerate();
+        let (mut grown_on, mut kept_off) = (Vec::new(), Vec::new());
+        for (layer, name) in names.filter(|(_, name)| !given.layers.contains_key(*name)) {
+            if masks().any(|mask| holds(&mask.layers, name)) {
+                grown_on.push((layer, GREEN));
+            } else if masks().any(|mask| holds(&mask.minus, name)) {
+                kept_off.push((layer, EARTH));
             }
         }
-        layers.sort_by_key(|&(order, ..)| order);
         let grows_everywhere = masks().any(|mask| mask.layers.is_empty());
-        Self {
-            base: if grows_everywhere { GREEN } else { UNPAINTED },
-            layers: layers.into_iter().map(|(_, layer, color)| (layer, color)).collect(),
-        }
+        let base = if grows_everywhere { GREEN } else { UNPAINTED };
+        Self { given: given.clone(), base, guessed: [grown_on, kept_off].concat() }
     }
 
-    /// The linear colour at a point whose normal's y is `level`. Rock shows through on cliffs.
+    /// The linear colour at a point whose normal's y is `level`. Cliffs with no colour of the scene's are rock.
     pub fn color(&self, terrain: &Terrain, [x, z]: [f64; 2], level: f32) -> Vec3 {
-        let painted = (self.layers.iter()).fold(self.base, |under, &(layer, over)| {
+        let given = Vec4::from(self.given.at(terrain, [x, z]));
+        let guessed = (self.guessed.iter()).fold(self.base, |under, &(layer, over)| {
             under.lerp(over, terrain.weight_at(layer, x, z).unwrap_or(0.0))
         });
-        painted.lerp(ROCK, ((0.76 - level) * 5.0).clamp(0.0, 0.85))
+        given.truncate() + guessed.lerp(ROCK, ((0.76 - level) * 5.0).clamp(0.0, 0.85)) * (1.0 - given.w)
+    }
+
+    /// The most samples of colour along a quad.
+    pub fn detail(&self, terrain: &Terrain) -> f64 {
+        let layers = f64::from(terrain.layout().settings().detail);
+        let Some((image, extent)) = self.given.image.as_ref().zip(terrain.extent()) else { return layers };
+        let along = |pixels: u32, axis: usize| f64::from(pixels - 1) / f64::from(extent.size()[axis]);
+        layers.max(along(image.width(), 0)).max(along(image.height(), 1))
     }
 }

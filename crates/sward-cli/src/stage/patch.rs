@@ -163,6 +163,14 @@ impl Patch {
     }
 }
 
+/// The world's x and z of each texel of a square.
+pub fn places(terrain: &Terrain, extent: Rect, square: Square) -> Vec<[f64; 2]> {
+    let grid = Grid { terrain, extent };
+    let (corner, step) = (square.corner(extent), square.quads() / TEXELS as f64);
+    let texels = (0..=TEXELS).flat_map(|z| (0..=TEXELS).map(move |x| DVec2::new(x as f64, z as f64)));
+    texels.map(|texel| grid.world(corner + texel * step).into()).collect()
+}
+
 fn is_flipped(terrain: &Terrain) -> bool {
     terrain.layout().settings().surface == Surface::TrianglesFlipped
 }

@@ -1,6 +1,6 @@
 //! The pipeline of the ground and of the sky, which are lit and fogged by the plants' own WGSL.
 
-use sward_render::{FRAME_WGSL, Target};
+use sward_render::{COVER_WGSL, FRAME_WGSL, Target};
 
 /// `source` has one vertex and one fragment entry point.
 pub fn build(
@@ -11,7 +11,9 @@ pub fn build(
     buffers: &[Option<wgpu::VertexBufferLayout>],
 ) -> wgpu::RenderPipeline {
     let label = Some("stage");
-    let source = wgpu::ShaderSource::Wgsl([FRAME_WGSL, include_str!("noise.wgsl"), source].concat().into());
+    let source = wgpu::ShaderSource::Wgsl(
+        [FRAME_WGSL, COVER_WGSL, include_str!("noise.wgsl"), source].concat().into(),
+    );
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
     let bind_group_layouts = &groups.iter().copied().map(Some).collect::<Vec<_>>();
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

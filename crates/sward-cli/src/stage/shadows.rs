@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::dcamera::rh::proj::directx;
 use glam::{DVec3, Vec3};
-use sward_render::{Camera, DrawList, Environment, Renderer, Shadows, Target};
-use sward_runtime::{Batch, Terrain, Variety};
+use sward_render::{Camera, Environment, Renderer, Shadows, Target};
+use sward_runtime::{Terrain, Variety};
 
+use super::list::List;
 use super::shot::{Shot, looking};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -25,7 +26,7 @@ pub fn casts(variety: &Variety, heights: &BTreeMap<String, f32>) -> bool {
 
 pub struct ShadowMaps {
     maps: wgpu::TextureView,
-    layers: Vec<(wgpu::TextureView, DrawList)>,
+    layers: Vec<(wgpu::TextureView, List)>,
 }
 
 impl ShadowMaps {
@@ -48,7 +49,7 @@ impl ShadowMaps {
                 array_layer_count: Some(1),
                 ..Default::default()
             });
-            Ok((view, DrawList::new(plants, &Target::depth_only(FORMAT))?))
+            Ok((view, List::new(device, plants, &Target::depth_only(FORMAT))?))
         };
         let layers = (0..RADII.len() as u32).map(layer).collect::<anyhow::Result<_>>()?;
         Ok(Self { maps: texture.create_view(&Default::default()), layers })
@@ -79,10 +80,10 @@ impl ShadowMaps {
         plants: &Renderer,
         cascades: [Camera; 3],
         environment: &Environment,
-        casts: impl Fn(&Batch) -> bool,
+        casts: impl Fn(&str) -> bool,
     ) -> Option<Shadows> {
         for ((view, list), camera) in self.layers.iter_mut().zip(&cascades) {
-            list.prepare_only(plants, camera, environment, &casts);
+            list.prepare(plants, camera, environment, encoder, &casts);
             list.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some("shadows"),
                 depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {

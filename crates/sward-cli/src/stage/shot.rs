@@ -1,7 +1,8 @@
 use glam::dcamera::rh::{proj::directx, view};
 use glam::{DMat4, DVec3};
 
-const VERTICAL_FOV_DEGREES: f64 = 45.0;
+/// Degrees from the top of the picture to its bottom.
+pub const FIELD_OF_VIEW: f64 = 45.0;
 const NEAR: f64 = 0.05;
 
 /// Where the camera stands and looks, in world metres.
@@ -17,8 +18,14 @@ impl Shot {
     }
 
     /// From metres relative to the eye to clip space, with reversed depth and no far plane.
+    #[cfg(feature = "viewer")]
     pub fn view_projection(&self, aspect: f64) -> DMat4 {
-        directx::perspective_infinite_reverse(VERTICAL_FOV_DEGREES.to_radians(), aspect, NEAR)
+        self.through_lens(FIELD_OF_VIEW, aspect)
+    }
+
+    /// The same, with another vertical field of view in degrees.
+    pub fn through_lens(&self, field_of_view: f64, aspect: f64) -> DMat4 {
+        directx::perspective_infinite_reverse(field_of_view.to_radians(), aspect, NEAR)
             * looking(self.forward())
     }
 }

@@ -1,8 +1,15 @@
+use std::sync::Arc;
+
 use glam::DVec3;
 use image::RgbaImage;
-use sward_runtime::{Adapters, Brush, Flora, Gpu, Layout, Rect, Terrain, TerrainSettings, World};
+use sward_files::Scene;
+use sward_mesh::{Builtin, Mesh};
+use sward_runtime::{
+    Adapters, Brush, Exclusion, Flora, Gpu, GrassType, Layout, Rect, Shape, Terrain, TerrainSettings,
+    Variety, World,
+};
 
-use super::{Quality, Shot, Stage};
+use super::{Palette, Quality, Shot, Stage};
 
 const SIZE: u32 = 96;
 /// From here a metre of ground is a pixel.
@@ -20,7 +27,8 @@ fn level_world() -> World {
     let mut settings = TerrainSettings::default();
     (settings.height_range, settings.layers) = ([0.0, 64.0], vec!["grass".into()]);
     let terrain = Terrain::flat(Layout::new(settings).unwrap(), Rect::new([-150; 2], [150; 2]), 0.0);
-    World::new(terrain.unwrap(), Flora::default()).unwrap()
+    World::new(terrain.unwrap(), Flora::default().with_grass(GrassType::new("meadow").with_layer("grass")))
+        .unwrap()
 }
 
 fn picture(stage: &mut Stage, world: &World, shot: &Shot) -> RgbaImage {
@@ -65,4 +73,91 @@ fn no_sky_shows_between_patches_of_rough_ground() {
         let picture = picture(&mut stage, &world, &Shot { eye, look_at: eye + DVec3::new(1.0, -1.2, 0.8) });
         assert!(picture.pixels().all(|pixel| pixel[2] < 200), "from {height} m");
     }
+}
+
+/// Level ground of one colour, on which tufts thin from 30 m and are gone at 50 m.
+fn meadow(ground: [f32; 3], tuft: impl FnOnce(&mut Variety)) -> Scene {
+    let meshes: Vec<_> = (0..Builtin::LODS).map(|lod| Arc::new(Builtin::Tuft.mesh(lod))).collect();
+    let mut variety = Variety::new("tuft").with_bounds(Mesh::bounds_around(&meshes)).with_cull(30.0, 50.0);
+    variety.lod = vec![6.0, 12.0];
+    tuft(&mut variety);
+    let mut world = level_world();
+    world
+        .edit_terrain(|terrain| terrain.paint(0, &Brush::new([0.0; 2], 400.0).with_falloff(0.0), 1.0))
+        .unwrap();
+    world
+        .set_flora(
+            Flora::new(1).with_grass(GrassType::new("meadow").with_layer("grass").with_variety(variety)),
+        )
+        .unwrap();
+    let mut scene = Scene::new(world, [("tuft".into(), meshes)].into());
+    scene.colors.layers.insert("grass".into(), ground);
+    scene
+}
+
+#[test]
+fn faded_grass_does_not_colour_the_ground_where_it_is_hidden_or_kept_out() {
+    let Some(mut stage) = stage() else { return };
+    let mut scene = meadow([0.0, 0.0, 0.3], |tuft| tuft.placement.density = 100.0);
+    stage.set_scene(&scene).unwrap();
+    let is_green = |picture: &RgbaImage, x: u32| picture[(x, 48)][1] > picture[(x, 48)][2];
+    let greens = |stage: &mut Stage, scene: &Scene| {
+        let picture = picture(stage, &scene.world, &ABOVE);
+        [18, 48, 78].map(|x| is_green(&picture, x))
+    };
+    assert_eq!(greens(&mut stage, &scene), [true; 3]);
+
+    let circle = Exclusion::new(Shape::Circle { center: [-30.0, 0.0], radius: 8.0 }, 0.0).unwrap();
+    scene.world.add_exclusion(circle, &[]).unwrap();
+    assert_eq!(greens(&mut stage, &scene), [false, true, true]);
+
+    let mut flora = scene.world.flora().clone();
+    flora.grass[0].varieties[0].placement.altitude.max = 1.0;
+    scene.world.set_flora(flora).unwrap();
+    scene.world.edit_terrain(|terrain| terrain.sculpt(&Brush::new([30.0, 0.0], 12.0), 3.0)).unwrap();
+    assert_eq!(greens(&mut stage, &scene), [false, true, false]);
+
+    stage.hidden.insert("tuft".into());
+    assert_eq!(greens(&mut stage, &scene), [false; 3]);
+}
+
+#[test]
+fn a_layers_name_gives_no_colour_and_an_unused_layer_changes_nothing() {
+    let color = |layers: [&str; 2]| {
+        let mut settings = TerrainSettings::default();
+        settings.layers = layers.map(String::from).into();
+        let mut terrain =
+            Terrain::flat(Layout::new(settings).unwrap(), Rect::new([0; 2], [4; 2]), 0.0).unwrap();
+        for (layer, _) in layers.iter().enumerate().filter(|(_, name)| **name != "unpainted") {
+            terrain.write_layer(layer, Rect::new([0; 2], [4; 2]), &[255; 25]).unwrap();
+        }
+        let world =
+            World::new(terrain, Flora::new(0).with_grass(GrassType::new("a").with_layer(layers[0]))).unwrap();
+        Palette::new(&world, &Default::default()).color(world.terrain(), [2.0; 2], 1.0)
+    };
+    for layers in
+        [["broadleaf", "unpainted"], ["thousand", "unpainted"], ["grass", "snow"], ["grass", "flow"]]
+    {
+        assert_eq!(color(layers), color(["grass", "unpainted"]), "{layers:?}");
+    }
+}
+
+#[test]
+#[cfg(feature = "viewer")]
+fn an_overlay_lies_on_its_rectangle() {
+    let Some(mut stage) = stage() else { return };
+    let world = level_world();
+    let before = picture(&mut stage, &world, &ABOVE);
+    let area = [[-40.0, -10.0].into(), [0.0, 30.0].into()];
+    stage.set_overlay(Some(&super::Overlay {
+        area,
+        size: [2, 2],
+        values: &[255, 0, 255, 0],
+        color: [0.0, 0.0, 1.0, 1.0],
+    }));
+    let after = picture(&mut stage, &world, &ABOVE);
+    assert!(after[(9, 58)][2] > 200 && after[(9, 58)][2] > after[(40, 58)][2]);
+    assert!([(6, 58), (50, 58), (9, 36), (9, 80)].iter().all(|&outside| after[outside] == before[outside]));
+    stage.set_overlay(None);
+    assert!(picture(&mut stage, &world, &ABOVE) == before);
 }

@@ -100,6 +100,67 @@ fn a_camera_far_above_still_sees_the_ground_and_says_why_it_sees_no_plants() {
 }
 
 #[test]
+fn the_sun_the_fog_and_the_lens_follow_their_flags() {
+    if !can_draw() {
+        return;
+    }
+    let folder = Folder::with_scene(&without_plants());
+    let from_above = |flags: &str| preview(&folder, &format!("scene.toml {FROM_ABOVE} {flags}")).0;
+    let light = |picture: &RgbImage, rows: std::ops::Range<u32>| {
+        picture
+            .enumerate_pixels()
+            .filter(|(_, y, _)| rows.contains(y))
+            .map(|(.., at)| u32::from(at[1]))
+            .sum::<u32>()
+    };
+    // The ground rises towards the south, so it faces north.
+    let [north, south] = ["--sun 0,15 --fog 0", "--sun 180,15 --fog 0"].map(from_above);
+    assert!(light(&north, 55..75) > light(&south, 55..75) * 11 / 10);
+    // The terrain leaves a quarter of the picture to the sky, until a longer lens or the fog hides its edge.
+    assert!((0.15..0.4).contains(&share(&north, 0..96, is_sky)));
+    assert_eq!(share(&from_above("--fov 20"), 0..96, is_sky), 0.0);
+    assert_eq!(share(&from_above("--fog 0.1"), 0..96, is_sky), 1.0);
+}
+
+#[test]
+fn the_ground_has_the_colours_that_the_scene_gives_it() {
+    if !can_draw() {
+        return;
+    }
+    let is_red = |&Rgb([red, green, blue]): &Rgb<u8>| red > 150 && green.max(blue) < 80;
+    let scene = without_plants().replace("\"lush.png\"", "\"lush.png\", color = [0.5, 0, 0]");
+    let folder = Folder::with_scene(&scene);
+    let (picture, _) = preview(&folder, &format!("scene.toml {FROM_ABOVE}"));
+    assert!(is_red(&picture[(30, 48)]) && !is_red(&picture[(66, 48)]));
+
+    RgbImage::from_fn(4, 1, |x, _| Rgb(if x < 2 { [0, 150, 0] } else { [190, 0, 0] }))
+        .save(folder.path("map.png"))
+        .unwrap();
+    folder.write("scene.toml", scene.replace("component_quads", "color = 'map.png'\ncomponent_quads"));
+    let (picture, _) = preview(&folder, &format!("scene.toml {FROM_ABOVE}"));
+    assert!(is_green(&picture[(20, 48)]) && is_red(&picture[(76, 48)]));
+}
+
+#[test]
+fn a_bake_is_drawn_as_the_scene_that_it_was_made_from() {
+    if !can_draw() {
+        return;
+    }
+    let folder = Folder::with_scene(&format!("{SCENE}impostor = 25"));
+    folder.run("bake scene.toml --out plants.sward");
+    let flags = "scene.toml --camera 25,16,5 --look-at -20,9,-3 --size 96x54";
+    let (grown, message) = preview(&folder, flags);
+    folder.write("scene.toml", SCENE.replace("seed = 3", "seed = 4"));
+    let (baked, baked_message) = preview(&folder, &format!("{flags} --baked plants.sward"));
+    assert_eq!(plants_drawn(&baked_message), plants_drawn(&message));
+    assert!(grown.iter().zip(baked.iter()).filter(|(a, b)| a.abs_diff(**b) > 2).count() < 30);
+    assert_mentions(
+        &folder.fail(&format!("preview {flags} --out picture.png --baked lush.png"), 1),
+        &["lush.png"],
+    );
+}
+
+#[test]
 fn a_gltf_mesh_is_drawn_with_its_texture() {
     let Some(mesh) = real_data("kenney/grass.glb").filter(|_| can_draw()) else { return };
     let mesh = format!("mesh = '{}'\nscale = 3\ndensity = 0.3", mesh.display());
@@ -147,6 +208,12 @@ fn a_wrong_command_line_names_its_flag_and_an_input_is_never_overwritten() {
         "--size 640",
         "--camera 1,2",
         "--look-at 1,nan,3",
+        "--fov 0",
+        "--fov 180",
+        "--sun 90",
+        "--sun 90,-5",
+        "--fog -1",
+        "--fog nan",
         "--camera -1,2,3 --look-at -1,2,3",
     ] {
         let message = folder.fail(&format!("preview scene.toml --out picture.png {flags}"), 2);

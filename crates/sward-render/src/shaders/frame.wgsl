@@ -17,6 +17,13 @@ struct Frame {
     // The farthest that the wind moves a vertex, in x and z.
     sway: vec2<f32>,
     encode_srgb: u32,
+    ground_count: u32,
+    // For each map of the ground's colour: its least x and z, and the share of it in a metre along each.
+    ground_areas: array<vec4<f32>, 4>,
+    // Where the rays meet, with a w of 1. Where they are parallel, it is the direction that they come from, with 0.
+    viewpoint: vec4<f32>,
+    // The place of the trail map, or zeros.
+    trails: vec4<f32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

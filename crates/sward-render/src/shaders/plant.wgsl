@@ -1,5 +1,6 @@
-// Draws plants. It follows instance.wgsl and frame.wgsl.
+// What meshes and impostors share: where a plant stands, how it bends, and its colour.
 
+// One level of one batch.
 struct Batch {
     // From the eye.
     origin: vec3<f32>,
@@ -7,105 +8,86 @@ struct Batch {
     height: f32,
     // Negative when the plants are never culled.
     cull: vec2<f32>,
+    span: vec2<f32>,
+    cross_fade: f32,
+    ground_tint: f32,
+    // The mean luminance of the level's mesh.
+    brightness: f32,
 }
 
-struct Material {
-    base_color: vec4<f32>,
-    alpha_cutoff: f32,
-    wrap: f32,
-}
-
+@group(0) @binding(3) var trail_map: texture_2d<u32>;
+@group(0) @binding(4) var ground_maps: texture_2d_array<f32>;
+@group(0) @binding(5) var ground_sampler: sampler;
 @group(1) @binding(0) var<uniform> batch: Batch;
-@group(2) @binding(0) var<uniform> material: Material;
-@group(2) @binding(1) var color_texture: texture_2d<f32>;
-@group(2) @binding(2) var color_sampler: sampler;
 
-struct Vertex {
-    @location(0) position: vec3<f32>,
-    @location(1) normal: vec3<f32>,
-    @location(2) uv: vec2<f32>,
-    @location(3) color: vec4<f32>,
+struct Plant {
+    instance: Instance,
+    // From the eye.
+    root: vec3<f32>,
+    // The share of its size that it is drawn at.
+    size: f32,
+    // See `level_share`.
+    share: vec2<f32>,
 }
 
-struct Fragment {
-    @builtin(position) clip: vec4<f32>,
-    @location(0) position: vec3<f32>,
-    // A thin blade often misses the pixel's centre, where these would be extrapolated wildly.
-    @location(1) @interpolate(perspective, centroid) normal: vec3<f32>,
-    @location(2) @interpolate(perspective, centroid) color: vec4<f32>,
-    @location(3) uv: vec2<f32>,
-}
-
-// From 0 to 1: how hard the wind pushes at a root. Only the last, quick wave differs between neighbours.
-fn gust(root: vec2<f32>, random: f32) -> f32 {
-    let shifts = vec3(0.0, 0.0, random * 44.0);
-    var push = 0.5;
-    for (var index = 0; index < 3; index++) {
-        let wave = frame.waves[index];
-        push += wave.w * sin(dot(wave.xy, root) + wave.z + shifts[index]);
-    }
-    return push;
-}
-
-// Two loosely related numbers from one byte: the first sets brightness, the second warmth.
-fn tint(random: f32) -> vec3<f32> {
-    let varied = (vec2(random, fract(random * 15.7)) * 2.0 - 1.0) * frame.color_variation;
-    return (1.0 + varied.x) * (1.0 + varied.y * vec3(1.0, 0.1, -0.5));
-}
-
-@vertex
-fn place(vertex: Vertex, packed: PackedInstance) -> Fragment {
+fn plant_of(packed: PackedInstance) -> Plant {
     let instance = decode_instance(packed);
     let root = batch.origin + instance.position;
-    var offset = instance_offset(instance, vertex.position);
+    let range = length(root) * frame.distance_scale;
+    let size = select(1.0, instance_shrink(instance, range, batch.cull), batch.cull.y >= 0.0);
+    return Plant(instance, root, size, level_share(range, batch.span, batch.cross_fade));
+}
 
-    let up = saturate(vertex.position.y / batch.height);
-    let reach = min(abs(batch.height * instance.scale.y), 1.0);
-    let sway = frame.sway * (gust(root.xz, instance.random) * up * up * reach);
-    offset += vec3(sway.x, 0.0, sway.y);
-    if batch.cull.y >= 0.0 {
-        offset *= instance_shrink(instance, length(root) * frame.distance_scale, batch.cull);
+// How far wind and trampling move a plant's top.
+struct Bend {
+    wind: vec3<f32>,
+    trample: vec3<f32>,
+    height: f32,
+}
+
+fn plant_bend(plant: Plant) -> Bend {
+    let height = max(abs(batch.height * plant.instance.scale.y), 1e-6);
+    let wind = wind_sway(frame.sway, wind_gust(frame.waves, plant.root.xz, plant.instance.random), 1.0, height);
+    if frame.trails.w == 0.0 {
+        return Bend(wind, vec3(0.0), height);
     }
-
-    let position = root + offset;
-    let normal = instance_normal(instance, vertex.normal);
-    let color = vertex.color * material.base_color * vec4(tint(instance.random), 1.0);
-    return Fragment(frame.view_projection * vec4(position, 1.0), position, normal, color, vertex.uv);
+    let push = trample_push(trail_map, frame.trails, plant.root, height);
+    return Bend(wind * (1.0 - length(push)), trample_bend(push, height, height), height);
 }
 
-fn texel(in: Fragment) -> vec4<f32> {
-    return in.color * textureSample(color_texture, color_sampler, in.uv);
-}
-
-// A back face keeps its normal: light comes through a leaf, and flipping would speckle a crown.
-fn shade(in: Fragment, albedo: vec4<f32>) -> vec4<f32> {
-    let normal = in.normal * inverseSqrt(max(dot(in.normal, in.normal), 1e-30));
-    return frame_shade(albedo.rgb, in.position, normal, material.wrap);
-}
-
-@fragment
-fn plain(in: Fragment) -> @location(0) vec4<f32> {
-    return shade(in, in.color);
-}
-
-@fragment
-fn textured(in: Fragment) -> @location(0) vec4<f32> {
-    return shade(in, texel(in));
-}
-
-// Apart from the others, since a shader that may discard loses the early depth test.
-@fragment
-fn cut_out(in: Fragment) -> @location(0) vec4<f32> {
-    let albedo = texel(in);
-    if albedo.a < material.alpha_cutoff {
-        discard;
+// Each map fades into the coarser one around it.
+fn ground_color(root: vec2<f32>) -> vec3<f32> {
+    var color = vec3(0.0);
+    var left = 1.0;
+    for (var map = 0u; map < frame.ground_count && left > 0.0; map++) {
+        let uv = (root - frame.ground_areas[map].xy) * frame.ground_areas[map].zw;
+        let inside = saturate((0.5 - max(abs(uv.x - 0.5), abs(uv.y - 0.5))) * 10.0);
+        let weight = left * select(inside, 1.0, map + 1u == frame.ground_count);
+        color += weight * textureSampleLevel(ground_maps, ground_sampler, uv, map, 0.0).rgb;
+        left -= weight;
     }
-    return shade(in, albedo);
+    return color;
 }
 
-@fragment
-fn cut_out_depth(in: Fragment) {
-    if texel(in).a < material.alpha_cutoff {
-        discard;
+// A plant's albedo is the mesh's times `own`, plus the mesh's luminance times `ground`. So it keeps its dark roots and
+// bright tips as it takes the ground's colour.
+struct Tint {
+    own: vec3<f32>,
+    ground: vec3<f32>,
+}
+
+fn plant_tint(plant: Plant) -> Tint {
+    // Two loosely related numbers from one byte: the first sets brightness, the second warmth.
+    let random = plant.instance.random;
+    let varied = (vec2(random, fract(random * 15.7)) * 2.0 - 1.0) * frame.color_variation;
+    let variation = (1.0 + varied.x) * (1.0 + varied.y * vec3(1.0, 0.1, -0.5));
+    if batch.ground_tint == 0.0 || frame.ground_count == 0u {
+        return Tint(variation, vec3(0.0));
     }
+    let ground = ground_color(plant.root.xz) * (batch.ground_tint / batch.brightness);
+    return Tint(variation * (1.0 - batch.ground_tint), variation * ground);
+}
+
+fn tinted(color: vec3<f32>, own: vec3<f32>, ground: vec3<f32>) -> vec3<f32> {
+    return color * own + ground * dot(color, vec3(0.2126, 0.7152, 0.0722));
 }

@@ -2,6 +2,10 @@
 
 mod culling;
 mod decode;
+mod fading;
+mod gpu;
+mod impostors;
 mod pictures;
 mod streaming;
 mod support;
+mod trampling;

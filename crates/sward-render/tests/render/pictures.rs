@@ -3,48 +3,12 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Mat4, Vec4};
-use sward_mesh::{Builtin, Material, Mesh, Part, Texture, Vertex};
-use sward_render::{DrawList, RenderError, Renderer, Shadows, Target, wgpu};
-use sward_runtime::Batch;
+use sward_mesh::{Builtin, Material, Mesh, Texture};
+use sward_render::{DrawList, GroundMaps, RenderError, Renderer, Shadows, Target, wgpu};
+use sward_runtime::{Batch, Region};
+use wgpu::util::DeviceExt;
 
 use crate::support::*;
-
-/// A level square, 2 m wide and `y` above the root.
-fn card(y: f32, material: Material) -> Mesh {
-    let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(|uv: [f32; 2]| Vertex {
-        uv,
-        ..Vertex::new([uv[0] * 2.0 - 1.0, y, uv[1] * 2.0 - 1.0], [0.0, 1.0, 0.0])
-    });
-    Mesh::new(vec![Part::new(corners.to_vec(), vec![0, 1, 2, 0, 2, 3], material).unwrap()])
-}
-
-/// Unturned plants 8 m apart, and the place of the one nearest the middle.
-fn sparse(cull: Option<[f32; 2]>) -> (Vec<Batch>, [f64; 3]) {
-    let mut variety = variety(Builtin::Tree, 1.0 / 64.0, cull);
-    (variety.placement.jitter, variety.placement.random_yaw) = (0.0, false);
-    let batches = bake(&world([0.0; 3], 8, variety));
-    let roots =
-        batches.iter().flat_map(|batch| batch.instances().iter().map(|instance| batch.position(instance)));
-    let root = roots.min_by(|a, b| a[0].hypot(a[2]).total_cmp(&b[0].hypot(b[2]))).unwrap();
-    (batches, root)
-}
-
-/// Its cards are lit by a sun overhead of 0.4 and a sky of 0.25, which is below where highlights roll off.
-fn plain_host(gpu: &sward_runtime::grassmap::Gpu, mesh: Mesh, batches: &[Batch]) -> Host {
-    let mut host =
-        Host::new(gpu, Target::new(wgpu::TextureFormat::Rgba8Unorm, target().depth), &[mesh], batches);
-    let light = &mut host.environment;
-    (light.to_sun, light.sunlight, light.skylight) = ([0.0, 1.0, 0.0], [0.4; 3], [0.25; 3]);
-    (light.wind, light.fog_density, light.color_variation) = ([0.0; 2], 0.0, 0.0);
-    host
-}
-
-fn assert_color(pixel: image::Rgba<u8>, expected: [f32; 3]) {
-    assert!(
-        (0..3).all(|channel| (f32::from(pixel[channel]) - expected[channel] * 255.0).abs() <= 2.0),
-        "{pixel:?}"
-    );
-}
 
 #[test]
 fn a_cut_out_card_lands_where_it_should_with_its_texture_light_and_fog() {
@@ -143,6 +107,39 @@ fn a_card_under_another_gets_only_skylight() {
     assert_color(picture[(80, 64)], [0.65; 3]);
 }
 
+#[test]
+fn a_plant_takes_its_share_of_the_colour_of_the_ground_under_its_root() {
+    let Some(gpu) = gpu() else { return };
+    let mut variety = variety(Builtin::Tree, 1.0, None);
+    variety.ground_tint = 0.25;
+    let (batches, root) = alone(variety);
+    let mut material = Material::default();
+    material.base_color = [0.0, 0.8, 0.0, 1.0];
+    let mut host = plain_host(&gpu, card(0.5, material), &batches).on_gpu();
+    let camera = from_above([root.x + 0.1, 5.0, root.z], 2.0);
+    assert_color(host.draw(&camera)[(64, 64)], [0.0, 0.8 * 0.65, 0.0]);
+
+    // The fine map is red, and the coarse one blue.
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 1, height: 1, depth_or_array_layers: 2 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let texels = [255, 0, 0, 255, 0, 0, 255, 255];
+    let maps = gpu.device().create_texture_with_data(gpu.queue(), &descriptor, Default::default(), &texels);
+    for (fine_from, expected) in [(-5.0, [0.25, 0.6, 0.0]), (2.0, [0.0, 0.6, 0.25])] {
+        let areas = [Region::new([fine_from; 2], [5.0; 2]), Region::new([-50.0; 2], [50.0; 2])];
+        host.environment.ground =
+            Some(GroundMaps::new(&maps.create_view(&Default::default()), &areas).unwrap());
+        assert_color(host.draw(&camera)[(64, 64)], expected.map(|channel| channel * 0.65));
+    }
+}
+
 fn meadow(middle: [f64; 3]) -> Vec<Batch> {
     bake(&world(middle, 12, variety(Builtin::Tuft, 3.0, Some([8.0, 12.0]))))
 }
@@ -164,9 +161,7 @@ fn any_kind_of_pass_gives_the_same_picture() {
     picture.pixels_mut().for_each(|pixel| pixel.0.swap(0, 2));
     assert!(differing(&usual, &picture, 2).len() < 30);
 
-    let mut multisampled = target();
-    multisampled.samples = 4;
-    let picture = Host::new(&gpu, multisampled, &meshes, &batches).draw(&camera);
+    let picture = Host::new(&gpu, multisampled(), &meshes, &batches).draw(&camera);
     assert!(differing(&usual, &picture, 48).len() < covered(&usual) / 10);
 }
 

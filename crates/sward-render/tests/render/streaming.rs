@@ -2,7 +2,6 @@
 
 use sward_mesh::Builtin;
 use sward_render::{OPTIONAL_FEATURES, RenderError, wgpu};
-use sward_runtime::grassmap::Gpu;
 use sward_runtime::terrain::Brush;
 use sward_runtime::{Runtime, RuntimeSettings};
 
@@ -67,21 +66,13 @@ fn a_long_walk_reuses_the_pool_and_ends_with_the_right_picture() {
 #[test]
 fn a_device_with_tiny_buffers_and_no_indirect_draws_gives_the_same_picture() {
     let Some(gpu) = gpu() else { return };
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
-    let name = gpu.device().adapter_info().name;
-    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    let adapter = adapters.iter().find(|adapter| adapter.get_info().name == name).unwrap();
-    let required_limits =
-        wgpu::Limits { max_buffer_size: 64 << 10, ..wgpu::Limits::downlevel_webgl2_defaults() };
-    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-
+    let limits = wgpu::Limits { max_buffer_size: 64 << 10, ..wgpu::Limits::downlevel_webgl2_defaults() };
     let mut variety = variety(Builtin::Flower, 10.0, Some([14.0, 20.0]));
     variety.lod = vec![3.0, 8.0];
     let batches = bake(&world([0.0; 3], 24, variety));
     assert!(batches.iter().any(|batch| size_of_val(batch.instances()) > 128 << 10));
-    let [mut roomy, mut tiny] = [&gpu, &Gpu::new(device, queue)]
-        .map(|gpu| Host::new(gpu, target(), &lods(Builtin::Flower), &batches));
+    let [mut roomy, mut tiny] =
+        [&gpu, &limited(&gpu, limits)].map(|gpu| Host::new(gpu, target(), &lods(Builtin::Flower), &batches));
     let camera = camera([-2.0, 1.5, -1.0], [1.0, -0.4, 0.7]);
     let picture = roomy.draw(&camera);
     assert!(covered(&picture) > 1000 && picture == tiny.draw(&camera));

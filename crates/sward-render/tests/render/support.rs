@@ -3,11 +3,11 @@
 use glam::DVec3;
 use glam::dcamera::rh::{proj::directx, view};
 use image::RgbaImage;
-use sward_mesh::{Builtin, Mesh};
-use sward_render::{Camera, Counters, DrawList, Environment, Renderer, Target, wgpu};
+use sward_mesh::{Builtin, Material, Mesh, Part, Vertex};
+use sward_render::{Camera, Counters, DrawList, Environment, GpuDrawList, Renderer, Target, wgpu};
 use sward_runtime::grassmap::{Adapters, Gpu};
 use sward_runtime::terrain::{Layout, Rect, Terrain, TerrainSettings};
-use sward_runtime::{BakeSettings, Batch, Flora, GrassType, Variety, World};
+use sward_runtime::{BakeSettings, Batch, Exclusion, Flora, GrassType, Shape, Variety, World};
 
 /// Rows of this many pixels need no padding when read back.
 pub const SIZE: u32 = 128;
@@ -20,6 +20,17 @@ pub fn gpu() -> Option<Gpu> {
         eprintln!("skipped: {error}");
     }
     gpu.ok()
+}
+
+/// Another device of the same adapter, with no optional feature.
+pub fn limited(gpu: &Gpu, required_limits: wgpu::Limits) -> Gpu {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
+    let name = gpu.device().adapter_info().name;
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let adapter = adapters.iter().find(|adapter| adapter.get_info().name == name).unwrap();
+    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    Gpu::new(device, queue)
 }
 
 pub fn variety(plant: Builtin, density: f64, cull: Option<[f32; 2]>) -> Variety {
@@ -72,6 +83,39 @@ pub fn from_above(eye: [f64; 3], reach: f64) -> Camera {
     Camera::new(eye, (projection * view).as_mat4().to_cols_array_2d())
 }
 
+/// Looks along parallel rays at a square of `2 × reach` metres around a point, from `distance` metres along `to_eye`.
+pub fn from_afar(at: DVec3, to_eye: DVec3, distance: f64, reach: f64) -> Camera {
+    let to_eye = to_eye.normalize();
+    let view = view::look_to_mat4(
+        DVec3::ZERO,
+        -to_eye,
+        if to_eye.y.abs() > 0.999 { DVec3::NEG_Z } else { DVec3::Y },
+    );
+    let projection =
+        directx::orthographic(-reach, reach, -reach, reach, distance - 2.0 * reach, distance + 2.0 * reach);
+    Camera::new((at + to_eye * distance).into(), (projection * view).as_mat4().to_cols_array_2d())
+}
+
+/// The one plant of a variety that grows on a square of 2 m, and its root.
+pub fn alone(mut variety: Variety) -> (Vec<Batch>, DVec3) {
+    (variety.placement.density, variety.placement.jitter) = (1.0, 0.0);
+    let mut world = world([0.0; 3], 1, variety);
+    for center in [[-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5]] {
+        let circle = Exclusion::new(Shape::Circle { center, radius: 0.6 }, 0.0).unwrap();
+        world.add_exclusion(circle, &[]).unwrap();
+    }
+    let batches = bake(&world);
+    assert_eq!(batches.iter().map(|batch| batch.instances().len()).sum::<usize>(), 1);
+    let root = batches[0].position(&batches[0].instances()[0]).into();
+    (batches, root)
+}
+
+pub fn multisampled() -> Target {
+    let mut target = target();
+    target.samples = 4;
+    target
+}
+
 pub fn target() -> Target {
     Target::new(wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureFormat::Depth32Float)
 }
@@ -79,8 +123,10 @@ pub fn target() -> Target {
 pub struct Host {
     pub renderer: Renderer,
     pub environment: Environment,
+    pub list: DrawList,
+    /// It draws in place of the other.
+    pub gpu_list: Option<GpuDrawList>,
     gpu: Gpu,
-    list: DrawList,
     target: Target,
 }
 
@@ -90,12 +136,24 @@ impl Host {
         renderer.set_meshes("plant", meshes).unwrap();
         batches.iter().for_each(|batch| renderer.insert(batch));
         let list = DrawList::new(&renderer, &target).unwrap();
-        Self { renderer, environment: Environment::default(), gpu: gpu.clone(), list, target }
+        Self { renderer, environment: Environment::default(), gpu: gpu.clone(), list, gpu_list: None, target }
+    }
+
+    pub fn on_gpu(self) -> Self {
+        Self { gpu_list: Some(GpuDrawList::new(&self.renderer, &self.target).unwrap()), ..self }
     }
 
     pub fn count(&mut self, camera: &Camera) -> Counters {
-        self.list.prepare(&self.renderer, camera, &self.environment);
-        self.list.counters()
+        let Some(list) = &mut self.gpu_list else {
+            self.list.prepare(&self.renderer, camera, &self.environment);
+            return self.list.counters();
+        };
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        list.prepare(&self.renderer, camera, &self.environment, &mut encoder);
+        let counters = list.read_counters(&self.renderer, &mut encoder);
+        self.gpu.queue().submit([encoder.finish()]);
+        self.gpu.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        counters.get().unwrap()
     }
 
     /// The plants alone, over transparent black.
@@ -107,7 +165,7 @@ impl Host {
             (samples > 1).then(|| attachment(&self.gpu, color, samples, 1).create_view(&Default::default()));
         let depth = attachment(&self.gpu, self.target.depth, samples, 1).create_view(&Default::default());
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
-        self.list.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: multisampled.as_ref().unwrap_or(&picture),
                 depth_slice: None,
@@ -116,7 +174,12 @@ impl Host {
             })],
             depth_stencil_attachment: Some(cleared(&depth, if self.target.reversed_z { 0.0 } else { 1.0 })),
             ..Default::default()
-        }));
+        });
+        match &self.gpu_list {
+            Some(list) => list.draw(&mut pass),
+            None => self.list.draw(&mut pass),
+        }
+        drop(pass);
         let buffer = readback_buffer(&self.gpu, u64::from(SIZE * SIZE * 4));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(SIZE * 4), ..Default::default() };
         let (source, size) = (picture.texture().as_image_copy(), picture.texture().size());
@@ -179,4 +242,41 @@ pub fn differing(a: &RgbaImage, b: &RgbaImage, tolerance: u8) -> Vec<[u32; 2]> {
 /// The world's x or z at the middle of a pixel of [`from_above`], from the eye.
 pub fn pixel_metres(pixel: u32, reach: f64) -> f64 {
     ((f64::from(pixel) + 0.5) / f64::from(SIZE) * 2.0 - 1.0) * reach
+}
+
+/// A level square, 2 m wide and `y` above the root.
+pub fn card(y: f32, material: Material) -> Mesh {
+    let corners = [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(|uv: [f32; 2]| Vertex {
+        uv,
+        ..Vertex::new([uv[0] * 2.0 - 1.0, y, uv[1] * 2.0 - 1.0], [0.0, 1.0, 0.0])
+    });
+    Mesh::new(vec![Part::new(corners.to_vec(), vec![0, 1, 2, 0, 2, 3], material).unwrap()])
+}
+
+/// Unturned plants 8 m apart, and the place of the one nearest the middle.
+pub fn sparse(cull: Option<[f32; 2]>) -> (Vec<Batch>, [f64; 3]) {
+    let mut variety = variety(Builtin::Tree, 1.0 / 64.0, cull);
+    (variety.placement.jitter, variety.placement.random_yaw) = (0.0, false);
+    let batches = bake(&world([0.0; 3], 8, variety));
+    let roots =
+        batches.iter().flat_map(|batch| batch.instances().iter().map(|instance| batch.position(instance)));
+    let root = roots.min_by(|a, b| a[0].hypot(a[2]).total_cmp(&b[0].hypot(b[2]))).unwrap();
+    (batches, root)
+}
+
+/// Its cards are lit by a sun overhead of 0.4 and a sky of 0.25, which is below where highlights roll off.
+pub fn plain_host(gpu: &Gpu, mesh: Mesh, batches: &[Batch]) -> Host {
+    let mut host =
+        Host::new(gpu, Target::new(wgpu::TextureFormat::Rgba8Unorm, target().depth), &[mesh], batches);
+    let light = &mut host.environment;
+    (light.to_sun, light.sunlight, light.skylight) = ([0.0, 1.0, 0.0], [0.4; 3], [0.25; 3]);
+    (light.wind, light.fog_density, light.color_variation) = ([0.0; 2], 0.0, 0.0);
+    host
+}
+
+pub fn assert_color(pixel: image::Rgba<u8>, expected: [f32; 3]) {
+    assert!(
+        (0..3).all(|channel| (f32::from(pixel[channel]) - expected[channel] * 255.0).abs() <= 2.0),
+        "{pixel:?}"
+    );
 }

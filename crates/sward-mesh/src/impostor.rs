@@ -1,0 +1,202 @@
+//! Pictures of a mesh from every side, which stand in for it far away.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use crate::rasterizer::{LUMINANCE, Rasterizer, Surface, seen_from};
+use crate::{Mesh, linear_to_srgb};
+
+/// Smaller pictures are drawn at twice their size and averaged, so that thin stems are not missed.
+const SUPERSAMPLED_BELOW: u32 = 128;
+
+/// Pictures of a mesh from every side, with its cut-out, normals and depths, and no light. The CPU bakes them.
+///
+/// They are taken of the mesh squeezed into a ball: a point `p` lies at `(p - center) / radii`, and each picture shows
+/// −1 to 1 of that space. Picture `row * AZIMUTHS + column` is seen from the direction
+/// `(cos e · sin a, sin e, cos e · cos a)`. The azimuth `a` is `column / AZIMUTHS` of a turn, and the elevation `e` rises in
+/// even steps from straight below to straight above.
+///
+/// ```
+/// use sward_mesh::{Builtin, Impostor};
+///
+/// let impostor = Impostor::bake(&Builtin::Shrub.mesh(0), 16);
+/// let pixels = 16 * 16 + 8 * 8 + 4 * 4 + 2 * 2 + 1;
+/// assert_eq!(impostor.colors().len(), (Impostor::AZIMUTHS * Impostor::ELEVATIONS) as usize * pixels);
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Impostor {
+    center: Vec3,
+    radii: Vec3,
+    size: u32,
+    colors: Vec<[u8; 4]>,
+    surfaces: Vec<[i8; 4]>,
+    brightness: f32,
+    double_sided: f32,
+}
+
+/// The means over a pixel. What shows nothing counts as zero in each.
+#[derive(Clone, Copy, Default)]
+struct Pixel {
+    color: Vec3,
+    alpha: f32,
+    /// Times luminance, since a bright leaf's normal says more about the light than a dark one's.
+    normal: Vec3,
+    depth: f32,
+    double_sided: f32,
+}
+
+impl Impostor {
+    /// The pictures in each ring around the mesh.
+    pub const AZIMUTHS: u32 = 16;
+    /// The rings, of which the middle one is level.
+    pub const ELEVATIONS: u32 = 9;
+
+    /// Bakes pictures of `size` pixels a side, which is rounded up to a power of two from 8 to 256.
+    pub fn bake(mesh: &Mesh, size: u32) -> Self {
+        let size = size.clamp(8, 256).next_power_of_two();
+        let (center, radii) = ellipsoid(mesh);
+        // A clear rim lets filtering spread the outline without meeting the edge.
+        let radii = radii * (1.0 + 2.0 / size as f32);
+        let drawn = if size < SUPERSAMPLED_BELOW { 2 * size } else { size };
+        let mut rasterizer = Rasterizer::new(drawn as usize);
+        let (mut pixels, mut wholes) = (Vec::new(), Vec::new());
+        let (mut colors, mut surfaces) = (Vec::new(), Vec::new());
+        for picture in 0..Self::AZIMUTHS * Self::ELEVATIONS {
+            let azimuth = TAU * (picture % Self::AZIMUTHS) as f32 / Self::AZIMUTHS as f32;
+            let elevation =
+                PI * (picture / Self::AZIMUTHS) as f32 / (Self::ELEVATIONS - 1) as f32 - FRAC_PI_2;
+            let to_picture =
+                Affine3A::from_mat3(seen_from(azimuth, elevation) * Mat3::from_diagonal(radii.recip()))
+                    * Affine3A::from_translation(-center);
+            pixels.clear();
+            pixels.extend(
+                rasterizer.draw(mesh, to_picture).iter().map(|at| at.map(Pixel::of).unwrap_or_default()),
+            );
+            for side in (0..=drawn.ilog2()).map(|halvings| drawn >> halvings) {
+                if side <= size {
+                    colors.extend(pixels.iter().map(Pixel::color));
+                    surfaces.extend(pixels.iter().map(Pixel::surface));
+                }
+                if side > 1 {
+                    halve(&mut pixels, side as usize);
+                }
+            }
+            wholes.push(pixels[0]);
+        }
+        let whole = Pixel::mean(&wholes);
+        let alpha = whole.alpha.max(f32::MIN_POSITIVE);
+        let (brightness, double_sided) = (whole.color.dot(LUMINANCE) / alpha, whole.double_sided / alpha);
+        Self { center, radii, size, colors, surfaces, brightness, double_sided }
+    }
+
+    /// The middle of the ellipsoid around the mesh.
+    pub fn center(&self) -> [f32; 3] {
+        self.center.into()
+    }
+
+    /// The radii of that ellipsoid along x, y and z.
+    pub fn radii(&self) -> [f32; 3] {
+        self.radii.into()
+    }
+
+    /// The pixels along a picture's side.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// Each picture in turn, followed by its halvings down to one pixel, with the top row first. A pixel is the sRGB of
+    /// the linear colour times alpha, and then alpha.
+    pub fn colors(&self) -> &[[u8; 4]] {
+        &self.colors
+    }
+
+    /// In the same order, the mean normal in the mesh's own space, and then how far the surface lies in front of the ball's
+    /// middle. All four are multiplied by alpha, and 127 stands for 1.
+    pub fn surfaces(&self) -> &[[i8; 4]] {
+        &self.surfaces
+    }
+
+    /// The mean luminance of what shows.
+    pub fn brightness(&self) -> f32 {
+        self.brightness
+    }
+
+    /// The share of what shows that has a double-sided material.
+    pub fn double_sided(&self) -> f32 {
+        self.double_sided
+    }
+}
+
+impl std::fmt::Debug for Impostor {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Impostor({0} × {0})", self.size)
+    }
+}
+
+/// The middle and the radii of an ellipsoid around every vertex, in about the proportions of the mesh's box.
+fn ellipsoid(mesh: &Mesh) -> (Vec3, Vec3) {
+    let [min, max] = mesh.bounds().map(Vec3::from);
+    let (center, half) = (min.midpoint(max), (max - min) / 2.0);
+    // Squeezing a flat mesh into a ball would spend nearly all the pictures on its edge.
+    let half = half.max(Vec3::splat((half.max_element() / 4.0).max(1e-6)));
+    let vertices = mesh.parts().iter().flat_map(|part| part.vertices());
+    let farthest =
+        vertices.map(|at| ((Vec3::from(at.position) - center) / half).length()).fold(1.0, f32::max);
+    (center, half * farthest)
+}
+
+fn halve(pixels: &mut Vec<Pixel>, side: usize) {
+    let half = side / 2;
+    for index in 0..half * half {
+        let first = 2 * (index / half * side + index % half);
+        pixels[index] =
+            Pixel::mean(&[pixels[first], pixels[first + 1], pixels[first + side], pixels[first + side + 1]]);
+    }
+    pixels.truncate(half * half);
+}
+
+impl Pixel {
+    fn of(Surface { color, normal, depth, is_double_sided }: Surface) -> Self {
+        let color = color.clamp(Vec3::splat(1e-6), Vec3::ONE);
+        Self {
+            color,
+            alpha: 1.0,
+            normal: normal * color.dot(LUMINANCE),
+            depth,
+            double_sided: is_double_sided.into(),
+        }
+    }
+
+    fn mean(pixels: &[Self]) -> Self {
+        let share = 1.0 / pixels.len() as f32;
+        let mut mean = Self::default();
+        for pixel in pixels.iter().filter(|pixel| pixel.alpha > 0.0) {
+            mean.color += pixel.color * share;
+            mean.alpha += pixel.alpha * share;
+            mean.normal += pixel.normal * share;
+            mean.depth += pixel.depth * share;
+            mean.double_sided += pixel.double_sided * share;
+        }
+        mean
+    }
+
+    fn color(&self) -> [u8; 4] {
+        if self.alpha == 0.0 {
+            return [0; 4];
+        }
+        self.color
+            .map(linear_to_srgb)
+            .extend(self.alpha)
+            .to_array()
+            .map(|channel| (channel * 255.0 + 0.5) as u8)
+    }
+
+    fn surface(&self) -> [i8; 4] {
+        if self.alpha == 0.0 {
+            return [0; 4];
+        }
+        let normal = self.normal * (self.alpha / self.color.dot(LUMINANCE));
+        (normal.extend(self.depth) * 127.0).round().to_array().map(|value| value as i8)
+    }
+}
