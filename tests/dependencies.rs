@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 /// Each library, and the crates of ours that it may name. The program, `cli`, may name any.
-const TABLE: [(&str, &[&str]); 14] = [
+const TABLE: [(&str, &[&str]); 15] = [
     ("terrain", &[]),
     ("grassmap", &["terrain"]),
     ("scatter", &[]),
@@ -19,6 +19,7 @@ const TABLE: [(&str, &[&str]); 14] = [
     ("export", &["runtime", "mesh", "scene", "baked", "gltf"]),
     ("files", &["baked", "scene", "export"]),
     ("render", &["runtime", "mesh", "baked"]),
+    ("c", &["runtime", "mesh", "scene"]),
 ];
 
 const GPU: [&str; 2] = ["wgpu", "naga"];
@@ -117,6 +118,12 @@ fn sward_files_has_every_decoder_and_exporter() {
     for name in OPTIONAL_DECODERS.into_iter().chain(EXPORTER_AND_FONT) {
         assert!(built.contains(name), "sward-files lacks {name}");
     }
+}
+
+#[test]
+fn the_c_library_has_no_wgpu_or_exporter_and_can_leave_out_the_decoders() {
+    assert_lacks("c", &["--all-features"], &[GPU, EXPORTER_AND_FONT].concat());
+    assert_lacks("c", &["--no-default-features"], &OPTIONAL_DECODERS);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `cargo xtask dist`: every way in which someone else gets sward works.
 
+use crate::c;
 use crate::cargo::{Package, Workspace};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -13,6 +14,8 @@ const HEAVY: [&str; 5] = ["wgpu", "image", "png", "tiff", "exr"];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Check {
+    /// Make the C library's folder, target/dist/sward-c. On Linux, build and run programs against it.
+    C,
     /// Package every crate, install the program from the packages, and run it.
     Packages,
     /// Install the program by git URL, and run it.
@@ -36,6 +39,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let checks = if options.checks.is_empty() { Check::value_variants() } else { &options.checks };
     for check in checks {
         match check {
+            Check::C => c_library(shell, &workspace)?,
             Check::Packages => dist.packages()?,
             Check::Git => dist.install("from-git", &["--git".into(), dist.url(), "sward-cli".into()])?,
             Check::Dependents => {
@@ -46,6 +50,11 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     }
     eprintln!("All passed.");
     Ok(())
+}
+
+fn c_library(shell: &Shell, workspace: &Workspace) -> Result<()> {
+    let folder = c::make_folder(shell, workspace, "release")?;
+    if cfg!(target_os = "linux") { c::check_folder(shell, &folder) } else { Ok(()) }
 }
 
 /// A folder outside the checkout, where none of its settings or ignored files can help.
