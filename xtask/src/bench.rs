@@ -20,7 +20,10 @@ pub fn run(benchmark: &str, Arguments { flags }: &Arguments) -> Result<()> {
     let is_flagged = |feature: &&str| {
         flags.iter().any(|flag| flag.to_string_lossy().split('=').next() == Some(&format!("--{feature}")))
     };
-    let features = FEATURES.into_iter().filter(is_flagged).flat_map(|feature| ["--features", feature]);
+    // Only this benchmark needs wgpu.
+    let draw = (benchmark == "bench-draw").then_some("draw");
+    let features =
+        FEATURES.into_iter().filter(is_flagged).chain(draw).flat_map(|feature| ["--features", feature]);
     let mut cargo = Command::new("cargo");
     cargo
         .args(["run", "--profile=host", "--package=sward-bench"])

@@ -69,6 +69,8 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
         shot.iter_mut().for_each(|channel| *channel &= !3);
         save(&shot, &folder.join(format!("{name}.png")))?;
     }
+    save(&ridge(shell, &sward)?, &folder.join("ridge.png"))?;
+    save(&edge(shell, &sward)?, &folder.join("edge.png"))?;
     save(&valley_masks(shell, &sward)?, &folder.join("valley-masks.png"))?;
     save(&samplers(shell, &sward)?, &folder.join("samplers.png"))
 }
@@ -85,6 +87,59 @@ fn save(picture: &RgbImage, path: &Path) -> Result<()> {
     std::fs::write(path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
     eprintln!("wrote {}, {} kB", path.display(), bytes.len() / 1000);
     Ok(())
+}
+
+/// Writes a square heightmap that spans 0 to 1 from a function of x and z, which do too.
+fn write_heights(shell: &Shell, name: &str, side: u32, height: impl Fn(f64, f64) -> f64) -> Result<()> {
+    let share = |sample: u32| f64::from(sample) / f64::from(side - 1);
+    let heights = (0..side * side).map(|index| height(share(index % side), share(index / side)));
+    Ok(shell.write_file(
+        name,
+        heights.flat_map(|height| ((height * 65_535.0) as u16).to_le_bytes()).collect::<Vec<_>>(),
+    )?)
+}
+
+fn preview(shell: &Shell, sward: &Path, scene: &str, flags: &str) -> Result<RgbImage> {
+    shell.write_file("shot.toml", scene)?;
+    cmd!(shell, "{sward} preview shot.toml --out shot.png").args(flags.split(' ')).run()?;
+    let mut shot = image::open(shell.current_dir().join("shot.png"))?.into_rgb8();
+    shot.iter_mut().for_each(|channel| *channel &= !3);
+    Ok(shot)
+}
+
+/// Impostors on the skyline, through a long lens.
+fn ridge(shell: &Shell, sward: &Path) -> Result<RgbImage> {
+    write_heights(shell, "ridge.r16", 257, |x, z| {
+        let crest = 0.5 + 0.08 * (9.0 * x).sin();
+        (0.7 + 0.15 * (7.0 * x).sin() + 0.08 * (19.0 * x + 6.0 * z).sin())
+            * (-((z - crest) / 0.22).powi(2)).exp()
+    })?;
+    let scene = "[terrain]\nheightmap = 'ridge.r16'\nheight_range = [0, 260]\nspacing = 8\n\
+        [[grass]]\nname = 'wood'\nmask = 'ramp(noise(140), 0.25, 0.7) + 0.02'\n\
+        [[grass.variety]]\nname = 'tree'\nmesh = 'builtin:tree'\nsampler = 'poisson'\nmin_distance = 7\n\
+        scale = [0.8, 1.5]\nalign = 0\ncull = 'never'\nimpostor = 300\n";
+    preview(
+        shell,
+        sward,
+        scene,
+        "--size 960x300 --fov 2.6 --fog 0.00004 --camera 1000,120,6000 --look-at 1000,150,1000",
+    )
+}
+
+/// Brown grass on green ground. A variety that grows `near` another does not colour the ground, which gives the bare half.
+fn edge(shell: &Shell, sward: &Path) -> Result<RgbImage> {
+    write_heights(shell, "field.r16", 257, |x, z| (1.0 - z).powi(2) * (0.8 + 0.2 * (9.0 * x).sin()))?;
+    let mut picture = RgbImage::from_pixel(2 * 470 + MARGIN, 300, PAPER);
+    for (left, near) in [(0, "near = { variety = 'mark', radius = 20 }"), (470 + MARGIN, "")] {
+        let scene = format!(
+            "[terrain]\nheightmap = 'field.r16'\nheight_range = [0, 30]\n[[grass]]\nname = 'field'\n\
+             [[grass.variety]]\nname = 'mark'\ndensity = 0.02\n\
+             [[grass.variety]]\nname = 'hay'\ndensity = 14\ncolor = [2.4, 0.9, 1.3]\nlod = [10, 22]\ncull = [30, 45]\n{near}\n"
+        );
+        let shot = preview(shell, sward, &scene, "--size 470x300 --camera 128,5,250 --look-at 128,0,200")?;
+        image::imageops::replace(&mut picture, &shot, left.into(), 0);
+    }
+    Ok(picture)
 }
 
 /// Three to a row, each under its name.

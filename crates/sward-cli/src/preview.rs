@@ -145,7 +145,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         None => builtin::scene(),
     };
     console::notes(&scene.notes);
-    outputs::refuse_inputs(&[&args.out], &[scene.files(), args.baked.as_slice()].concat())?;
+    outputs::refuse_inputs(&[&args.out], [scene.files(), args.baked.as_slice()].concat())?;
     let mut file = outputs::create(&args.out)?;
     let gpu = Gpu::request(Adapters::Any).map_err(|error| anyhow!("{NO_ADAPTER}\n  ({error})"))?;
 

@@ -1,5 +1,7 @@
 //! The benchmarks behind `cargo xtask bench-*`.
 
+#[cfg(feature = "draw")]
+mod draw;
 mod figures;
 mod heap;
 mod highlands;
@@ -28,6 +30,10 @@ enum Benchmark {
     /// Bake worlds that could make a cost run away, at one size and at ten times that.
     #[command(name = "bench-scale")]
     Scale(scale::Options),
+    /// Draw the open world with and without GPU culling and impostors.
+    #[cfg(feature = "draw")]
+    #[command(name = "bench-draw")]
+    Draw(draw::Options),
 }
 
 fn main() -> ExitCode {
@@ -36,6 +42,8 @@ fn main() -> ExitCode {
         Benchmark::Stream(options) => stream::run(&options),
         Benchmark::Query(options) => query::run(&options),
         Benchmark::Scale(options) => scale::run(&options),
+        #[cfg(feature = "draw")]
+        Benchmark::Draw(options) => draw::run(&options),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     eprintln!("error: {error:#}");

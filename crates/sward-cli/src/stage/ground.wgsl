@@ -36,22 +36,25 @@ fn corner(
     return Fragment(frame.view_projection * vec4(position, 1.0), position, texel, place + local.xz);
 }
 
-// Mottling from pebbles to patches, repeating after 1024 m. An octave fades as it gets finer than a pixel.
-fn grain(place: vec2<f32>) -> f32 {
+// What the bare ground's colour is multiplied by, and what that of faded plants is. Both repeat after 1024 m.
+// The first is mottled from pebbles to patches. The second has only the finest octaves that show, since plants that are
+// still drawn have no patches. An octave fades as it gets finer than a pixel.
+fn grain(place: vec2<f32>) -> vec2<f32> {
     let pixel = sqrt(length(dpdx(place)) * length(dpdy(place)));
     var at = place / 32.0;
     var cells = 1.0 / 32.0;
-    var sum = 0.0;
+    var sums = vec2(0.0);
     for (var octave = 0; octave < 7; octave++) {
-        sum += noise(at, 32) * saturate(1.5 - 3.0 * pixel * cells);
+        let is_fine = select(0.0, saturate(20.0 * pixel * cells - 0.5), octave >= 2);
+        sums += noise(at, 32) * saturate(1.5 - 3.0 * pixel * cells) * vec2(1.0, is_fine);
         // Whole numbers turn the lattice and keep its period.
         at = mat2x2(3.0, 1.0, -1.0, 3.0) * at;
         cells *= sqrt(10.0);
     }
-    return 1.0 + 0.13 * sum;
+    return 1.0 + vec2(0.13, 0.2) * sums;
 }
 
-fn covered(bare: CoverSurface, position: vec3<f32>, uv: vec2<f32>) -> CoverSurface {
+fn covered(bare: CoverSurface, position: vec3<f32>, uv: vec2<f32>, mottling: vec2<f32>) -> CoverSurface {
     var ray = cover_start(bare, position, frame.distance_scale);
     var four = vec4(0.0);
     for (var index = 0u; index < coat.cover_count; index++) {
@@ -63,7 +66,10 @@ fn covered(bare: CoverSurface, position: vec3<f32>, uv: vec2<f32>) -> CoverSurfa
         }
         four = four.yzwx;
     }
-    return cover_finish(&ray);
+    var surface = cover_finish(&ray);
+    let showing = bare.albedo * ray.clear;
+    surface.albedo = showing * mottling.x + (surface.albedo - showing) * mottling.y;
+    return surface;
 }
 
 fn overlaid(albedo: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
@@ -83,6 +89,6 @@ fn ground(in: Fragment) -> @location(0) vec4<f32> {
     if textureLoad(colors, vec2<i32>(clamp(in.texel, vec2(0.0), size - 2.0)), 0).a < 0.5 {
         discard;
     }
-    let surface = covered(CoverSurface(albedo, normal, 0.1), in.position, uv);
-    return frame_shade(overlaid(surface.albedo * mottling, in.position), in.position, surface.normal, surface.wrap);
+    let surface = covered(CoverSurface(albedo, normal, 0.1), in.position, uv, mottling);
+    return frame_shade(overlaid(surface.albedo, in.position), in.position, surface.normal, surface.wrap);
 }

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use glam::DVec3;
-use image::RgbaImage;
+use glam::{DVec3, Vec3};
+use image::{Rgba, RgbaImage};
 use sward_files::Scene;
-use sward_mesh::{Builtin, Mesh};
+use sward_mesh::{Builtin, Mesh, srgb_to_linear};
 use sward_runtime::{
-    Adapters, Brush, Exclusion, Flora, Gpu, GrassType, Layout, Rect, Shape, Terrain, TerrainSettings,
-    Variety, World,
+    Adapters, Brush, Exclusion, Flora, Gpu, GrassType, Layout, Rect, Runtime, RuntimeSettings, Shape,
+    Terrain, TerrainSettings, Variety, World,
 };
 
 use super::{Palette, Quality, Shot, Stage};
@@ -93,6 +93,57 @@ fn meadow(ground: [f32; 3], tuft: impl FnOnce(&mut Variety)) -> Scene {
     let mut scene = Scene::new(world, [("tuft".into(), meshes)].into());
     scene.colors.layers.insert("grass".into(), ground);
     scene
+}
+
+fn show(stage: &mut Stage, scene: &Scene, eye: DVec3) {
+    stage.set_scene(scene).unwrap();
+    stage.environment.fog_density = 0.0;
+    stage.plants.clear();
+    let mut runtime = Runtime::new(scene.world.clone(), RuntimeSettings::default()).unwrap();
+    runtime.flush(&[eye.into()]).unwrap().for_each(|event| stage.plants.apply(&event));
+}
+
+fn mean_color(picture: &RgbaImage) -> Vec3 {
+    let linear = |pixel: &Rgba<u8>| {
+        Vec3::from([0, 1, 2].map(|channel| srgb_to_linear(f32::from(pixel[channel]) / 255.0)))
+    };
+    picture.pixels().map(linear).sum::<Vec3>() / (picture.width() * picture.height()) as f32
+}
+
+/// The mean colour of the same 6 m around the origin from farther and farther along one line, which rises by `elevation`
+/// degrees. The plants are whole at the first distance, and gone at the last two.
+fn colors_across_the_edge(stage: &mut Stage, scene: &Scene, elevation: f64) -> [Vec3; 6] {
+    let (up, level) = elevation.to_radians().sin_cos();
+    show(stage, scene, DVec3::ZERO);
+    [20.0, 32.0, 40.0, 47.0, 54.0, 90.0].map(|distance: f64| {
+        stage.field_of_view = 2.0 * (3.0 * up / distance).atan().to_degrees();
+        let shot = Shot { eye: DVec3::new(0.6 * level, up, 0.8 * level) * distance, look_at: DVec3::ZERO };
+        stage.draw(&scene.world, &shot, [(48.0 / up) as u32, 48]);
+        mean_color(&stage.read().unwrap())
+    })
+}
+
+#[test]
+fn the_ground_beyond_the_grass_has_the_colour_of_the_grass() {
+    let Some(mut stage) = stage() else { return };
+    const GREEN: [f32; 3] = [0.08, 0.25, 0.04];
+    const BROWN: Option<[f32; 3]> = Some([2.6, 0.8, 1.2]);
+    let cases = [
+        ("green on brown", [0.25, 0.15, 0.08], None, 12.0, 0.0),
+        ("brown on green", GREEN, BROWN, 12.0, 0.0),
+        ("thin brown on green", GREEN, BROWN, 2.0, 0.0),
+        ("tinted brown on green", GREEN, BROWN, 12.0, 0.5),
+    ];
+    for (name, ground, color, density, ground_tint) in cases {
+        let scene = meadow(ground, |tuft| {
+            (tuft.color, tuft.placement.density, tuft.ground_tint) = (color, density, ground_tint)
+        });
+        for elevation in [4.0, 15.0, 50.0] {
+            let colors = colors_across_the_edge(&mut stage, &scene, elevation);
+            let errors = colors.map(|color| (color / colors[0] - 1.0).abs().max_element());
+            assert!(errors.iter().all(|&error| error < 0.1), "{name} from {elevation}°: {colors:?}");
+        }
+    }
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn a_view_takes_a_draw_for_each_variety_level_and_part_however_many_plants_it_ha
 /// The plants that the last view left in any level, by their ids.
 fn culled_ids(gpu: &Gpu, host: &Host) -> BTreeSet<u32> {
     let read = |slice: wgpu::BufferSlice| {
-        let buffer = readback_buffer(gpu, slice.size().into());
+        let buffer = readback_buffer(gpu, slice.size());
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), &buffer, 0, buffer.size());
         finish(gpu, encoder, &buffer)

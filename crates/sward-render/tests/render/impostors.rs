@@ -81,7 +81,8 @@ fn assert_alike(hosts: &mut [Host; 2], cameras: &[Camera], what: impl std::fmt::
 #[test]
 fn from_every_side_an_impostor_has_the_outline_and_the_colour_of_its_mesh() {
     let Some(gpu) = gpu() else { return };
-    for plant in [Builtin::Tuft] {
+    // The flower is left out: its flat petals vanish when seen edge on, and no blend of nearby pictures does.
+    for plant in [Builtin::Tuft, Builtin::Shrub, Builtin::Tree] {
         let (mut hosts, middle, radius) = twins(&gpu, plant);
         for to_eye in directions(17) {
             assert_alike(&mut hosts, &[from_afar(middle, to_eye, 100.0, radius)], (plant, to_eye));
