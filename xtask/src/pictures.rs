@@ -102,9 +102,7 @@ fn write_heights(shell: &Shell, name: &str, side: u32, height: impl Fn(f64, f64)
 fn preview(shell: &Shell, sward: &Path, scene: &str, flags: &str) -> Result<RgbImage> {
     shell.write_file("shot.toml", scene)?;
     cmd!(shell, "{sward} preview shot.toml --out shot.png").args(flags.split(' ')).run()?;
-    let mut shot = image::open(shell.current_dir().join("shot.png"))?.into_rgb8();
-    shot.iter_mut().for_each(|channel| *channel &= !3);
-    Ok(shot)
+    Ok(image::open(shell.current_dir().join("shot.png"))?.into_rgb8())
 }
 
 /// Impostors on the skyline, through a long lens.

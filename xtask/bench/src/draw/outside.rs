@@ -37,7 +37,7 @@ fn is_outside(plant: &Instance, bounds: Bounds, to_clip: Mat4) -> bool {
 fn read<T: bytemuck::Pod>(gpu: &Gpu, slice: wgpu::BufferSlice<'_>) -> Result<Vec<T>> {
     let copy = gpu.device().create_buffer(&wgpu::BufferDescriptor {
         label: None,
-        size: slice.size().into(),
+        size: slice.size(),
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
