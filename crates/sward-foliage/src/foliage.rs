@@ -76,6 +76,29 @@ impl Foliage {
         self.edit(Edit { id, variety, plant: None })
     }
 
+    /// Takes all of a variety's plants away.
+    pub fn remove_variety(&mut self, variety: &str) {
+        let plants = self.plants_of(variety);
+        self.in_stroke(|foliage| plants.into_iter().for_each(|(id, _)| _ = foliage.remove(id)));
+    }
+
+    /// Gives all of a variety's plants to another one. They keep their ids.
+    pub fn rename_variety(&mut self, old: &str, new: &str) -> Result<(), FoliageError> {
+        let variety = self.register(new)?;
+        let plants = self.plants_of(old);
+        self.in_stroke(|foliage| {
+            for (id, plant) in plants {
+                foliage.remove(id);
+                foliage.edit(Edit { id, variety, plant: Some(plant) });
+            }
+        });
+        Ok(())
+    }
+
+    fn plants_of(&self, variety: &str) -> Vec<(u32, Plant)> {
+        self.iter().filter(|(_, own, _)| *own == variety).map(|(id, _, plant)| (id, *plant)).collect()
+    }
+
     /// A plant and the name of its variety.
     pub fn get(&self, id: u32) -> Option<(&str, &Plant)> {
         let place = *self.places.get(id)?;

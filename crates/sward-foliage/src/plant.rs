@@ -54,6 +54,14 @@ impl Plant {
         )
     }
 
+    /// Turned further about the vertical, anticlockwise seen from above. It keeps its tilt.
+    #[must_use]
+    pub fn turned(self, degrees: f32) -> Self {
+        let own = DQuat::from_array(self.rotation.map(f64::from));
+        let turned = turn([0.0, 1.0, 0.0], f64::from(degrees).to_radians()) * own;
+        self.with_rotation(turned.to_array().map(|part| part as f32))
+    }
+
     /// With a quaternion (x, y, z, w) of any length but zero, applied before it leans with the ground.
     #[must_use]
     pub fn with_rotation(self, rotation: [f32; 4]) -> Self {
@@ -97,6 +105,12 @@ impl Plant {
     /// Its own rotation (x, y, z, w), before it leans with the ground.
     pub fn rotation(&self) -> [f32; 4] {
         self.rotation
+    }
+
+    /// The degrees by which it is turned about the vertical, apart from any tilt: from -180 to 180.
+    pub fn yaw(&self) -> f32 {
+        let [_, y, _, w] = self.rotation.map(f64::from);
+        (2.0 * libm::atan2(y * w.signum(), w.abs())).to_degrees() as f32
     }
 
     /// Its scale along the mesh's axes.

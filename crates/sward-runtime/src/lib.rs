@@ -50,8 +50,8 @@ pub use runtime::{Budgets, Counters, Event, Quality, Runtime, RuntimeSettings, S
 pub use tasks::{Executor, Task};
 pub use tracker::{TrackedPlant, Tracker, TrackerEvent, TrackerSettings};
 pub use world::{
-    Cast, Cost, Delta, DeltaError, ExclusionId, Found, Impact, QueryBudgets, QueryCounters, Removals,
-    RemovalsError, StaleRemovals, World,
+    Cast, Checkpoint, Cost, Delta, DeltaError, ExclusionId, Found, Impact, QueryBudgets, QueryCounters,
+    Removals, RemovalsError, StaleRemovals, World,
 };
 
 /// The type of [`Variety::user`] comes from here.

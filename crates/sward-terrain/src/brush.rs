@@ -55,7 +55,7 @@ impl Brush {
         1.0 - (x * x + z * z).sqrt()
     }
 
-    fn influence(&self, point: [f64; 2]) -> f64 {
+    pub(crate) fn influence(&self, point: [f64; 2]) -> f64 {
         let depth = self.depth(point);
         if depth <= 0.0 {
             return 0.0;
@@ -102,7 +102,7 @@ impl Terrain {
         self.dab_holes(brush, false)
     }
 
-    fn quads_under(&self, brush: &Brush) -> Result<Rect, TerrainError> {
+    pub(crate) fn quads_under(&self, brush: &Brush) -> Result<Rect, TerrainError> {
         brush.check()?;
         let corner = |side: f64| brush.center.map(|middle| middle + side * brush.radius);
         Ok(self.layout().quads_under(corner(-1.0), corner(1.0)))

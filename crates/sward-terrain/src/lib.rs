@@ -26,6 +26,7 @@
 //! # Ok::<(), sward_terrain::TerrainError>(())
 //! ```
 
+mod blend;
 mod brush;
 mod change;
 mod edit;
@@ -36,6 +37,7 @@ mod read;
 mod recording;
 mod rect;
 mod restore;
+mod smooth;
 mod source;
 mod surface;
 mod terrain;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::error::{check_count, check_length, require};
 use crate::recording::ChangeLog;
 use crate::restore::difference;
-use crate::{Change, Layout, Rect, TerrainError, Tile};
+use crate::{Change, Layout, Rect, TerrainError, TerrainSettings, Tile};
 
 /// 65,537² samples, whose heights take 8 GiB.
 const MAX_SAMPLES: u64 = 65_537 * 65_537;
@@ -65,6 +65,14 @@ impl Terrain {
             Some((key(index), Tile::from_texture(&layout, part, heights(part))))
         });
         Self { tiles: Arc::new(tiles.collect()), extent: rect, layout, log: ChangeLog::default() }
+    }
+
+    /// The same ground with another list of layers. Those that it has keep their paint, and the others have none.
+    /// No texture is copied. Its layout is a new one.
+    pub fn with_layers(&self, layers: Vec<String>) -> Result<Self, TerrainError> {
+        let layout = Layout::new(TerrainSettings { layers, ..self.layout.settings().clone() })?;
+        let tiles = self.tiles.iter().map(|(&key, tile)| (key, tile.with_layout(&layout))).collect();
+        Ok(Self { tiles: Arc::new(tiles), extent: self.extent, layout, log: ChangeLog::default() })
     }
 
     /// Adds a tile, or replaces the one in its square, and reports what differs.

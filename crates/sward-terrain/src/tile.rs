@@ -83,6 +83,13 @@ impl Tile {
         Ok(self)
     }
 
+    /// The same textures under a layout that differs only in its layers, which are matched by name.
+    pub(crate) fn with_layout(&self, layout: &Layout) -> Self {
+        let own = |name: &String| self.0.layers[self.layout().layer(name)?].clone();
+        let layers = layout.settings().layers.iter().map(own).collect();
+        Self(Arc::new(Textures { layout: layout.clone(), layers, ..(*self.0).clone() }))
+    }
+
     /// Sets the holes from one flag for each sample. A quad that touches a hole sample is a hole.
     pub fn with_holes(self, samples: &[bool]) -> Result<Self, TerrainError> {
         let rect = self.rect();

@@ -220,3 +220,17 @@ fn a_bad_plant_is_refused_by_its_field() {
     assert_eq!(foliage.place("", good).unwrap_err().field(), Some("variety"));
     assert!(foliage.iter().eq([(id, "oak", &good)]));
 }
+
+#[test]
+fn renaming_or_removing_a_variety_is_one_stroke_and_keeps_the_ids() {
+    let mut foliage = Foliage::default();
+    let ids = ["oak", "fern", "oak"].map(|variety| foliage.place(variety, Plant::new([1.0, 2.0])).unwrap());
+    let before = foliage.clone();
+    let varieties = |foliage: &Foliage| ids.map(|id| foliage.get(id).map(|(variety, _)| variety.to_owned()));
+    foliage.rename_variety("oak", "elm").unwrap();
+    assert_eq!(varieties(&foliage), ["elm", "fern", "elm"].map(|name| Some(name.to_owned())));
+    foliage.remove_variety("elm");
+    assert_eq!(varieties(&foliage), [None, Some("fern".to_owned()), None]);
+    assert!(foliage.undo() && foliage.undo() && foliage == before);
+    assert_eq!((foliage.len("oak"), foliage.len("elm")), (2, 0));
+}

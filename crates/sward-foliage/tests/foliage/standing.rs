@@ -33,6 +33,16 @@ proptest! {
 }
 
 #[test]
+fn turning_adds_to_the_yaw_and_keeps_the_tilt() {
+    let tilted = Quat::from_rotation_x(0.3) * Quat::from_rotation_y(100_f32.to_radians());
+    let plant = Plant::new([0.0; 2]).with_rotation(tilted.to_array());
+    assert!((plant.yaw() - 100.0).abs() < 1e-3);
+    let turned = plant.turned(120.0);
+    assert!((turned.yaw() + 140.0).abs() < 1e-3, "{}", turned.yaw());
+    assert!(((Quat::from_array(turned.rotation()) * Vec3::Y).angle_between(Vec3::Y) - 0.3).abs() < 1e-4);
+}
+
+#[test]
 fn plants_follow_a_sculpt_and_vanish_in_a_hole_unless_pinned() {
     let mut terrain = ground(|x, _| x / 4.0);
     let loose = Plant::new([8.0, 0.0]).with_align(1.0).with_scale([1.0, 2.0, 3.0]);

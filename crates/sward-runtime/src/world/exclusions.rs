@@ -71,21 +71,40 @@ impl<S: TerrainSource> World<S> {
     ///
     /// One that runs [along](Exclusion::along) a path of the flora moves with that path.
     pub fn add_exclusion(&mut self, exclusion: Exclusion, varieties: &[&str]) -> Result<ExclusionId, Error> {
-        let varieties = if varieties.is_empty() {
-            Varieties::Grown
-        } else {
-            let chosen = self.chosen(varieties)?;
-            for recipe in &chosen {
-                let rule = "must name grown varieties, since exclusions leave hand-placed plants alone";
-                let Growth { source, name, .. } = &**recipe.growth();
-                crate::error::require(source.is_grown(), "varieties", name, rule)?;
-            }
-            Varieties::Named(chosen.iter().map(|recipe| recipe.growth().name.clone()).collect())
-        };
+        let varieties = self.excludable(varieties)?;
         self.exclusions.issued += 1;
         let id = ExclusionId(self.exclusions.issued);
         self.insert_exclusion(id, self.on_own_path(exclusion), varieties);
         Ok(id)
+    }
+
+    fn excludable(&self, varieties: &[&str]) -> Result<Varieties, Error> {
+        if varieties.is_empty() {
+            return Ok(Varieties::Grown);
+        }
+        let chosen = self.chosen(varieties)?;
+        for recipe in &chosen {
+            let rule = "must name grown varieties, since exclusions leave hand-placed plants alone";
+            let Growth { source, name, .. } = &**recipe.growth();
+            crate::error::require(source.is_grown(), "varieties", name, rule)?;
+        }
+        Ok(Varieties::Named(chosen.iter().map(|recipe| recipe.growth().name.clone()).collect()))
+    }
+
+    /// Gives an exclusion other varieties to keep out, or all if none is named. Says whether there was one with this id.
+    pub fn set_excluded_varieties(&mut self, id: ExclusionId, varieties: &[&str]) -> Result<bool, Error> {
+        let varieties = self.excludable(varieties)?;
+        let Some((exclusion, _)) = self.exclusions.by_id.get(&id).cloned() else { return Ok(false) };
+        self.remove_exclusion(id);
+        self.insert_exclusion(id, exclusion, varieties);
+        Ok(true)
+    }
+
+    /// Puts an exclusion back under the id that it once had, which is free.
+    pub(super) fn restore_exclusion(&mut self, id: ExclusionId, exclusion: Exclusion, names: &[String]) {
+        let named = || Varieties::Named(names.iter().map(|name| name.as_str().into()).collect());
+        self.exclusions.issued = self.exclusions.issued.max(id.0);
+        self.insert_exclusion(id, exclusion, if names.is_empty() { Varieties::Grown } else { named() });
     }
 
     /// Moves or reshapes an exclusion, and says whether there was one with this id.

@@ -3,6 +3,7 @@
 mod asking;
 mod cache;
 mod cast;
+mod checkpoint;
 mod cover;
 mod delta;
 mod delta_file;
@@ -31,6 +32,7 @@ mod tile_store;
 mod visited;
 
 pub use cast::{Cast, Impact};
+pub use checkpoint::Checkpoint;
 pub use delta::Delta;
 pub use delta_file::DeltaError;
 pub(crate) use edit_log::Bookmark;
@@ -124,7 +126,7 @@ impl<S: TerrainSource> World<S> {
     /// source that [keeps no list](TerrainSource::record_changes), only the returned change counts, and a failure
     /// rebuilds everything. Edit such a source with [`World::change_terrain`].
     ///
-    /// The terrain's layout must stay as it is. For another layout, make another world.
+    /// The terrain's layout must stay as it is. For another layout, use [`World::set_terrain`].
     pub fn edit_terrain<E>(&mut self, edit: impl FnOnce(&mut S) -> Result<Change, E>) -> Result<Change, E> {
         let (outcome, recorded) = self.terrain.record_changes(edit);
         match (recorded, &outcome) {

@@ -6,6 +6,7 @@ mod brute_force;
 mod budgets;
 mod caching;
 mod casting;
+mod checkpoints;
 mod covering;
 mod culling;
 mod editing;

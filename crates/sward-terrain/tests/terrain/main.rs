@@ -1,7 +1,9 @@
 //! Tiles, edits and the surface, against plain arrays and closed forms.
 
+mod blending;
 mod edits;
 mod errors;
+mod smoothing;
 mod surface;
 mod tiles;
 
