@@ -3,7 +3,7 @@
 //! [`Scene::load`] reads a scene with its images and meshes into a world, and [`Scene::save`] writes an edited
 //! world back. [`Scene::load_from`] takes the files from a host's own [`Assets`] instead, and [`Vegetation`]
 //! reads only the plants, for a host's own terrain. `docs/scene.md` in the repository describes every key, and
-//! [`scene_schema`] gives them as a JSON Schema.
+//! [`scene_schema`] gives them as a JSON Schema. A [`SceneEditor`] edits a world by those keys.
 //!
 //! ```
 //! use sward_scene::Scene;
@@ -46,6 +46,7 @@ mod assets;
 mod atomic;
 mod colors;
 mod document;
+mod editor;
 mod error;
 mod keys;
 mod load;
@@ -61,6 +62,7 @@ mod tint;
 pub use assets::Assets;
 pub use atomic::AtomicFile;
 pub use colors::GroundColors;
+pub use editor::{EditError, KeyKind, SceneEditor, SceneKey, ScenePart};
 pub use error::SceneError;
 pub use keys::scene_schema;
 pub use load::{Planted, Vegetation};

@@ -8,6 +8,7 @@ use sward_mesh::Mesh;
 use sward_runtime::World;
 
 use crate::GroundColors;
+use crate::editor::Edits;
 
 pub(crate) type Meshes = BTreeMap<String, Vec<Arc<Mesh>>>;
 
@@ -54,6 +55,9 @@ pub(crate) struct Inputs {
     pub cropped: Cropped,
     /// As the scene's files have them.
     pub colors: GroundColors,
+    /// The scene's text, as it was last loaded or saved.
+    pub text: Arc<str>,
+    pub edits: Edits,
 }
 
 /// The images that were cropped to the heightmap's extent, and so lie elsewhere under another heightmap.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toml_edit::{ArrayOfTables, Item, Table, Value};
+use toml_edit::{ArrayOfTables, Item, Key, Table, Value};
 
 use super::comments::Comments;
 
@@ -84,7 +84,22 @@ pub fn list<'a>(parent: &'a mut Table, key: &str) -> Result<&'a mut ArrayOfTable
     parent[key].as_array_of_tables_mut().ok_or_else(|| format!("`{key}` is no longer a list in the file"))
 }
 
-fn name_of(table: &Table) -> Option<&str> {
+/// Gives a key another name. Its value and its comments stay with it.
+pub fn rename(table: &mut Table, old: &str, new: &str) {
+    let order: Vec<String> = table.iter().map(|(key, _)| if key == old { new } else { key }.into()).collect();
+    if let Some((key, item)) = table.remove_entry(old) {
+        table.insert_formatted(&Key::new(new).with_leaf_decor(key.leaf_decor().clone()), item);
+        sort(table, &order);
+    }
+}
+
+/// Puts a table's keys in this order.
+pub fn sort(table: &mut Table, order: &[String]) {
+    let place = |key: &Key| order.iter().position(|own| own == key.get());
+    table.sort_values_by(|a, _, b, _| place(a).cmp(&place(b)));
+}
+
+pub fn name_of(table: &Table) -> Option<&str> {
     table.get("name").and_then(Item::as_str)
 }
 
@@ -115,7 +130,7 @@ pub fn arrange(list: &mut ArrayOfTables, old: &[&str], new: &[&str]) {
 }
 
 /// Tables print in the order that they were parsed in, unless they forget it.
-fn forget_position(table: &mut Table) {
+pub fn forget_position(table: &mut Table) {
     table.set_position(None);
     for (_, item) in table.iter_mut() {
         match item {

@@ -20,6 +20,7 @@ use crate::document::{self, Node, Text};
 use crate::error::Result;
 use crate::scene::Saved;
 use crate::{Assets, Inputs, Meshes, Scene, SceneError, Store, keys, paths};
+pub(crate) use flora::FloraLoader;
 use ground::Ground;
 use plants::Plants;
 pub use vegetation::{Planted, Vegetation};
@@ -58,12 +59,17 @@ impl Scene {
         Ok(scene)
     }
 
-    fn from_text(Text { text, note, .. }: Text, store: &Store<'_>, path: &Path) -> Result<Self, SceneError> {
+    pub(crate) fn from_text(
+        Text { text, note, .. }: Text,
+        store: &Store<'_>,
+        path: &Path,
+    ) -> Result<Self, SceneError> {
         let mut inputs =
             Inputs { files: vec![path.into()], notes: Vec::from_iter(note), ..Inputs::default() };
         let (world, meshes) = load(&text, store, paths::folder_of(path), &mut inputs)
             .map_err(|fault| fault.locate(path, &text))?;
         inputs.drop_repeated_files();
+        inputs.text = text.into();
         let saved = Some(Saved { world: world.clone(), meshes: meshes.clone() });
         let notes = inputs.notes.drain(..).map(|note| printable(&note)).collect();
         Ok(Self { world, meshes, colors: inputs.colors.clone(), notes, inputs, saved })

@@ -9,17 +9,16 @@ use crate::keys::{ImageKeys, LAYER, TERRAIN, TerrainKeys};
 use crate::table::forms::Located;
 use crate::{GroundColors, Inputs};
 
-/// Touches only what has changed since the last load or save, unless the scene goes to a new file.
+/// Touches only what has changed from what `inputs` says that the document has.
 pub fn describe(
     document: &mut DocumentMut,
-    was_saved: bool,
     colors: &GroundColors,
     inputs: &mut Inputs,
     files: &mut NewFiles,
 ) -> Result<()> {
     let top = document.as_table_mut();
     let old = std::mem::replace(&mut inputs.colors, colors.clone());
-    if !was_saved || old.image != colors.image {
+    if old.image != colors.image {
         let color = colors.image.as_deref().map(|image| write_png(files, image)).transpose()?;
         TERRAIN.overwrite(
             edit::child(top, "terrain")?,
@@ -31,7 +30,7 @@ pub fn describe(
     for name in old.layers.keys().chain(colors.layers.keys()) {
         let color = colors.layers.get(name).copied();
         let is_in_file = top.get("layers").is_some_and(|layers| layers.get(name).is_some());
-        if is_in_file && (!was_saved || old.layers.get(name).copied() != color) {
+        if is_in_file && old.layers.get(name).copied() != color {
             set_color(edit::child(top, "layers")?, name, color)?;
         }
     }

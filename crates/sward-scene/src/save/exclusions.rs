@@ -1,8 +1,9 @@
-//! Saves exclusions. They have no names, so a table that reads as one of the new exclusions is taken to be it.
+//! Saves exclusions. They have no names, so a table belongs to the exclusion that reads the same, or else to the one
+//! with the id that it had.
 
 use std::collections::{HashMap, HashSet};
 
-use sward_runtime::World;
+use sward_runtime::{ExclusionId, World};
 use toml_edit::Table;
 
 use super::Result;
@@ -10,10 +11,13 @@ use crate::document::edit;
 use crate::keys::{EXCLUDE, ExcludeKeys};
 use crate::table::forms::Located;
 
-pub fn describe(top: &mut Table, old: Option<&World>, new: &World) -> Result<()> {
-    let old: Vec<String> = old.map_or(Ok(Vec::new()), tables_of)?.iter().map(Table::to_string).collect();
-    let new = tables_of(new)?;
-    if old.iter().cloned().eq(new.iter().map(Table::to_string)) {
+pub fn describe(top: &mut Table, old: &[(Option<ExclusionId>, ExcludeKeys)], world: &World) -> Result<()> {
+    let new = keys_of(world);
+    let old_texts: Vec<String> =
+        old.iter().map(|(_, keys)| Ok(table_of(keys)?.to_string())).collect::<Result<_>>()?;
+    let new_tables: Vec<Table> = new.iter().map(|(_, keys)| table_of(keys)).collect::<Result<_>>()?;
+    let new_texts: Vec<String> = new_tables.iter().map(Table::to_string).collect();
+    if old_texts == new_texts {
         return Ok(());
     }
     let list = edit::list(top, "exclude")?;
@@ -22,36 +26,50 @@ pub fn describe(top: &mut Table, old: Option<&World>, new: &World) -> Result<()>
             "its [[exclude]] tables were changed both here and in the file; save it under a new name".into(),
         );
     }
-    let texts: Vec<String> = new.iter().map(Table::to_string).collect();
-    // Where each text stands among the new tables, with the first place last.
-    let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, text) in texts.iter().enumerate().rev() {
-        places.entry(text).or_default().push(index);
+
+    // Where each text stands among the old tables, with the first place last.
+    let mut by_text: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (place, text) in old_texts.iter().enumerate().rev() {
+        by_text.entry(text).or_default().push(place);
     }
-    let mut added: Vec<Option<Table>> = new.into_iter().map(Some).collect();
-    let mut old = old.iter();
-    list.retain(|_| {
-        let kept = old.next().and_then(|old| places.get_mut(old.as_str())?.pop());
-        kept.and_then(|index| added[index].take()).is_some()
-    });
-    list.extend(added.into_iter().flatten());
+    let mut places: Vec<Option<usize>> =
+        new_texts.iter().map(|text| by_text.get_mut(text.as_str())?.pop()).collect();
+    let by_id: HashMap<ExclusionId, usize> =
+        by_text.into_values().flatten().filter_map(|place| Some((old[place].0?, place))).collect();
+    for (place, (id, _)) in places.iter_mut().zip(&new) {
+        *place = place.or_else(|| by_id.get(id).copied());
+    }
+
+    let mut held: Vec<Table> = std::mem::take(list).into_iter().collect();
+    for ((place, (_, keys)), fresh) in places.iter().zip(&new).zip(new_tables) {
+        let Some(place) = *place else {
+            list.push(fresh);
+            continue;
+        };
+        EXCLUDE.update(&mut held[place], Some(&old[place].1), keys)?;
+        list.push(std::mem::take(&mut held[place]));
+    }
+    if !places.iter().flatten().is_sorted() {
+        list.iter_mut().for_each(edit::forget_position);
+    }
     Ok(())
 }
 
-fn tables_of(world: &World) -> Result<Vec<Table>> {
+/// Those that a scene can hold.
+pub fn keys_of(world: &World) -> Vec<(ExclusionId, ExcludeKeys)> {
     let known: HashSet<&str> = world.flora().varieties().map(|variety| variety.name.as_str()).collect();
-    let mut tables = Vec::new();
-    for (_, exclusion, mut varieties) in world.exclusions() {
+    let mut all = Vec::new();
+    for (id, exclusion, mut varieties) in world.exclusions() {
         // An exclusion can outlive the varieties that it names, which a scene does not allow.
         let for_all = varieties.is_empty();
         varieties.retain(|name| known.contains(&name[..]));
         if for_all || !varieties.is_empty() {
-            let keys = ExcludeKeys::new(exclusion, varieties.into_iter().map(Located::new).collect());
-            let given = EXCLUDE
-                .given(&keys)
-                .map_err(|cause| format!("the shape {:?}: {cause}", exclusion.shape()))?;
-            tables.push(given.into_iter().collect());
+            all.push((id, ExcludeKeys::new(exclusion, varieties.into_iter().map(Located::new).collect())));
         }
     }
-    Ok(tables)
+    all
+}
+
+fn table_of(keys: &ExcludeKeys) -> Result<Table> {
+    Ok(EXCLUDE.given(keys).map_err(|cause| format!("an exclusion: {cause}"))?.into_iter().collect())
 }

@@ -6,16 +6,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use sward_mesh::Mesh;
-use sward_runtime::{Flora, GrassType, Sampler, Variety, World};
-use toml_edit::{Item, Table};
+use sward_runtime::{GrassType, Sampler, Variety, World};
+use toml_edit::Table;
 
-use super::{NewFiles, Result};
+use super::{Before, NewFiles, Result};
 use crate::document::edit;
 use crate::keys::{GRASS, GrassKeys, MeshName, VARIETY, VarietyKeys, default_jitter};
-use crate::scene::Saved;
 use crate::table::forms::Located;
 use crate::{Inputs, Meshes, mesh_files};
-use mesh_names::MeshNames;
+pub use mesh_names::MeshNames;
 
 struct Writer<'a> {
     old_meshes: &'a Meshes,
@@ -27,16 +26,13 @@ struct Writer<'a> {
 
 pub fn describe(
     top: &mut Table,
-    saved: Option<&Saved>,
+    before: &Before,
     world: &World,
     meshes: &Meshes,
     inputs: &mut Inputs,
     files: &mut NewFiles,
 ) -> Result<()> {
-    let no_flora = Flora::default();
-    let no_meshes = Meshes::new();
-    let old = saved.map_or(&no_flora, |saved| saved.world.flora());
-    let old_meshes = saved.map_or(&no_meshes, |saved| &saved.meshes);
+    let Before { flora: old, meshes: old_meshes, .. } = before;
     let new = world.flora();
     let mut writer = Writer { old_meshes, meshes, names: MeshNames::new(&inputs.mesh_files), inputs, files };
 
@@ -56,7 +52,7 @@ fn grass_keys(grass: &GrassType) -> GrassKeys {
 }
 
 /// Its meshes are named only when they change, since that can write files.
-fn variety_keys(variety: &Variety, meshes: &Meshes) -> VarietyKeys {
+pub fn variety_keys(variety: &Variety, meshes: &Meshes) -> VarietyKeys {
     let around_meshes = Mesh::bounds_around(meshes_of(meshes, variety));
     let bounds = (variety.bounds != around_meshes).then_some(variety.bounds);
     let mut variety = variety.clone();
@@ -82,7 +78,7 @@ fn each_changed<T>(
     }
     let list = edit::list(parent, key)?;
     // A table that has gone from the file in the meantime is written whole.
-    let present: HashSet<&str> = list.iter().filter_map(name_in).collect();
+    let present: HashSet<&str> = list.iter().filter_map(edit::name_of).collect();
     let old: Vec<&T> = old.iter().filter(|old| present.contains(name(old))).collect();
     let old_names: Vec<&str> = old.iter().map(|old| name(old)).collect();
     edit::arrange(list, &old_names, &new.iter().map(name).collect::<Vec<_>>());
@@ -90,7 +86,7 @@ fn each_changed<T>(
     let old: HashMap<&str, &T> = old_names.into_iter().zip(old).collect();
     let mut new: HashMap<&str, &T> = new.iter().map(|new| (name(new), new)).collect();
     for table in list.iter_mut() {
-        let Some(new) = name_in(table).and_then(|name| new.remove(name)) else { continue };
+        let Some(new) = edit::name_of(table).and_then(|name| new.remove(name)) else { continue };
         let old = old.get(name(new)).copied();
         if !old.is_some_and(|old| same(old, new)) {
             update(table, old, new)?;
@@ -99,12 +95,8 @@ fn each_changed<T>(
     Ok(())
 }
 
-fn name_in(table: &Table) -> Option<&str> {
-    table.get("name").and_then(Item::as_str)
-}
-
 /// The meshes that a variety has levels for.
-fn meshes_of<'a>(meshes: &'a Meshes, variety: &Variety) -> &'a [Arc<Mesh>] {
+pub fn meshes_of<'a>(meshes: &'a Meshes, variety: &Variety) -> &'a [Arc<Mesh>] {
     let all = meshes.get(&variety.name).map_or(&[][..], Vec::as_slice);
     &all[..all.len().min(variety.lod.len() + 1)]
 }

@@ -9,9 +9,7 @@ use super::Result;
 use crate::document::edit;
 use crate::keys::PATH;
 
-pub fn describe(top: &mut Table, old: Option<&Flora>, new: &Flora) -> Result<()> {
-    let none = Flora::default();
-    let old = old.unwrap_or(&none);
+pub fn describe(top: &mut Table, old: &Flora, new: &Flora) -> Result<()> {
     let path = |path: &Path| Ok(Value::InlineTable(PATH.given(path)?.into_iter().collect()));
     update(top, "paths", &old.paths, &new.paths, path)?;
     update(top, "masks", &old.masks, &new.masks, |text| Ok(text.into()))

@@ -61,7 +61,9 @@ impl<V: 'static> Form<V> {
     pub fn single_if_equal(self) -> Self {
         let Self { kind, read, write } = self;
         let only_member = |written: &Value| {
-            let mut members = written.as_array()?.iter().map(|member| member.clone().decorated("", ""));
+            let mut members: Vec<Value> = written.as_array()?.iter().cloned().collect();
+            members.iter_mut().for_each(|member| member.decor_mut().clear());
+            let mut members = members.into_iter();
             let first = members.next()?;
             members.all(|other| other.to_string() == first.to_string()).then_some(first)
         };

@@ -128,7 +128,7 @@ pub fn any() -> Form<Json> {
     Form::new(Kind::Any, |node| node.json(), write)
 }
 
-fn toml_of(json: &Json) -> Option<Value> {
+pub fn toml_of(json: &Json) -> Option<Value> {
     Some(match json {
         Json::Null => return None,
         Json::Bool(flag) => (*flag).into(),

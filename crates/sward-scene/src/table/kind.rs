@@ -50,6 +50,8 @@ pub struct Key {
     pub default: Option<Value>,
     pub need: Need,
     pub condition: Option<Condition>,
+    /// Whether it holds tables with headers, each of which is saved and edited by itself.
+    pub is_section: bool,
 }
 
 /// Whether a table must have a key.
@@ -63,7 +65,7 @@ pub enum Need {
 }
 
 /// When a key applies. Otherwise it is an error to give it, and a save leaves it out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Condition {
     /// While `key` is one of `words`. `otherwise` is the message, which follows the key's name.
     With { key: &'static str, words: &'static [&'static str], otherwise: &'static str },

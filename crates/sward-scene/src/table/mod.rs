@@ -11,9 +11,9 @@ mod rows;
 mod schema;
 
 pub use form::Form;
-pub use kind::Kind;
+pub use kind::{Condition, Key, Kind, Need, Outline};
 pub use rows::KeyTable;
-pub use schema::schema_of;
+pub use schema::{json_of, schema_of};
 
 /// Makes a [`KeyTable`] from a struct's type, its value with no key given, and its rows.
 ///

@@ -20,15 +20,7 @@ type ReadInto<T> = Box<dyn Fn(&mut T, Node<'_>) -> Result<()> + Send + Sync>;
 struct Field<T> {
     read: ReadInto<T>,
     write: Write<T>,
-    saving: Saving,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Saving {
-    UnlessDefault,
-    Always,
-    /// By the caller, table by table.
-    Apart,
+    is_always_saved: bool,
 }
 
 /// Declaring. Each mark applies to the row that was added last.
@@ -55,11 +47,12 @@ impl<T: 'static> KeyTable<T> {
             default,
             need: Need::Optional,
             condition: None,
+            is_section: false,
         });
         self.fields.push(Field {
             read: Box::new(move |all, node| read(node).map(|value| *get_mut(all) = value)),
             write: Box::new(move |all| write(get(all))),
-            saving: Saving::UnlessDefault,
+            is_always_saved: false,
         });
         self
     }
@@ -101,13 +94,13 @@ impl<T: 'static> KeyTable<T> {
 
     /// A new table gets this key even at its default, for the user to find.
     pub fn always_saved(self) -> Self {
-        self.mark(|_, field| field.saving = Saving::Always)
+        self.mark(|_, field| field.is_always_saved = true)
     }
 
     /// It holds tables with headers. [`KeyTable::update`] passes it over, and its caller updates those tables one by
     /// one, which keeps their comments.
     pub fn section(self) -> Self {
-        self.mark(|_, field| field.saving = Saving::Apart)
+        self.mark(|key, _| key.is_section = true)
     }
 
     fn mark(mut self, mark: impl FnOnce(&mut Key, &mut Field<T>)) -> Self {
@@ -237,9 +230,18 @@ impl<T> KeyTable<T> {
         Ok(given)
     }
 
+    /// Every key that applies and has a value, even its default. Sections are left out.
+    pub fn values(&self, all: &T) -> Result<Vec<(&'static str, Value)>, String> {
+        let mut values = Vec::new();
+        for (key, field) in self.rows().filter(|(key, _)| !key.is_section) {
+            values.extend(self.value(key, field, all)?.map(|value| (key.name, value)));
+        }
+        Ok(values)
+    }
+
     /// Touches only the keys that differ between `old` and `new`. With no `old`, the table is a new one.
     pub fn update(&self, table: &mut Table, old: Option<&T>, new: &T) -> Result<(), String> {
-        for (key, field) in self.rows().filter(|(_, field)| field.saving != Saving::Apart) {
+        for (key, field) in self.rows().filter(|(key, _)| !key.is_section) {
             let before = match old {
                 Some(old) => self.value(key, field, old)?,
                 None => implied(key, field).cloned(),
@@ -269,7 +271,7 @@ impl<T> KeyTable<T> {
 
 /// The value that a new table need not state.
 fn implied<'a, T>(key: &'a Key, field: &Field<T>) -> Option<&'a Value> {
-    key.default.as_ref().filter(|_| key.need == Need::Optional && field.saving != Saving::Always)
+    key.default.as_ref().filter(|_| key.need == Need::Optional && !field.is_always_saved)
 }
 
 fn same(a: Option<&Value>, b: Option<&Value>) -> bool {

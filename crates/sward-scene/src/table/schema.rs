@@ -40,7 +40,7 @@ fn property(key: &Key) -> Json {
     schema
 }
 
-fn json_of(value: &Value) -> Option<Json> {
+pub fn json_of(value: &Value) -> Option<Json> {
     let holder = Table::from_iter([("value", value.clone())]);
     Node::root(&holder).get("value")?.json().ok()
 }

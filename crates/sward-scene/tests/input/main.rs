@@ -6,6 +6,7 @@ mod colors;
 mod cropping;
 mod damage;
 mod doubtful;
+mod editing;
 mod errors;
 mod formats;
 mod headerless;

@@ -1,15 +1,18 @@
 //! Finds the name by which a scene file gives a mesh: that of a file, or of a built-in plant.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use sward_mesh::{Builtin, Mesh};
 
 use crate::keys::{MeshName, VarietyKeys};
 use crate::paths;
 use crate::table::forms::Located;
+
+static BUILTINS: LazyLock<Vec<(Builtin, [Mesh; Builtin::LODS])>> = LazyLock::new(|| {
+    Builtin::ALL.iter().map(|&plant| (plant, std::array::from_fn(|level| plant.mesh(level)))).collect()
+});
 
 pub struct MeshNames {
     /// The file that each mesh came from, by the mesh's address.
@@ -18,22 +21,11 @@ pub struct MeshNames {
     levels: HashMap<PathBuf, Vec<Arc<Mesh>>>,
     /// The files' meshes by the bits of their bounds, which a copy without vertex colours keeps.
     by_bounds: HashMap<[[u32; 3]; 2], Vec<Arc<Mesh>>>,
-    builtins: LazyCell<Vec<(Builtin, [Mesh; Builtin::LODS])>>,
 }
 
 impl MeshNames {
     pub fn new(files: &[(Arc<Mesh>, PathBuf)]) -> Self {
-        let mut names = Self {
-            paths: HashMap::new(),
-            levels: HashMap::new(),
-            by_bounds: HashMap::new(),
-            builtins: LazyCell::new(|| {
-                Builtin::ALL
-                    .iter()
-                    .map(|&plant| (plant, std::array::from_fn(|level| plant.mesh(level))))
-                    .collect()
-            }),
-        };
+        let mut names = Self { paths: HashMap::new(), levels: HashMap::new(), by_bounds: HashMap::new() };
         files.iter().for_each(|(mesh, path)| names.add(mesh, path));
         names
     }
@@ -51,7 +43,7 @@ impl MeshNames {
         let is_copy = |(level, mesh): (usize, &Arc<Mesh>)| {
             !self.paths.contains_key(&Arc::as_ptr(mesh))
                 && (self.colored_original(mesh).is_some()
-                    || self.builtin(level, |own| is_colorless_copy(mesh, own)).is_some())
+                    || Self::builtin(level, |own| is_colorless_copy(mesh, own)).is_some())
         };
         meshes.iter().enumerate().any(is_copy) && vertices.all(|vertex| vertex.color == [1.0; 4])
     }
@@ -61,7 +53,7 @@ impl MeshNames {
         let gives =
             |own: &Mesh| if keys.vertex_colors { *own == **mesh } else { is_colorless_copy(mesh, own) };
         let file = self.file(mesh, keys, folder).map(|name| MeshName::File(Located::new(name)));
-        file.or_else(|| self.builtin(keys.meshes.len(), gives).map(MeshName::Builtin))
+        file.or_else(|| Self::builtin(keys.meshes.len(), gives).map(MeshName::Builtin))
     }
 
     fn file(&self, mesh: &Arc<Mesh>, keys: &VarietyKeys, folder: &Path) -> Option<String> {
@@ -79,9 +71,9 @@ impl MeshNames {
         self.by_bounds.get(&bounds_bits(mesh))?.iter().find(|own| is_colorless_copy(mesh, own))
     }
 
-    fn builtin(&self, level: usize, is_wanted: impl Fn(&Mesh) -> bool) -> Option<Builtin> {
+    fn builtin(level: usize, is_wanted: impl Fn(&Mesh) -> bool) -> Option<Builtin> {
         let level = level.min(Builtin::LODS - 1);
-        self.builtins.iter().find(|(_, levels)| is_wanted(&levels[level])).map(|(plant, _)| *plant)
+        BUILTINS.iter().find(|(_, levels)| is_wanted(&levels[level])).map(|(plant, _)| *plant)
     }
 }
 
