@@ -2,16 +2,21 @@
 
 use std::path::PathBuf;
 
+use crate::preview::CameraArgs;
+
 /// Opens a window to fly over a scene, paint it and tune its plants.
 #[derive(clap::Args)]
 pub struct Args {
     /// The scene file [default: the built-in scene]
     scene: Option<PathBuf>,
+    #[command(flatten)]
+    camera: CameraArgs,
 }
 
 #[cfg(feature = "viewer")]
 pub fn run(args: Args) -> anyhow::Result<()> {
-    crate::viewer::open(args.scene.as_deref())
+    args.camera.check()?;
+    crate::viewer::open(args.scene.as_deref(), &args.camera)
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -1,8 +1,12 @@
-//! What a button or a key asks for.
+//! What a button or a key asks for. It is done at the end of the frame, once any field has given up its value.
 
 use std::path::PathBuf;
 
+use sward_files::ScenePart;
+
 use super::history::Direction;
+use super::panels::Addition;
+use super::selection::Selection;
 
 #[derive(Clone, PartialEq)]
 pub enum Action {
@@ -15,4 +19,16 @@ pub enum Action {
     Close,
     CloseUnsaved,
     Cancel,
+    Select(ScenePart),
+    /// Ends the sketch, or else lets go of the selection.
+    Escape,
+    EndSketch,
+    Delete(Selection),
+    /// Takes the camera to the selected path or exclusion.
+    GoThere,
+    FromAbove,
+    AskToAdd(Addition),
+    Add(Addition),
+    /// Adds an exclusion along a path.
+    ClearAlong(String),
 }

@@ -5,39 +5,58 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::Context as _;
-use eframe::egui::{self, CentralPanel, Context, Panel, ScrollArea, Sense, Ui, ViewportCommand};
-use glam::Vec3Swizzles;
-use sward_files::Scene;
-use sward_runtime::{Gpu, RuntimeSettings};
+use eframe::egui::{self, CentralPanel, Context, Panel, ScrollArea, Ui, ViewportCommand};
+use glam::DVec3;
+use sward_files::{Scene, ScenePart};
+use sward_runtime::{Exclusion, Gpu, RuntimeSettings};
 
 use super::action::Action;
 use super::atlas::AtlasWindow;
 use super::camera::Camera;
 use super::disk::{Disk, Outcome, POLL_INTERVAL};
 use super::document::Document;
-use super::lens::Lens;
-use super::overlays::{self, Overlays};
+use super::hand::Hand;
+use super::mask_view::MaskView;
+use super::memory::{Memory, Visit};
+use super::overlays::Overlays;
 use super::pacing::Pacing;
-use super::panels::{self, Dialog, Messages};
-use super::stroke::{self, Stroke};
+use super::panels::{self, Addition, Dialog, Inspector, Map, Messages};
+use super::selection::Selection;
+use super::sketch::STRIP_WIDTH;
 use super::tools::Tools;
 use super::viewport::Viewport;
+use super::visibility::Visibility;
 use crate::stage::Shot;
+
+/// Where the camera begins.
+pub struct Start {
+    pub shot: Shot,
+    /// Whether the command line gave the shot, which then wins over the last visit's.
+    pub is_asked_for: bool,
+    pub memory: Memory,
+}
 
 pub struct App {
     pub document: Document,
     pub disk: Disk,
     pub camera: Camera,
     pub tools: Tools,
+    pub hand: Hand,
     pub viewport: Viewport,
     pub overlays: Overlays,
+    pub mask: MaskView,
+    pub visibility: Visibility,
     pub atlas: AtlasWindow,
     pub messages: Messages,
     pub dialog: Option<Dialog>,
     /// Where the picture was in the last frame.
     pub picture: egui::Rect,
-    stroke: Option<Stroke>,
-    pacing: Pacing,
+    /// The ground that was under the pointer then.
+    pub pointed: Option<DVec3>,
+    inspector: Inspector,
+    map: Map,
+    memory: Memory,
+    pub pacing: Pacing,
     close_once_saved: bool,
     may_close: bool,
     title: String,
@@ -45,7 +64,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(context: &eframe::CreationContext<'_>, scene: Scene, shot: Shot) -> anyhow::Result<Self> {
+    pub fn new(context: &eframe::CreationContext<'_>, scene: Scene, start: Start) -> anyhow::Result<Self> {
         let egui = context.wgpu_render_state.as_ref().context("the window has no wgpu device")?;
         let gpu = Gpu::new(egui.device.clone(), egui.queue.clone());
         // Left alone, wgpu panics over such things as running out of memory, and unsaved work would go with it.
@@ -66,18 +85,30 @@ impl App {
             messages
                 .tell(scene.notes.iter().map(|note| format!("Note: {note}")).collect::<Vec<_>>().join("\n"));
         }
+        let Start { shot, is_asked_for, memory } = start;
+        let mut camera = if is_asked_for { Camera::new(shot) } else { Camera::above(shot) };
+        let visit = scene.path().and_then(|path| memory.recall(path));
+        if let Some(visit) = visit.as_ref().filter(|_| !is_asked_for) {
+            camera.set_pose(visit.camera);
+        }
         Ok(Self {
             disk: Disk::new(&scene),
-            camera: Camera::above(shot),
-            tools: Tools::new(&scene.world),
+            camera,
+            tools: visit.map_or_else(|| Tools::new(&scene.world), |visit| visit.tools),
+            hand: Hand::default(),
             document: Document::new(scene, settings)?,
             viewport: Viewport::new(egui, &gpu, is_software)?,
-            overlays: Overlays::default(),
+            overlays: Overlays { figures: true, ..Overlays::default() },
+            mask: MaskView::default(),
+            visibility: Visibility::default(),
             atlas: AtlasWindow::new(&gpu),
             messages,
             dialog: None,
             picture: egui::Rect::ZERO,
-            stroke: None,
+            pointed: None,
+            inspector: Inspector::default(),
+            map: Map::default(),
+            memory,
             pacing: Pacing::default(),
             close_once_saved: false,
             may_close: false,
@@ -87,12 +118,11 @@ impl App {
     }
 
     fn act(&mut self, ctx: &Context, action: Action) {
-        stroke::finish(&mut self.stroke, &mut self.document);
-        self.document.end_tuning();
+        self.hand.let_go(&mut self.document);
         self.dialog = None;
         ctx.request_repaint();
         match action {
-            Action::Step(direction) => self.messages.check(self.document.step(direction)),
+            Action::Step(direction) => self.document.step(direction),
             Action::Save if self.document.stored.path().is_some() => self.disk.save(&self.document, None),
             Action::Save | Action::AskForPath => self.dialog = Some(Dialog::save_as(&self.document, None)),
             Action::SaveAs(path) => self.disk.save(&self.document, Some(path)),
@@ -108,7 +138,62 @@ impl App {
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
             Action::Cancel => self.close_once_saved = false,
+            Action::Select(part) => self.select(part),
+            Action::Escape if !self.hand.sketch.is_begun() => self.hand.selection = Selection::None,
+            Action::Escape | Action::EndSketch => self.hand.sketch.end(),
+            Action::Delete(selection) => {
+                if let Selection::Part(part) = &selection {
+                    self.messages.tell(format!("Deleted the {part}. Undo brings it back."));
+                }
+                self.hand.selection = selection;
+                self.messages.check(self.hand.selection.delete(&mut self.document));
+            }
+            Action::GoThere => {
+                let world = self.document.world();
+                if let Some((center, radius)) =
+                    self.hand.selection.figure(world).map(|figure| figure.extent())
+                {
+                    self.camera.go_to(world.terrain(), center, radius);
+                }
+            }
+            Action::FromAbove => self.camera.toggle_from_above(self.document.world().terrain()),
+            Action::AskToAdd(addition) => self.dialog = Some(Dialog::Add(addition)),
+            Action::Add(addition) => match addition.add_to(&mut self.document) {
+                Ok(part) => self.select(part),
+                Err(error) => {
+                    self.dialog = Some(Dialog::Add(Addition { error: Some(error.to_string()), ..addition }))
+                }
+            },
+            Action::ClearAlong(path) => match self.clear_along(&path) {
+                Ok(part) => self.select(part),
+                Err(error) => self.messages.check(Err(error)),
+            },
         }
+        self.document.end_step();
+    }
+
+    /// A layer or a hand-placed variety also becomes that of the brushes.
+    fn select(&mut self, part: ScenePart) {
+        match &part {
+            ScenePart::Layer(name) => self.tools.layer = Some(name.clone()),
+            ScenePart::Variety(name)
+                if self.document.world().flora().foliage.iter().any(|own| own.name == *name) =>
+            {
+                self.tools.variety = Some(name.clone());
+            }
+            _ => {}
+        }
+        self.hand.sketch.end();
+        self.hand.selection = Selection::Part(part);
+    }
+
+    fn clear_along(&mut self, name: &str) -> anyhow::Result<ScenePart> {
+        self.document.edit("adding an exclusion", |_, world| {
+            let path = world.flora().paths.get(name).context("The path is gone.")?;
+            Ok(ScenePart::Exclusion(
+                world.add_exclusion(Exclusion::along(name, path, STRIP_WIDTH, 0.0)?, &[])?,
+            ))
+        })
     }
 
     fn follow_disk(&mut self, ctx: &Context) {
@@ -127,62 +212,65 @@ impl App {
         }
     }
 
-    fn show_picture(&mut self, ui: &mut Ui) {
-        let ctx = &ui.ctx().clone();
-        let (rect, picture) = ui.allocate_exact_size(ui.available_size(), Sense::drag());
-        self.picture = rect;
-        let has_keys = self.dialog.is_none() && !ctx.text_edit_focused();
-        if self.camera.steer(&picture, self.document.world().terrain(), has_keys) {
-            ctx.request_repaint();
-        }
-        let shot = self.camera.shot();
-        let lens = Lens::new(&shot, rect);
+    fn show_tools(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let mut actions = Vec::from_iter(self.map.show(
+            ui,
+            &self.document,
+            &mut self.camera,
+            &self.mask,
+            self.hand.is_busy(),
+        ));
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            actions.extend(panels::brush::show(
+                ui,
+                &mut self.tools,
+                &mut self.hand.sketch,
+                self.document.world(),
+            ));
+            panels::display::overlays(ui, &mut self.overlays, &mut self.atlas.open, self.document.world());
+            let effects = &mut self.viewport.effects;
+            self.messages.check(panels::display::quality(ui, effects, &mut self.document.runtime));
+            panels::keys::show(ui);
+        });
+        actions
+    }
 
-        self.tools.follow(self.document.world());
-        if self.dialog.is_none() && !egui::Popup::is_any_open(ctx) {
-            let outcome =
-                stroke::follow_pointer(&mut self.stroke, &mut self.document, &self.tools, &picture, &lens);
-            self.messages.check(outcome);
-        }
-        if self.stroke.is_some() {
-            self.viewport.invalidate();
-            self.atlas.invalidate();
-            ctx.request_repaint();
-        }
-        self.messages.check(self.viewport.update(&mut self.document, &shot));
-        self.viewport.show(ui, rect, &self.document, &shot);
-
-        let painter = ui.painter_at(rect);
-        let world = self.document.world();
-        self.overlays.show(&painter, &lens, &self.document.runtime);
-        let (tools, aimed_at) = match &self.stroke {
-            Some(stroke) => (stroke.tools.clone(), &stroke.before),
-            None if ctx.input(|input| input.modifiers.shift) => {
-                (Tools { tool: self.tools.tool.opposite(), ..self.tools.clone() }, world.terrain())
+    fn show_scene(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let mut actions = Vec::new();
+        let list = Panel::top("list").resizable(true).default_size(0.38 * ui.available_height());
+        list.show(ui, |ui| {
+            let mut list = panels::List {
+                selection: &self.hand.selection,
+                shown_mask: &mut self.mask.shown,
+                visibility: &mut self.visibility,
+                tool: &mut self.tools.tool,
+                actions: &mut actions,
+            };
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui, self.document.world()));
+        });
+        let selection = &mut self.hand.selection;
+        match selection {
+            Selection::Plant(plant) => {
+                self.messages.check(panels::plant::show(ui, plant, &mut self.document, &mut actions))
             }
-            None => (self.tools.clone(), world.terrain()),
-        };
-        let pointed = picture.hover_pos().and_then(|at| lens.pick(aimed_at, at));
-        if let Some(center) = pointed.filter(|_| self.stroke.is_some() || !picture.dragged()) {
-            overlays::brush(&painter, &lens, world.terrain(), &tools, center);
+            _ => actions.extend(self.inspector.show(ui, selection, &mut self.document)),
         }
-        let focus =
-            pointed.or_else(|| lens.pick(world.terrain(), rect.center()).filter(|_| !self.atlas.open));
-        self.atlas.show(ctx, rect, world, self.document.history.revision(), focus.map(Vec3Swizzles::xz));
+        actions
     }
 
     /// A still scene costs only a look at the files.
     fn plan_next_frame(&self, ctx: &Context) {
         let runtime = &self.document.runtime;
         let growing = runtime.counters().tasks_in_flight > 0 || !runtime.status().is_complete();
-        let busy = growing || self.disk.is_loading() || self.disk.is_saving();
+        let busy = growing || self.mask.is_busy() || self.disk.is_loading() || self.disk.is_saving();
         ctx.request_repaint_after(if busy { Duration::ZERO } else { Duration::from_secs_f64(POLL_INTERVAL) });
     }
 }
 
 impl eframe::App for App {
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
-        if self.pacing.pace(&mut input.events) {
+        self.pacing.pace(&mut input.events);
+        if self.pacing.is_waiting() {
             ctx.request_repaint();
         }
     }
@@ -196,7 +284,7 @@ impl eframe::App for App {
                 ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             }
         }
-        if self.stroke.is_none() {
+        if !self.hand.is_busy() {
             self.follow_disk(ctx);
         }
         if let Ok(error) = self.gpu_errors.try_recv() {
@@ -212,37 +300,44 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
+        self.pacing.note_frame();
         let mut actions = Vec::new();
         if self.dialog.is_none() {
-            actions.extend(panels::keys::read(ctx, &mut self.tools));
+            actions.extend(panels::keys::read(ctx, &mut self.tools, &self.hand.selection));
         }
+        self.tools.follow(self.document.world());
+        self.hand.follow(&self.document, &self.tools);
         Panel::top("menu").show(ui, |ui| actions.extend(panels::bars::menu(ui, &self.document, &self.disk)));
         Panel::bottom("counters").show(ui, |ui| panels::bars::counters(ui, &self.document, &self.viewport));
-        Panel::left("tools").resizable(false).exact_size(250.0).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                self.messages.check(panels::brush::show(ui, &mut self.tools, &mut self.document));
-                panels::keys::show(ui);
-            });
-        });
-        Panel::right("plants").resizable(false).exact_size(284.0).show(ui, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                self.messages.check(panels::varieties::show(ui, &mut self.document));
-                panels::display::overlays(
-                    ui,
-                    &mut self.overlays,
-                    &mut self.atlas.open,
-                    self.document.world(),
-                );
-                let effects = &mut self.viewport.effects;
-                self.messages.check(panels::display::quality(ui, effects, &mut self.document.runtime));
-            });
-        });
+        Panel::left("tools")
+            .resizable(false)
+            .exact_size(262.0)
+            .show(ui, |ui| actions.extend(self.show_tools(ui)));
+        Panel::right("scene")
+            .resizable(false)
+            .exact_size(330.0)
+            .show(ui, |ui| actions.extend(self.show_scene(ui)));
         CentralPanel::no_frame().show(ui, |ui| self.show_picture(ui));
         actions.extend(self.messages.show(ctx, self.picture, &mut self.disk));
         actions.extend(self.dialog.as_mut().and_then(|dialog| dialog.show(ctx, &self.document)));
+        // A step lasts as long as a control is held, or an expression is being typed.
+        if !ctx.input(|input| input.pointer.any_down()) && !self.inspector.is_typing(ctx) {
+            self.document.end_step();
+        }
         for action in actions {
             self.act(ctx, action);
         }
+        if let Some(path) = self.document.stored.path() {
+            let visit = Visit::new(path, self.camera.pose(), &self.tools);
+            self.messages.check(self.memory.follow(visit, ctx.input(|input| input.time)));
+        }
+        panels::keys::note_typing(ctx);
         self.plan_next_frame(ctx);
+    }
+
+    fn on_exit(&mut self) {
+        if let Err(error) = self.memory.write() {
+            crate::console::say(format_args!("note: {error:#}"));
+        }
     }
 }

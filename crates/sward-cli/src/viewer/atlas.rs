@@ -43,11 +43,6 @@ impl AtlasWindow {
         Self { open: false, gpu, drawer: None, component: None, requested: None, drawing: None, shown: None }
     }
 
-    /// Has the atlas drawn again, for an edit that is not in the history yet.
-    pub fn invalidate(&mut self) {
-        self.requested = None;
-    }
-
     /// Shows the component at `pointed`, or the last one that was pointed at, inside `area`.
     pub fn show(&mut self, ctx: &Context, area: Rect, world: &World, revision: u64, pointed: Option<DVec2>) {
         let layout = world.terrain().layout();

@@ -72,8 +72,8 @@ impl Disk {
         self.conflict = None;
         let mut scene = document.stored.clone();
         let world = document.world().clone();
-        scene.meshes = document.meshes.clone();
-        let revision = document.history.revision();
+        scene.take_edits(&document.editor);
+        let revision = document.revision();
         let mut watch = self.watch.clone();
         self.saving = Some(thread::spawn(move || {
             let _whole_save = crate::outputs::hold_off_interrupts();
@@ -97,10 +97,10 @@ impl Disk {
         };
         self.watch.accept_all();
         self.behind = true;
-        let stored = document.stored.world.clone();
+        let stored = document.stored.clone();
         self.loading = Some(thread::spawn(move || {
             let loaded = Scene::load(path)?;
-            let theirs = Parts::between(&stored, &loaded.world);
+            let theirs = Parts::between_scenes(&stored, &loaded);
             Ok((loaded, theirs))
         }));
     }
@@ -109,8 +109,8 @@ impl Disk {
     pub fn take_theirs(&mut self, document: &mut Document) {
         if let Some(Conflict { loaded, .. }) = self.conflict.take() {
             let world = loaded.world.clone();
-            let meshes = loaded.meshes.clone();
-            document.reload(loaded, world, meshes, true);
+            let editor = loaded.editor();
+            document.reload(loaded, world, editor, true);
             self.behind = false;
         }
     }
@@ -137,10 +137,8 @@ impl Disk {
     }
 
     fn after_save(&mut self, document: &mut Document, saved: Saved) -> Outcome {
-        document.stored = saved.scene;
-        document.stored_revision = Some(saved.revision);
+        document.saved(saved.scene, saved.revision);
         self.watch = saved.watch;
-        self.behind |= std::mem::take(&mut document.crossed_a_reload);
         let names = saved.new_files.iter().filter_map(|file| Some(file.file_name()?.display().to_string()));
         Outcome::Saved(match names.collect::<Vec<_>>().join(", ") {
             names if names.is_empty() => format!("Saved {}.", document.name()),
@@ -166,7 +164,7 @@ impl Disk {
             Ok(merged) => {
                 let kept = if merged.has_unsaved_work { ", and kept your unsaved work" } else { "" };
                 let notes: String = loaded.notes.iter().map(|note| format!("\nNote: {note}")).collect();
-                document.reload(loaded, merged.world, merged.meshes, !merged.has_unsaved_work);
+                document.reload(loaded, merged.world, merged.editor, !merged.has_unsaved_work);
                 self.behind = false;
                 Some(Outcome::Reloaded(format!("Reloaded {}{kept}.{notes}", document.name())))
             }

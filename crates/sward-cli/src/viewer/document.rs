@@ -1,41 +1,39 @@
 //! The scene as it is being edited.
 
 use std::mem;
-use std::sync::Arc;
 
-use sward_files::Scene;
-use sward_mesh::{Builtin, Mesh};
-use sward_runtime::{Flora, FloraError, PlacementSettings, Runtime, RuntimeSettings, Scale, Variety, World};
+use sward_files::{Scene, SceneEditor};
+use sward_runtime::{Runtime, RuntimeSettings, World};
 
-use super::compare::{same_plants, terrains_differ};
-use super::history::{Direction, History, Meshes, Other};
+use super::compare::{Parts, shares_a_texture};
+use super::history::{Direction, History, Other, OtherFoliage, Step};
 
 pub struct Document {
     /// Its world is the one being edited.
     pub runtime: Runtime,
-    pub meshes: Meshes,
+    pub editor: SceneEditor,
     /// The scene as it was last loaded or saved.
     pub stored: Scene,
-    pub history: History,
     /// The revision that `stored` holds, if any does.
-    pub stored_revision: Option<u64>,
-    /// Whether a reload was undone or redone since the last save, which can leave exclusions that the file lacks.
-    pub crossed_a_reload: bool,
-    /// The revision that the control being dragged has led to.
-    tuning: Option<u64>,
+    stored_revision: Option<u64>,
+    history: History,
+    /// The step that further edits can still join.
+    open: Option<Step>,
+    revision: u64,
+    last_revision: u64,
 }
 
 impl Document {
     pub fn new(scene: Scene, settings: RuntimeSettings) -> anyhow::Result<Self> {
-        let history = History::default();
         Ok(Self {
             runtime: Runtime::new(scene.world.clone(), settings)?,
-            meshes: scene.meshes.clone(),
+            editor: scene.editor(),
             stored: scene,
-            stored_revision: Some(history.revision()),
-            history,
-            crossed_a_reload: false,
-            tuning: None,
+            stored_revision: Some(0),
+            history: History::default(),
+            open: None,
+            revision: 0,
+            last_revision: 0,
         })
     }
 
@@ -43,8 +41,13 @@ impl Document {
         self.runtime.world()
     }
 
+    /// Names the document's state: undo returns to an earlier number, and an edit takes a new one.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub fn has_unsaved_work(&self) -> bool {
-        self.stored_revision != Some(self.history.revision())
+        self.stored_revision != Some(self.revision)
     }
 
     /// What the title and the prompts call it.
@@ -53,104 +56,107 @@ impl Document {
         file.map_or("the built-in scene".into(), |name| name.display().to_string())
     }
 
+    /// Makes an edit, which must change nothing if it fails. Those with one label are one step, until
+    /// [`Document::end_step`].
+    pub fn edit<T, E>(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut SceneEditor, &mut World) -> Result<T, E>,
+    ) -> Result<T, E> {
+        if self.open.as_ref().is_none_or(|step| step.label != label) {
+            self.end_step();
+            self.open = Some(self.step_from_here(label));
+            self.runtime.world_mut().edit_foliage(|foliage, _| foliage.begin_stroke());
+        }
+        let outcome = edit(&mut self.editor, self.runtime.world_mut());
+        if outcome.is_ok() {
+            self.revise();
+        }
+        outcome
+    }
+
+    fn revise(&mut self) {
+        self.last_revision += 1;
+        self.revision = self.last_revision;
+    }
+
+    fn step_from_here(&self, label: &str) -> Step {
+        let checkpoint = self.world().checkpoint();
+        let other = Other { checkpoint, editor: self.editor.clone(), foliage: OtherFoliage::Same };
+        Step { label: label.into(), other, revision: self.revision, has_own_terrain: false }
+    }
+
+    /// Puts the open step in the history, if it has changed anything.
+    pub fn end_step(&mut self) {
+        let Some(mut step) = self.open.take() else { return };
+        if self.runtime.world_mut().edit_foliage(|foliage, _| foliage.end_stroke()) {
+            step.other.foliage = OtherFoliage::AStrokeAway;
+        } else if self.world().is_at(&step.other.checkpoint) && self.editor.is_like(&step.other.editor) {
+            self.revision = step.revision;
+            return;
+        }
+        self.record(step);
+    }
+
+    fn record(&mut self, mut step: Step) {
+        step.has_own_terrain = !shares_a_texture(step.other.checkpoint.terrain(), self.world().terrain());
+        self.history.push(step);
+    }
+
+    /// What undo or redo would do.
+    pub fn next_step(&self, direction: Direction) -> Option<&str> {
+        let open = self.open.as_ref().filter(|_| direction == Direction::Undo);
+        open.or(self.history.next(direction)).map(|step| step.label.as_str())
+    }
+
     /// Undoes or redoes one step, if there is one.
-    pub fn step(&mut self, direction: Direction) -> anyhow::Result<()> {
-        self.tuning = None;
+    pub fn step(&mut self, direction: Direction) {
+        self.end_step();
+        let Some(Step { other, revision, .. }) = self.history.step(direction) else { return };
         let world = self.runtime.world_mut();
-        match self.history.step(direction) {
-            None => {}
-            Some(Other::Terrain(other)) => {
-                let other = mem::replace(other, world.terrain().clone());
-                world.edit_terrain(|terrain| terrain.restore(&other))?;
+        let checkpoint = mem::replace(&mut other.checkpoint, world.checkpoint());
+        world.restore(&checkpoint);
+        match &mut other.foliage {
+            OtherFoliage::Same => {}
+            OtherFoliage::AStrokeAway if direction == Direction::Undo => {
+                _ = world.edit_foliage(|foliage, _| foliage.undo())
             }
-            Some(Other::Foliage) => {
-                world.edit_foliage(|foliage, _| match direction {
-                    Direction::Undo => foliage.undo(),
-                    Direction::Redo => foliage.redo(),
-                });
-            }
-            Some(Other::Flora(other, meshes)) => {
-                world.set_flora(mem::replace(other, world.flora().clone()))?;
-                mem::swap(meshes, &mut self.meshes);
-            }
-            Some(Other::World(other, meshes)) => {
-                self.crossed_a_reload = true;
-                // A clone belongs to no runtime, so this one sees that it has a new world.
-                **other = mem::replace(world, (**other).clone());
-                mem::swap(meshes, &mut self.meshes);
-            }
+            OtherFoliage::AStrokeAway => _ = world.edit_foliage(|foliage, _| foliage.redo()),
+            OtherFoliage::Whole(whole) => world.edit_foliage(|foliage, _| mem::swap(foliage, whole)),
         }
-        Ok(())
+        mem::swap(&mut other.editor, &mut self.editor);
+        mem::swap(revision, &mut self.revision);
+        self.editor.catch_up(&self.stored);
     }
 
-    /// Takes the controls' values. All changes until [`Document::end_tuning`] are one step.
-    pub fn tune(&mut self, flora: Flora) -> Result<(), FloraError> {
-        let before = self.world().flora().clone();
-        self.runtime.world_mut().set_flora(flora)?;
-        if self.tuning == Some(self.history.revision()) {
-            self.history.amend();
-        } else {
-            self.history.push("the change of settings".into(), Other::Flora(before, self.meshes.clone()));
-        }
-        self.tuning = Some(self.history.revision());
-        Ok(())
-    }
-
-    pub fn end_tuning(&mut self) {
-        self.tuning = None;
-    }
-
-    /// Adds a variety to place by hand, drawn as a built-in plant, and gives its name.
-    pub fn add_foliage_variety(&mut self, plant: Builtin) -> Result<String, FloraError> {
-        let before = self.world().flora().clone();
-        let mut name = format!("placed_{}", plant.name());
-        for number in 2.. {
-            if before.varieties().all(|variety| variety.name != name) {
-                break;
-            }
-            name = format!("placed_{}_{number}", plant.name());
-        }
-        let lods: Vec<_> = (0..Builtin::LODS).map(|lod| Arc::new(plant.mesh(lod))).collect();
-        let variety = placed_variety(&name, plant).with_bounds(Mesh::bounds_around(&lods));
-        self.runtime.world_mut().set_flora(before.clone().with_foliage(variety))?;
-        self.history.push(format!("adding {name}"), Other::Flora(before, self.meshes.clone()));
-        self.meshes.insert(name.clone(), lods);
-        Ok(name)
+    /// Takes the scene that a save has made of some revision.
+    pub fn saved(&mut self, stored: Scene, revision: u64) {
+        self.stored = stored;
+        self.stored_revision = Some(revision);
+        self.editor.catch_up(&self.stored);
     }
 
     /// Puts what was loaded in place of the world, as a step that can be undone, unless the two are the same.
-    pub fn reload(&mut self, stored: Scene, world: World, meshes: Meshes, is_stored: bool) {
-        if meshes == self.meshes
-            && same_plants(&world, self.world())
-            && !terrains_differ(world.terrain(), self.world().terrain())
-        {
-            if is_stored {
-                self.stored_revision = Some(self.history.revision());
-            } else if stored.meshes != self.stored.meshes || !same_plants(&stored.world, &self.stored.world) {
-                // Another terrain in the files would have changed the world, or been a conflict.
-                self.stored_revision = None;
+    pub fn reload(&mut self, stored: Scene, world: World, editor: SceneEditor, is_stored: bool) {
+        self.end_step();
+        let mut step = self.step_from_here("the reload");
+        let changed = Parts::between((self.world(), &self.editor), (&world, &editor));
+        if changed.any() {
+            let own = self.runtime.world_mut();
+            own.restore(&world.checkpoint());
+            if changed.foliage {
+                let foliage = own.edit_foliage(|foliage, _| mem::replace(foliage, world.foliage().clone()));
+                step.other.foliage = OtherFoliage::Whole(Box::new(foliage));
             }
-            self.stored = stored;
-            return;
+            self.record(step);
+            self.revise();
         }
-        let before = Box::new(mem::replace(self.runtime.world_mut(), world));
-        self.history.push("the reload".into(), Other::World(before, mem::replace(&mut self.meshes, meshes)));
+        if is_stored {
+            self.stored_revision = Some(self.revision);
+        } else if Parts::between_scenes(&self.stored, &stored).any() {
+            self.stored_revision = None;
+        }
         self.stored = stored;
-        self.stored_revision = is_stored.then_some(self.history.revision());
+        self.editor = editor;
     }
-}
-
-/// Spacing and distances that suit the plant's size.
-fn placed_variety(name: &str, plant: Builtin) -> Variety {
-    let (spacing, align, lod, cull) = match plant {
-        Builtin::Tree => (6.0, 0.0, [110.0, 260.0], 2000.0),
-        Builtin::Shrub => (1.8, 0.6, [40.0, 110.0], 600.0),
-        _ => (0.4, 0.6, [12.0, 28.0], 120.0),
-    };
-    let mut placement = PlacementSettings::with_min_distance(spacing);
-    placement.scale = Scale::Uniform([0.8, 1.3]);
-    placement.align = align;
-    let mut variety = Variety::new(name).with_placement(placement).with_cull(0.75 * cull, cull);
-    variety.lod = lod.into();
-    variety
 }

@@ -1,32 +1,37 @@
 //! One undo history for every kind of edit.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
+use std::collections::VecDeque;
 
-use sward_mesh::Mesh;
-use sward_runtime::{Flora, Terrain, World};
-
-pub type Meshes = BTreeMap<String, Vec<Arc<Mesh>>>;
+use sward_files::SceneEditor;
+use sward_runtime::{Checkpoint, Foliage};
 
 /// Fewer than `Foliage::MAX_UNDO`, so the foliage remembers every stroke that a step stands for.
 const MAX_STEPS: usize = 200;
-/// A reload can hold a whole terrain of its own, where a stroke shares all but the tiles that it touched.
-const MAX_RELOADS: usize = 4;
+/// The steps that hold a whole terrain of their own may take so many bytes, unless they are few.
+const MAX_BYTES: usize = 1 << 30;
+const FEW_TERRAINS: usize = 4;
 
-/// The part of the document that an edit replaced. Swapping it in undoes the edit, and swapping again redoes it.
-pub enum Other {
-    Terrain(Terrain),
+/// The document on the other side of an edit. Swapping it in undoes the edit, and swapping again redoes it.
+pub struct Other {
+    pub checkpoint: Checkpoint,
+    pub editor: SceneEditor,
+    pub foliage: OtherFoliage,
+}
+
+pub enum OtherFoliage {
+    Same,
     /// The foliage keeps its own strokes.
-    Foliage,
-    Flora(Flora, Meshes),
-    World(Box<World>, Meshes),
+    AStrokeAway,
+    Whole(Box<Foliage>),
 }
 
 pub struct Step {
     pub label: String,
     pub other: Other,
     /// The revision of the document that `other` belongs to.
-    revision: u64,
+    pub revision: u64,
+    /// Whether the terrain's images were read again. A stroke shares all but the tiles that it touched.
+    pub has_own_terrain: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,31 +44,22 @@ pub enum Direction {
 pub struct History {
     undo: VecDeque<Step>,
     redo: VecDeque<Step>,
-    revision: u64,
-    last_revision: u64,
 }
 
 impl History {
-    /// Names the document's state: undo returns to an earlier number, and an edit takes a new one.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     /// Records an edit that has just been made.
-    pub fn push(&mut self, label: String, other: Other) {
+    pub fn push(&mut self, step: Step) {
         self.redo.clear();
-        self.undo.push_back(Step { label, other, revision: self.revision });
-        self.amend();
-        let is_reload = |step: &&Step| matches!(step.other, Other::World(..));
-        while self.undo.len() > MAX_STEPS || self.undo.iter().filter(is_reload).count() > MAX_RELOADS {
+        self.undo.push_back(step);
+        while self.is_too_long() {
             self.undo.pop_front();
         }
     }
 
-    /// Counts an edit that has just been made as part of the last step.
-    pub fn amend(&mut self) {
-        self.last_revision += 1;
-        self.revision = self.last_revision;
+    fn is_too_long(&self) -> bool {
+        let terrains = || self.undo.iter().filter(|step| step.has_own_terrain);
+        let bytes = || terrains().map(|step| step.other.checkpoint.terrain().bytes()).sum::<usize>();
+        self.undo.len() > MAX_STEPS || terrains().count() > FEW_TERRAINS && bytes() > MAX_BYTES
     }
 
     /// The step that is next in a direction.
@@ -71,15 +67,13 @@ impl History {
         if direction == Direction::Undo { self.undo.back() } else { self.redo.back() }
     }
 
-    /// Moves over one step, and gives what the caller must now swap with the document.
-    pub fn step(&mut self, direction: Direction) -> Option<&mut Other> {
+    /// Moves over one step, and gives it for the caller to swap with the document.
+    pub fn step(&mut self, direction: Direction) -> Option<&mut Step> {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),
             Direction::Redo => (&mut self.redo, &mut self.undo),
         };
-        let mut step = from.pop_back()?;
-        std::mem::swap(&mut step.revision, &mut self.revision);
-        to.push_back(step);
-        to.back_mut().map(|step| &mut step.other)
+        to.push_back(from.pop_back()?);
+        to.back_mut()
     }
 }

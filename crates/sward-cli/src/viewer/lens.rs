@@ -4,7 +4,8 @@ use eframe::egui::{Painter, Pos2, Rect, Stroke, vec2};
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec3Swizzles};
 use sward_runtime::Terrain;
 
-use crate::stage::Shot;
+use super::figure::Figure;
+use crate::stage::{Shot, footprint};
 
 /// Lines are cut where they leave the view, this far outside it, and this many metres from the eye.
 const MARGIN: f64 = 1.05;
@@ -25,12 +26,23 @@ impl Lens {
         Self { eye: shot.eye, rect, view_projection: shot.view_projection(aspect.into()) }
     }
 
-    /// The ground that shows at a point of the window.
-    pub fn pick(&self, terrain: &Terrain, at: Pos2) -> Option<DVec3> {
+    /// The way from the eye through a point of the window.
+    pub fn ray(&self, at: Pos2) -> DVec3 {
         let offset = (at - self.rect.center()) / self.rect.size() * 2.0;
         let on_near_plane = DVec3::new(offset.x.into(), (-offset.y).into(), 1.0);
-        let direction = self.view_projection.inverse().project_point3(on_near_plane);
-        terrain.raycast(self.eye.into(), direction.into(), 1e8).map(|hit| hit.position.into())
+        self.view_projection.inverse().project_point3(on_near_plane).normalize()
+    }
+
+    /// The ground that shows at a point of the window.
+    pub fn pick(&self, terrain: &Terrain, at: Pos2) -> Option<DVec3> {
+        terrain.raycast(self.eye.into(), self.ray(at).into(), 1e8).map(|hit| hit.position.into())
+    }
+
+    /// The place that shows at a point of the window, if all were level at this height.
+    pub fn on_level(&self, height: f64, at: Pos2) -> Option<DVec2> {
+        let ray = self.ray(at);
+        let distance = (height - self.eye.y) / ray.y;
+        (0.0..1e6).contains(&distance).then(|| (self.eye + ray * distance).xz())
     }
 
     /// Where a point of the world shows, if it is in view.
@@ -41,20 +53,34 @@ impl Lens {
 
     /// Draws the part of a line that is in view.
     pub fn line(&self, painter: &Painter, ends: [DVec3; 2], stroke: Stroke) {
+        if let Some(ends) = self.segment(ends) {
+            painter.line_segment(ends, stroke);
+        }
+    }
+
+    /// The pieces of a figure's lines that are in view, as they lie on the ground.
+    pub fn segments_of(&self, figure: &Figure, terrain: &Terrain) -> Vec<[Pos2; 2]> {
+        let mut segments = Vec::new();
+        for line in figure.lines(terrain.layout().settings().spacing[0]) {
+            let points: Vec<DVec3> = line.into_iter().map(|place| on_ground(terrain, place)).collect();
+            segments.extend(points.windows(2).filter_map(|ends| self.segment([ends[0], ends[1]])));
+        }
+        segments
+    }
+
+    fn segment(&self, ends: [DVec3; 2]) -> Option<[Pos2; 2]> {
         let [from, to] = ends.map(|end| self.clip(end));
         let mut first = 0.0_f64;
         let mut last = 1.0_f64;
         for (a, b) in depths(from).into_iter().zip(depths(to)) {
             match (a < 0.0, b < 0.0) {
-                (true, true) => return,
+                (true, true) => return None,
                 (true, false) => first = first.max(a / (a - b)),
                 (false, true) => last = last.min(a / (a - b)),
                 (false, false) => {}
             }
         }
-        if first < last {
-            painter.line_segment([first, last].map(|share| self.on_screen(from.lerp(to, share))), stroke);
-        }
+        (first < last).then(|| [first, last].map(|share| self.on_screen(from.lerp(to, share))))
     }
 
     /// Draws a line through points of the map, laid on the ground. It breaks where there is none.
@@ -83,6 +109,14 @@ impl Lens {
         self.rect.center()
             + vec2((clip.x / clip.w) as f32, (-clip.y / clip.w) as f32) * self.rect.size() / 2.0
     }
+}
+
+/// A place at the height of its ground. Off the terrain, that of the nearest edge serves, and over a hole, the middle
+/// of the terrain's range.
+pub fn on_ground(terrain: &Terrain, place: DVec2) -> DVec3 {
+    let inside = footprint(terrain).map_or(place, |[min, max]| place.clamp(min, max));
+    let height = terrain.height_at(inside.x, inside.y);
+    place.extend(height.unwrap_or_else(|| terrain.layout().height_to_metres(u16::MAX / 2))).xzy()
 }
 
 /// How far inside each side of the view a point lies.

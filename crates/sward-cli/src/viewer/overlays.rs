@@ -7,8 +7,9 @@ use eframe::egui::{Align2, Color32, FontId, Painter, Stroke};
 use glam::{BVec3, DVec2, DVec3, Vec3, Vec3Swizzles};
 use sward_runtime::{Rect, Runtime, Terrain};
 
+use super::figure::arc;
 use super::lens::Lens;
-use super::tools::{Subject, Tool, Tools};
+use super::tools::{Tool, Tools};
 
 pub const DIRTY: Color32 = Color32::from_rgb(255, 80, 70);
 pub const BUILDING: Color32 = Color32::from_rgb(255, 210, 60);
@@ -25,6 +26,8 @@ const MAX_BRANCHES: usize = 4;
 
 #[derive(Default)]
 pub struct Overlays {
+    /// Paths and exclusions.
+    pub figures: bool,
     pub components: bool,
     pub work: bool,
     pub tree_boxes: bool,
@@ -69,18 +72,16 @@ impl Overlays {
 
 /// The brush's rim on the ground, and a fainter ring where it starts to ease off.
 pub fn brush(painter: &Painter, lens: &Lens, terrain: &Terrain, tools: &Tools, center: DVec3) {
-    let takes_away = matches!(tools.tool, Tool::Erase | Tool::Lower | Tool::Remove);
+    let takes_away = matches!(tools.tool, Tool::Erase | Tool::Lower | Tool::Remove | Tool::Fell);
     let color = if takes_away { Color32::from_rgb(255, 150, 120) } else { Color32::WHITE };
     let ring = |radius: f64, stroke: Stroke| {
-        let points =
-            (0..=48).map(|step| center.xz() + DVec2::from_angle(TAU * f64::from(step) / 48.0) * radius);
-        lens.drape(painter, terrain, points, stroke);
+        lens.drape(painter, terrain, arc(center.xz(), DVec2::X * radius, TAU), stroke);
     };
-    if tools.tool != Tool::Place {
+    if tools.tool.has_radius() {
         ring(tools.radius, Stroke::new(4.0, Color32::from_black_alpha(90)));
         ring(tools.radius, Stroke::new(2.0, color));
     }
-    if tools.tool.subject() != Subject::Foliage {
+    if tools.tool.has_strength() {
         ring(tools.radius * (1.0 - tools.falloff), Stroke::new(1.0, color.gamma_multiply(0.6)));
     }
     if let Some(middle) = lens.project(center) {
@@ -147,16 +148,16 @@ fn tree_boxes(painter: &Painter, lens: &Lens, runtime: &Runtime, variety: &str) 
         for (place, &(_, bounds)) in boxes.iter().take(most).enumerate() {
             let stroke =
                 Stroke::new(stroke.width, stroke.color.gamma_multiply(1.0 - place as f32 / most as f32));
-            // An edge joins two corners that differ along one axis.
-            for (index, axis) in (0..8).flat_map(|index| [1, 2, 4].map(|axis| (index, axis))) {
-                if index & axis == 0 {
-                    lens.line(painter, [corner(bounds, index), corner(bounds, index | axis)], stroke);
-                }
-            }
+            edges().for_each(|ends| lens.line(painter, ends.map(|index| corner(bounds, index)), stroke));
         }
     }
 }
 
-fn corner([min, max]: [DVec3; 2], index: u8) -> DVec3 {
+/// Each edge of a box joins two corners that differ along one axis.
+pub fn edges() -> impl Iterator<Item = [u8; 2]> {
+    (0..8).flat_map(|index| [1, 2, 4].map(|axis| [index, index | axis])).filter(|[from, to]| from != to)
+}
+
+pub fn corner([min, max]: [DVec3; 2], index: u8) -> DVec3 {
     DVec3::select(BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), max, min)
 }

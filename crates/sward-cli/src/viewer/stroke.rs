@@ -1,14 +1,13 @@
-//! Turns the pointer's path into dabs, and one press of the button into one step of undo.
+//! Turns the pointer's path into dabs.
 
-use eframe::egui::{Event, PointerButton, Pos2, Response};
+use eframe::egui::Pos2;
 use glam::{DVec3, Vec3Swizzles};
 use sward_runtime::Terrain;
 
-use super::compare::terrains_differ;
+use super::dab::dab;
 use super::document::Document;
-use super::history::Other;
 use super::lens::Lens;
-use super::tools::{Subject, Tool, Tools};
+use super::tools::{Tool, Tools};
 
 /// The share of the radius between dabs.
 const SPACING: f64 = 0.25;
@@ -29,69 +28,20 @@ pub struct Stroke {
     last_dab: Option<(DVec3, f64)>,
 }
 
-/// Follows this frame's events in their order, so that a slow frame loses neither a click nor a curve.
-pub fn follow_pointer(
-    stroke: &mut Option<Stroke>,
-    document: &mut Document,
-    tools: &Tools,
-    picture: &Response,
-    lens: &Lens,
-) -> anyhow::Result<()> {
-    let ctx = &picture.ctx;
-    let events = ctx.input(|input| input.events.clone());
-    let now = ctx.input(|input| input.time);
-    let held = ctx.input(|input| input.pointer.primary_down());
-    let on_picture = |at: Pos2| {
-        lens.rect.contains(at) && ctx.layer_id_at(at).is_none_or(|layer| layer == picture.layer_id)
-    };
-    let mut outcome = Ok(());
-    for event in events {
-        let pointer = match event {
-            Event::PointerButton { button: PointerButton::Primary, pressed, pos, modifiers } => {
-                finish(stroke, document);
-                if pressed && !modifiers.alt && on_picture(pos) {
-                    let tool = if modifiers.shift { tools.tool.opposite() } else { tools.tool };
-                    *stroke = Some(Stroke::begin(document, Tools { tool, ..tools.clone() }, pos));
-                }
-                pos
-            }
-            Event::PointerMoved(pos) => pos,
-            _ => continue,
-        };
-        if let Some(stroke) = stroke {
-            outcome = outcome.and(stroke.move_to(document, lens, pointer, now));
-        }
-    }
-    match stroke {
-        Some(stroke) if held => outcome = outcome.and(stroke.move_to(document, lens, stroke.pointer, now)),
-        _ => finish(stroke, document),
-    }
-    outcome
-}
-
-/// Ends the stroke, if there is one, and records it if it changed anything.
-pub fn finish(stroke: &mut Option<Stroke>, document: &mut Document) {
-    let Some(Stroke { tools, before, .. }) = stroke.take() else { return };
-    let world = document.runtime.world_mut();
-    if tools.tool.subject() == Subject::Foliage {
-        if world.edit_foliage(|foliage, _| foliage.end_stroke()) {
-            document.history.push(tools.label(), Other::Foliage);
-        }
-    } else if terrains_differ(&before, world.terrain()) {
-        document.history.push(tools.label(), Other::Terrain(before));
-    }
-}
-
 impl Stroke {
-    fn begin(document: &mut Document, tools: Tools, pointer: Pos2) -> Self {
-        if tools.tool.subject() == Subject::Foliage {
-            document.runtime.world_mut().edit_foliage(|foliage, _| foliage.begin_stroke());
-        }
+    pub fn new(document: &Document, tools: Tools, pointer: Pos2) -> Self {
         Self { tools, before: document.world().terrain().clone(), pointer, level: None, last_dab: None }
     }
 
     /// The path is walked on the screen, so a brush that crosses a crest leaves the hidden ground alone.
-    fn move_to(&mut self, document: &mut Document, lens: &Lens, to: Pos2, now: f64) -> anyhow::Result<()> {
+    /// An error is worth telling, but leaves the stroke whole.
+    pub fn move_to(
+        &mut self,
+        document: &mut Document,
+        lens: &Lens,
+        to: Pos2,
+        now: f64,
+    ) -> anyhow::Result<()> {
         let from = std::mem::replace(&mut self.pointer, to);
         let steps = (from.distance(to) / PATH_STEP).ceil().clamp(1.0, 1000.0) as u16;
         let mut outcome = Ok(());
@@ -106,10 +56,21 @@ impl Stroke {
             });
             if due {
                 self.last_dab = Some((at, now));
-                let level = *self.level.get_or_insert(at.y);
-                outcome = outcome.and(self.tools.dab(document.runtime.world_mut(), at, level));
+                outcome = outcome.and(self.dab(document, at));
             }
         }
         outcome
+    }
+
+    fn dab(&mut self, document: &mut Document, at: DVec3) -> anyhow::Result<()> {
+        let level = *self.level.get_or_insert(at.y);
+        let change = document.edit(&self.tools.label(), |_, world| dab(&self.tools, world, at, level))?;
+        let [lowest, highest] = [0, u16::MAX].map(|height| self.before.layout().height_to_metres(height));
+        anyhow::ensure!(
+            !change.clamped(),
+            "The ground has reached the scene's limits, {lowest:.1} m to {highest:.1} m. \
+             The terrain's `height_limits` widens them."
+        );
+        Ok(())
     }
 }

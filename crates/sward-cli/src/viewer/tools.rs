@@ -1,23 +1,28 @@
-//! The brushes, and what one dab of each does.
+//! The tools and their settings.
 
-use anyhow::Context;
-use glam::{DVec3, Vec3Swizzles};
-use sward_runtime::foliage::FoliageBrush;
-use sward_runtime::{Brush, Variety, World};
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-/// The share of the radius by which a dab at full strength raises the ground.
-const RISE: f64 = 0.03;
+use eframe::egui::Key;
+use serde::{Deserialize, Serialize};
+use sward_runtime::World;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tool {
     Paint,
     Erase,
     Raise,
     Lower,
     Flatten,
+    Smooth,
     Scatter,
     Place,
     Remove,
+    Select,
+    Fell,
+    Regrow,
+    Path,
+    Exclude,
 }
 
 /// What a tool works on.
@@ -26,53 +31,56 @@ pub enum Subject {
     Layer,
     Ground,
     Foliage,
+    Plant,
+    Figure,
 }
 
+/// How the panel shows a tool.
+pub struct About {
+    pub tool: Tool,
+    pub name: &'static str,
+    pub subject: Subject,
+    pub key: Key,
+    pub hint: &'static str,
+}
+
+const fn about(tool: Tool, name: &'static str, subject: Subject, key: Key, hint: &'static str) -> About {
+    About { tool, name, subject, key, hint }
+}
+
+/// In the order of [`Tool`].
+#[rustfmt::skip]
+pub const TOOLS: [About; 14] = [
+    about(Tool::Paint, "Paint", Subject::Layer, Key::Num1, "Drag on the ground to paint the layer. Its plants follow."),
+    about(Tool::Erase, "Erase", Subject::Layer, Key::Num2, "Drag on the ground to erase the layer."),
+    about(Tool::Raise, "Raise", Subject::Ground, Key::Num3, "Drag or hold to raise the ground."),
+    about(Tool::Lower, "Lower", Subject::Ground, Key::Num4, "Drag or hold to lower the ground."),
+    about(Tool::Flatten, "Flatten", Subject::Ground, Key::Num5, "Drag to level the ground with where you began."),
+    about(Tool::Smooth, "Smooth", Subject::Ground, Key::Num9, "Drag or hold to even out the ground."),
+    about(Tool::Scatter, "Scatter", Subject::Foliage, Key::Num6, "Drag to scatter plants at the variety's density."),
+    about(Tool::Place, "Place", Subject::Foliage, Key::Num7, "Click to place one plant."),
+    about(Tool::Remove, "Remove", Subject::Foliage, Key::Num8, "Drag to remove the variety's hand-placed plants."),
+    about(Tool::Select, "Select", Subject::Plant, Key::V,
+        "Click a plant, a path or an exclusion, and drag it or its handles. Shift + click adds a point."),
+    about(Tool::Fell, "Fell", Subject::Plant, Key::X, "Click a grown plant to fell it."),
+    about(Tool::Regrow, "Regrow", Subject::Plant, Key::R, "Drag to bring back the plants that were felled."),
+    about(Tool::Path, "Path", Subject::Figure, Key::P, "Click each point of a new path. Enter ends it."),
+    about(Tool::Exclude, "Exclude", Subject::Figure, Key::O,
+        "Drag out a circle or a box. For the others, click each point, and Enter ends it."),
+];
+
 impl Tool {
-    /// In the order of their number keys.
-    pub const ALL: [Self; 8] = [
-        Self::Paint,
-        Self::Erase,
-        Self::Raise,
-        Self::Lower,
-        Self::Flatten,
-        Self::Scatter,
-        Self::Place,
-        Self::Remove,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Paint => "Paint",
-            Self::Erase => "Erase",
-            Self::Raise => "Raise",
-            Self::Lower => "Lower",
-            Self::Flatten => "Flatten",
-            Self::Scatter => "Scatter",
-            Self::Place => "Place",
-            Self::Remove => "Remove",
-        }
+    pub fn about(self) -> &'static About {
+        &TOOLS[self as usize]
     }
 
-    pub fn hint(self) -> &'static str {
-        match self {
-            Self::Paint => "Drag on the ground to paint the layer. Its plants follow.",
-            Self::Erase => "Drag on the ground to erase the layer.",
-            Self::Raise => "Drag or hold to raise the ground.",
-            Self::Lower => "Drag or hold to lower the ground.",
-            Self::Flatten => "Drag to level the ground with where you began.",
-            Self::Scatter => "Drag to scatter plants at the variety's density.",
-            Self::Place => "Click to place one plant.",
-            Self::Remove => "Drag to remove the variety's hand-placed plants.",
-        }
+    /// Whether it works on a round patch of ground.
+    pub fn has_radius(self) -> bool {
+        self.has_strength() || matches!(self, Self::Scatter | Self::Remove | Self::Regrow)
     }
 
-    pub fn subject(self) -> Subject {
-        match self {
-            Self::Paint | Self::Erase => Subject::Layer,
-            Self::Raise | Self::Lower | Self::Flatten => Subject::Ground,
-            Self::Scatter | Self::Place | Self::Remove => Subject::Foliage,
-        }
+    pub fn has_strength(self) -> bool {
+        matches!(self.about().subject, Subject::Layer | Subject::Ground)
     }
 
     /// The tool that Shift turns it into.
@@ -82,15 +90,25 @@ impl Tool {
             Self::Erase => Self::Paint,
             Self::Raise => Self::Lower,
             Self::Lower => Self::Raise,
-            Self::Flatten => Self::Flatten,
             Self::Scatter | Self::Place => Self::Remove,
             Self::Remove => Self::Scatter,
+            Self::Fell => Self::Regrow,
+            _ => self,
         }
     }
 }
 
+/// The shape of a new exclusion.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Outline {
+    Circle,
+    Box,
+    Polygon,
+    Strip,
+}
+
 /// The tool in hand and its settings. Layers and varieties go by name, which outlasts a reload.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tools {
     pub tool: Tool,
     pub layer: Option<String>,
@@ -99,10 +117,15 @@ pub struct Tools {
     pub radius: f64,
     pub strength: f64,
     pub falloff: f64,
+    /// Whether the other layers give way to the one that is painted.
+    pub blends: bool,
+    /// The layers that never do, nor make others give way.
+    pub unblended: BTreeSet<String>,
+    pub outline: Outline,
 }
 
 impl Tools {
-    pub const RADII: std::ops::RangeInclusive<f64> = 0.25..=2000.0;
+    pub const RADII: RangeInclusive<f64> = 0.25..=2000.0;
 
     /// Starts with a brush several samples wide, on a layer that clears plants if there is one: the camera starts
     /// among plants, so that is where a first stroke shows.
@@ -117,6 +140,9 @@ impl Tools {
             radius: (2.0 * settings.spacing[0].max(settings.spacing[1])).clamp(3.0, *Self::RADII.end()),
             strength: 0.6,
             falloff: 0.5,
+            blends: false,
+            unblended: BTreeSet::new(),
+            outline: Outline::Circle,
         }
     }
 
@@ -125,64 +151,26 @@ impl Tools {
         let layers = &world.terrain().layout().settings().layers;
         self.layer =
             self.layer.take().filter(|name| layers.contains(name)).or_else(|| layers.first().cloned());
-        if self.chosen_variety(world).is_err() {
-            self.variety = world.flora().foliage.first().map(|variety| variety.name.clone());
-        }
+        let varieties = || world.flora().foliage.iter().map(|variety| &variety.name);
+        let is_there = |name: &String| varieties().any(|own| own == name);
+        self.variety = self.variety.take().filter(is_there).or_else(|| varieties().next().cloned());
+        self.radius = self.radius.clamp(*Self::RADII.start(), *Self::RADII.end());
+    }
+
+    /// As they are while Shift is held, or not.
+    pub fn shifted(&self, shift: bool) -> Self {
+        Self { tool: if shift { self.tool.opposite() } else { self.tool }, ..self.clone() }
     }
 
     /// What undo calls a stroke.
     pub fn label(&self) -> String {
-        let target = match self.tool.subject() {
+        let About { name, subject, .. } = self.tool.about();
+        let target = match subject {
             Subject::Layer => self.layer.as_deref(),
-            Subject::Ground => None,
             Subject::Foliage => self.variety.as_deref(),
+            Subject::Plant => Some("plants"),
+            Subject::Ground | Subject::Figure => None,
         };
-        format!("{} {}", self.tool.name().to_lowercase(), target.unwrap_or("the ground"))
-    }
-
-    /// Applies one dab at a point of the ground, for a stroke that began at the height `level`.
-    /// An error is worth telling, but leaves the stroke whole.
-    pub fn dab(&self, world: &mut World, at: DVec3, level: f64) -> anyhow::Result<()> {
-        let brush = Brush::new(at.xz().into(), self.radius).with_falloff(self.falloff);
-        let eased = brush.with_strength(self.strength);
-        let layout = world.terrain().layout().clone();
-        // Less than one stored step would round to nothing.
-        let rise = (RISE * self.radius * self.strength).max(layout.height_step());
-        let change = match self.tool {
-            Tool::Paint | Tool::Erase => {
-                let layer = self.layer.as_deref().and_then(|name| layout.layer(name));
-                let layer = layer.context("This scene has no layers to paint.")?;
-                world.edit_terrain(|terrain| {
-                    terrain.paint(layer, &eased, f32::from(self.tool == Tool::Paint))
-                })?
-            }
-            Tool::Raise => world.edit_terrain(|terrain| terrain.sculpt(&brush, rise))?,
-            Tool::Lower => world.edit_terrain(|terrain| terrain.sculpt(&brush, -rise))?,
-            Tool::Flatten => world.edit_terrain(|terrain| terrain.flatten(&eased, level))?,
-            Tool::Scatter | Tool::Place | Tool::Remove => return self.dab_foliage(world, brush.center),
-        };
-        let [lowest, highest] = [0, u16::MAX].map(|height| layout.height_to_metres(height));
-        anyhow::ensure!(
-            !change.clamped(),
-            "The ground has reached the scene's limits, {lowest:.1} m to {highest:.1} m. \
-             `height_limits` under [terrain] widens them."
-        );
-        Ok(())
-    }
-
-    fn dab_foliage(&self, world: &mut World, center: [f64; 2]) -> anyhow::Result<()> {
-        let Variety { name, placement, .. } = self.chosen_variety(world)?.clone();
-        let brush = FoliageBrush::new(center, self.radius, &placement);
-        world.edit_foliage(|foliage, terrain| match self.tool {
-            Tool::Scatter => foliage.paint(&name, &brush, terrain).map(drop),
-            Tool::Remove => foliage.erase(&name, &brush).map(drop),
-            _ => foliage.place(&name, brush.single()).map(drop),
-        })?;
-        Ok(())
-    }
-
-    fn chosen_variety<'a>(&self, world: &'a World) -> anyhow::Result<&'a Variety> {
-        let found = world.flora().foliage.iter().find(|variety| Some(&variety.name) == self.variety.as_ref());
-        found.context("Add a variety to place first, in the panel on the left.")
+        format!("{} {}", name.to_lowercase(), target.unwrap_or("the ground"))
     }
 }

@@ -1,15 +1,18 @@
 //! The picture: ticks the runtime, and has the stage draw into a texture that egui shows.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use eframe::egui::{Color32, Rect, TextureId, Ui, pos2};
 use eframe::egui_wgpu::RenderState;
+use glam::DVec2;
 use sward_files::{Scene, tint_of};
+use sward_mesh::Mesh;
 use sward_runtime::{Event, Gpu};
 
 use super::document::Document;
-use super::history::Meshes;
-use crate::stage::{Quality, Shot, Stage};
+use super::mask_view::{self, MaskView};
+use crate::stage::{Overlay, Quality, Shot, Stage, footprint};
 
 /// Seconds for which nothing must change before a draft is drawn again in full.
 const DRAFT_REST: f64 = 0.4;
@@ -39,16 +42,37 @@ struct Drawn {
     effects: Effects,
 }
 
-/// A variety's name, and the colour that its meshes are multiplied by.
-type Tint = (String, Option<[f32; 3]>);
+/// What the stage was given of a scene.
+struct Staged {
+    meshes: BTreeMap<String, Vec<Arc<Mesh>>>,
+    /// Each variety's name, and the colour that its meshes are multiplied by.
+    tints: Vec<(String, Option<[f32; 3]>)>,
+    /// It decides the fog.
+    footprint: Option<[DVec2; 2]>,
+}
+
+impl Staged {
+    fn new(document: &Document) -> Self {
+        let world = document.world();
+        let tints =
+            world.flora().varieties().map(|variety| (variety.name.clone(), tint_of(variety))).collect();
+        Self { meshes: document.editor.meshes.clone(), tints, footprint: footprint(world.terrain()) }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|staged| staged.meshes.values().flatten().map(Arc::as_ptr));
+        ours.eq(theirs) && self.tints == other.tints && self.footprint == other.footprint
+    }
+}
 
 pub struct Viewport {
     pub effects: Effects,
     pub stage: Stage,
     /// The effects that the stage was made for.
     staged_effects: Effects,
-    /// The meshes that it holds, and each variety's name and `user` table, which tints them.
-    staged_meshes: Option<(Meshes, Vec<Tint>)>,
+    staged: Option<Staged>,
+    /// The version of the mask that it holds.
+    staged_mask: Option<u64>,
     gpu: Gpu,
     egui: RenderState,
     texture: Option<TextureId>,
@@ -65,7 +89,8 @@ impl Viewport {
             effects,
             stage: Stage::new(gpu, effects.quality())?,
             staged_effects: effects,
-            staged_meshes: None,
+            staged: None,
+            staged_mask: None,
             gpu: gpu.clone(),
             egui: egui.clone(),
             texture: None,
@@ -74,9 +99,22 @@ impl Viewport {
         })
     }
 
-    /// Has the next frame drawn, for an edit that is not in the history yet.
-    pub fn invalidate(&mut self) {
-        self.drawn = None;
+    /// Leaves some varieties out, and lays a mask over the ground.
+    pub fn dress(&mut self, hidden: BTreeSet<String>, mask: &MaskView) {
+        if self.stage.hidden != hidden {
+            self.stage.hidden = hidden;
+            self.drawn = None;
+        }
+        if self.staged_mask.replace(mask.version) != self.staged_mask {
+            let overlay = mask.picture.as_ref().map(|picture| Overlay {
+                area: picture.area,
+                size: picture.size.map(|side| side as u32),
+                values: &picture.values,
+                color: mask_view::COLOR,
+            });
+            self.stage.set_overlay(overlay.as_ref());
+            self.drawn = None;
+        }
     }
 
     /// Ticks the runtime, and brings the stage up to date with the document.
@@ -102,28 +140,23 @@ impl Viewport {
         if (staged.shadows, staged.smooth_edges) != (self.effects.shadows, self.effects.smooth_edges) {
             self.stage = Stage::new(&self.gpu, self.effects.quality())?;
             document.runtime.batches().for_each(|batch| self.stage.plants.insert(batch));
-            self.staged_meshes = None;
+            self.staged = None;
+            self.staged_mask = None;
         }
-        let varieties = || document.world().flora().varieties();
-        let addresses = |meshes: &Meshes| meshes.values().flatten().map(Arc::as_ptr).collect::<Vec<_>>();
-        let current = self.staged_meshes.as_ref().is_some_and(|(meshes, tints)| {
-            let wanted = varieties().map(|variety| (&variety.name, tint_of(variety)));
-            addresses(meshes) == addresses(&document.meshes)
-                && tints.iter().map(|(name, tint)| (name, *tint)).eq(wanted)
-        });
-        if !current {
-            let tints = varieties().map(|variety| (variety.name.clone(), tint_of(variety))).collect();
-            self.staged_meshes = Some((document.meshes.clone(), tints));
-            self.stage.set_scene(&Scene::new(document.world().clone(), document.meshes.clone()))?;
+        let wanted = Staged::new(document);
+        let mut outcome = Ok(());
+        if !self.staged.as_ref().is_some_and(|staged| staged.is_like(&wanted)) {
+            outcome = self.stage.set_scene(&Scene::new(document.world().clone(), wanted.meshes.clone()));
+            self.staged = Some(wanted);
         }
-        Ok(())
+        self.stage.colors.clone_from(&document.editor.colors);
+        outcome
     }
 
     pub fn show(&mut self, ui: &Ui, rect: Rect, document: &Document, shot: &Shot) {
         let size =
             [rect.width(), rect.height()].map(|points| (points * ui.pixels_per_point()).round() as u32);
-        let wanted =
-            Some(Drawn { shot: *shot, size, revision: document.history.revision(), effects: self.effects });
+        let wanted = Some(Drawn { shot: *shot, size, revision: document.revision(), effects: self.effects });
         if self.effects.wind {
             self.stage.environment.time += f64::from(ui.input(|input| input.stable_dt.min(0.1)));
             ui.ctx().request_repaint();

@@ -21,7 +21,13 @@ pub fn menu(ui: &mut Ui, document: &Document, disk: &Disk) -> Option<Action> {
         let idle = !disk.is_saving();
         let has_file = document.stored.path().is_some();
         button(ui, "Save", idle, "Writes new files beside the scene. No image is overwritten.", Action::Save);
-        button(ui, "Save as…", idle, "Writes a new scene with its own images.", Action::AskForPath);
+        button(
+            ui,
+            "Save as…",
+            idle,
+            "Writes a new scene with these comments and its own images.",
+            Action::AskForPath,
+        );
         button(
             ui,
             "Reload",
@@ -31,8 +37,8 @@ pub fn menu(ui: &mut Ui, document: &Document, disk: &Disk) -> Option<Action> {
         );
         ui.separator();
         for (text, direction) in [("Undo", Direction::Undo), ("Redo", Direction::Redo)] {
-            let step = document.history.next(direction);
-            let hint = step.map_or(String::new(), |step| format!("{text} {}", step.label));
+            let step = document.next_step(direction);
+            let hint = step.map_or(String::new(), |step| format!("{text} {step}"));
             button(ui, text, step.is_some(), &hint, Action::Step(direction));
         }
         ui.separator();

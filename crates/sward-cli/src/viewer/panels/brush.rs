@@ -1,52 +1,72 @@
 //! The choice of tool, and its settings.
 
-use eframe::egui::{Button, Grid, Slider, Ui};
+use eframe::egui::{Button, Grid, TextEdit, Ui};
 use sward_mesh::Builtin;
 use sward_runtime::World;
 
-use super::heading;
+use super::{Addition, heading, named, slider};
 use crate::console::grouped;
-use crate::viewer::document::Document;
-use crate::viewer::tools::{Subject, Tool, Tools};
+use crate::viewer::action::Action;
+use crate::viewer::sketch::Sketch;
+use crate::viewer::tools::{Outline, Subject, TOOLS, Tool, Tools};
+use crate::viewer::visibility::toggle;
 
-pub fn show(ui: &mut Ui, tools: &mut Tools, document: &mut Document) -> anyhow::Result<()> {
-    heading(ui, "Tools");
-    Grid::new("tools").min_col_width(0.0).spacing([3.0, 4.0]).show(ui, |ui| {
-        for (subject, name) in
-            [(Subject::Layer, "Layers"), (Subject::Ground, "Ground"), (Subject::Foliage, "Foliage")]
-        {
+const ROWS: [(Subject, &str); 5] = [
+    (Subject::Layer, "Layers"),
+    (Subject::Ground, "Ground"),
+    (Subject::Foliage, "By hand"),
+    (Subject::Plant, "Single"),
+    (Subject::Figure, "Draw"),
+];
+const OUTLINES: [(Outline, &str); 4] = [
+    (Outline::Circle, "Circle"),
+    (Outline::Box, "Box"),
+    (Outline::Polygon, "Polygon"),
+    (Outline::Strip, "Strip"),
+];
+
+pub fn show(ui: &mut Ui, tools: &mut Tools, sketch: &mut Sketch, world: &World) -> Option<Action> {
+    ui.add_space(4.0);
+    Grid::new("tools").min_col_width(0.0).spacing([3.0, 3.0]).show(ui, |ui| {
+        for (subject, name) in ROWS {
             ui.label(name);
-            for (tool, key) in Tool::ALL.into_iter().zip(1..).filter(|(tool, _)| tool.subject() == subject) {
+            for (place, about) in TOOLS.iter().filter(|about| about.subject == subject).enumerate() {
+                if place == 3 {
+                    ui.end_row();
+                    ui.label("");
+                }
                 let button =
-                    Button::new(tool.name()).selected(tools.tool == tool).min_size([52.0, 22.0].into());
-                if ui.add(button).on_hover_text(format!("Key {key}")).clicked() {
-                    tools.tool = tool;
+                    Button::new(about.name).selected(tools.tool == about.tool).min_size([56.0, 20.0].into());
+                if ui.add(button).on_hover_text(format!("Key {}", about.key.symbol_or_name())).clicked() {
+                    tools.tool = about.tool;
                 }
             }
             ui.end_row();
         }
     });
-    ui.label(tools.tool.hint());
+    ui.label(tools.tool.about().hint);
 
-    if tools.tool != Tool::Place {
-        ui.add(Slider::new(&mut tools.radius, Tools::RADII).logarithmic(true).text("Radius, m"));
+    if tools.tool.has_radius() {
+        ui.add(slider(&mut tools.radius, Tools::RADII, "Radius, m").logarithmic(true));
     }
-    if tools.tool.subject() != Subject::Foliage {
-        ui.add(Slider::new(&mut tools.strength, 0.02..=1.0).text("Strength"));
-        ui.add(Slider::new(&mut tools.falloff, 0.0..=1.0).text("Soft edge"));
+    if tools.tool.has_strength() {
+        ui.add(slider(&mut tools.strength, 0.02..=1.0, "Strength"));
+        ui.add(slider(&mut tools.falloff, 0.0..=1.0, "Soft edge"));
     }
-    match tools.tool.subject() {
-        Subject::Layer => layers(ui, tools, document.world()),
-        Subject::Ground => {}
-        Subject::Foliage => foliage(ui, tools, document)?,
+    match tools.tool.about().subject {
+        Subject::Layer => layers(ui, tools, world),
+        Subject::Foliage => return foliage(ui, tools, world),
+        Subject::Figure => return figure(ui, tools, sketch),
+        Subject::Ground | Subject::Plant => {}
     }
-    Ok(())
+    None
 }
 
 fn layers(ui: &mut Ui, tools: &mut Tools, world: &World) {
     heading(ui, "Layer");
+    let names = &world.terrain().layout().settings().layers;
     ui.horizontal_wrapped(|ui| {
-        for name in &world.terrain().layout().settings().layers {
+        for name in names {
             if ui.add(Button::new(name).selected(tools.layer.as_ref() == Some(name))).clicked() {
                 tools.layer = Some(name.clone());
             }
@@ -54,8 +74,21 @@ fn layers(ui: &mut Ui, tools: &mut Tools, world: &World) {
     });
     ui.label(match &tools.layer {
         Some(layer) => effect_of(layer, world),
-        None => "This scene has no layers. Name one under [layers] in its file, and it appears here.".into(),
+        None => "This scene has no layers. Add one in the list on the right.".into(),
     });
+    ui.checkbox(&mut tools.blends, "Other layers give way")
+        .on_hover_text("Keeps the weights adding up to 1.");
+    if tools.blends {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Except:").on_hover_text("Layers that are no kind of ground, such as wetness.");
+            for name in names {
+                let button = ui.add(Button::new(name).small().selected(tools.unblended.contains(name)));
+                if named(button, &format!("Except {name}")).clicked() {
+                    toggle(&mut tools.unblended, name);
+                }
+            }
+        });
+    }
 }
 
 /// What painting a layer does to the plants.
@@ -84,9 +117,8 @@ fn effect_of(layer: &str, world: &World) -> String {
     if sentences.is_empty() { "No plant depends on it.".into() } else { sentences.join(" ") }
 }
 
-fn foliage(ui: &mut Ui, tools: &mut Tools, document: &mut Document) -> anyhow::Result<()> {
+fn foliage(ui: &mut Ui, tools: &mut Tools, world: &World) -> Option<Action> {
     heading(ui, "Variety");
-    let world = document.world();
     for variety in &world.flora().foliage {
         let text = format!("{} ({})", variety.name, grouped(world.foliage().len(&variety.name) as u64));
         if ui.add(Button::new(text).selected(tools.variety.as_ref() == Some(&variety.name))).clicked() {
@@ -98,16 +130,30 @@ fn foliage(ui: &mut Ui, tools: &mut Tools, document: &mut Document) -> anyhow::R
     } else {
         "Add another:"
     });
-    let mut added = None;
+    let mut action = None;
     ui.horizontal_wrapped(|ui| {
         for &plant in Builtin::ALL.iter().rev() {
             if ui.button(format!("+ {}", plant.name())).clicked() {
-                added = Some(plant);
+                action = Some(Action::Add(Addition::placed(world, plant)));
             }
         }
+        if ui.button("+ your own…").clicked() {
+            action = Some(Action::AskToAdd(Addition::variety(None)));
+        }
     });
-    if let Some(plant) = added {
-        tools.variety = Some(document.add_foliage_variety(plant)?);
-    }
-    Ok(())
+    action
+}
+
+fn figure(ui: &mut Ui, tools: &mut Tools, sketch: &mut Sketch) -> Option<Action> {
+    ui.horizontal(|ui| {
+        if tools.tool == Tool::Exclude {
+            OUTLINES
+                .into_iter()
+                .for_each(|(outline, name)| _ = ui.selectable_value(&mut tools.outline, outline, name));
+        } else if sketch.part.is_none() {
+            let label = ui.label("Its name");
+            ui.add(TextEdit::singleline(&mut sketch.name).hint_text("path")).labelled_by(label.id);
+        }
+    });
+    (sketch.is_begun() && ui.button("End it").clicked()).then_some(Action::EndSketch)
 }

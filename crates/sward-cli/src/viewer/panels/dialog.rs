@@ -4,11 +4,13 @@ use std::path::{self, Path, PathBuf};
 
 use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit, Ui};
 
+use super::Addition;
 use crate::viewer::action::Action;
 use crate::viewer::document::Document;
 
 pub enum Dialog {
     Close,
+    Add(Addition),
     /// Also follows a save that failed, with its error, so that the work can go somewhere else.
     SaveAs {
         path: String,
@@ -28,12 +30,13 @@ impl Dialog {
     }
 
     pub fn show(&mut self, ctx: &Context, document: &Document) -> Option<Action> {
-        let id = Id::unique(("dialog", matches!(self, Self::Close)));
+        let id = Id::unique(("dialog", std::mem::discriminant(self)));
         let modal = Modal::new(id).show(ctx, |ui| {
             ui.set_width(420.0);
             ui.spacing_mut().item_spacing.y = 8.0;
             match self {
                 Self::Close => close(ui, document),
+                Self::Add(addition) => addition.show(ui, document.editor.folder()),
                 Self::SaveAs { path, error } => save_as(ui, path, error.as_deref()),
             }
         });
@@ -70,7 +73,7 @@ fn save_as(ui: &mut Ui, path: &mut String, error: Option<&str>) -> Option<Action
 }
 
 /// A row of answers, and Cancel.
-fn buttons<const N: usize>(ui: &mut Ui, answers: [(&str, Action); N], enabled: bool) -> Option<Action> {
+pub fn buttons<const N: usize>(ui: &mut Ui, answers: [(&str, Action); N], enabled: bool) -> Option<Action> {
     let mut chosen = None;
     ui.horizontal(|ui| {
         for (text, action) in answers.into_iter().chain([("Cancel", Action::Cancel)]) {

@@ -1,14 +1,15 @@
 //! What is drawn over the picture, and how well the picture is drawn. None of it is saved.
 
-use eframe::egui::{ComboBox, Slider, Ui};
+use eframe::egui::{ComboBox, Ui};
 use sward_runtime::{Runtime, World};
 
-use super::heading;
+use super::{heading, slider};
 use crate::viewer::overlays::{BRANCH, BUILDING, DIRTY, LEAF, Overlays};
 use crate::viewer::viewport::Effects;
 
 pub fn overlays(ui: &mut Ui, overlays: &mut Overlays, atlas: &mut bool, world: &World) {
     heading(ui, "Overlays");
+    ui.checkbox(&mut overlays.figures, "Paths and exclusions");
     ui.checkbox(&mut overlays.components, "Components").on_hover_text("The squares that are rebuilt as one.");
     ui.horizontal(|ui| {
         ui.checkbox(&mut overlays.work, "Work").on_hover_text("Ground whose plants are not up to date.");
@@ -48,8 +49,8 @@ pub fn quality(ui: &mut Ui, effects: &mut Effects, runtime: &mut Runtime) -> any
         ui.checkbox(&mut effects.draft, "Draft while moving");
     });
     let mut quality = runtime.quality();
-    ui.add(Slider::new(&mut quality.density_scale, 0.0..=1.0).text("Share of plants"));
-    ui.add(Slider::new(&mut quality.cull_scale, 0.1..=4.0).logarithmic(true).text("View distance"));
+    ui.add(slider(&mut quality.density_scale, 0.0..=1.0, "Share of plants"));
+    ui.add(slider(&mut quality.cull_scale, 0.1..=4.0, "View distance").logarithmic(true));
     if quality != runtime.quality() {
         runtime.set_quality(quality)?;
     }

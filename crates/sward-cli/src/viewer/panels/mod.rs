@@ -1,18 +1,31 @@
 //! The controls around the picture.
 
+mod addition;
 pub mod bars;
 pub mod brush;
 mod dialog;
 pub mod display;
+mod fields;
+mod files;
+mod inspector;
 pub mod keys;
+mod list;
+mod map;
 mod messages;
-pub mod varieties;
+pub mod plant;
+mod values;
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{self, Color32, Context, RichText, Slider, SliderClamping, Theme, Ui, emath::Numeric};
+use eframe::egui::{
+    self, Color32, Context, Response, RichText, Slider, SurrenderFocusOn, Theme, Ui, emath::Numeric,
+};
 
+pub use addition::Addition;
 pub use dialog::Dialog;
+pub use inspector::Inspector;
+pub use list::List;
+pub use map::Map;
 pub use messages::Messages;
 
 pub fn set_style(ctx: &Context) {
@@ -27,6 +40,12 @@ pub fn set_style(ctx: &Context) {
         style.visuals.selection.bg_fill = Color32::from_rgb(58, 104, 44);
         style.visuals.selection.stroke.color = Color32::WHITE;
     });
+    ctx.options_mut(|options| {
+        // A slow frame can lie between a press and its release.
+        options.input_options.max_click_duration = f64::INFINITY;
+        // What was typed is then applied before a press can select something else.
+        options.input_options.surrender_focus_on = SurrenderFocusOn::Presses;
+    });
 }
 
 fn heading(ui: &mut Ui, text: &str) {
@@ -34,7 +53,13 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).strong().size(15.0));
 }
 
-/// The range is the useful one. A scene's value outside it stays as it is, and any value can be typed.
+/// A value that is typed into it applies once, when the typing ends.
 fn slider<'a, T: Numeric>(value: &'a mut T, range: RangeInclusive<T>, label: &str) -> Slider<'a> {
-    Slider::new(value, range).clamping(SliderClamping::Never).text(label)
+    Slider::new(value, range).update_while_editing(false).text(label)
+}
+
+/// Gives a control the name by which a screen reader tells it from its like.
+fn named(control: Response, name: &str) -> Response {
+    control.ctx.accesskit_node_builder(control.id, |node| node.set_label(name));
+    control
 }

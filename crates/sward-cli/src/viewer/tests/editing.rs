@@ -1,8 +1,7 @@
-use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
-use egui_kittest::kittest::Queryable;
 
 use super::window::{Folder, GROUND, SCENE, Window};
+use crate::viewer::tools::Tool;
 
 #[test]
 fn paint_grows_plants_that_undo_redo_save_and_reopen() {
@@ -132,17 +131,17 @@ fn a_stroke_inside_one_frame_counts_and_one_that_changes_nothing_does_not() {
 }
 
 #[test]
-fn a_drag_of_a_slider_is_one_step_and_moves_a_whole_lattice() {
+fn a_drag_of_a_number_is_one_step_and_moves_a_whole_lattice() {
     let Some(folder) = Folder::new() else { return };
     let daisy = "[[grass.variety]]\nname = \"daisy\"\nlattice = \"tuft\"\ndensity = 2.0\n";
     folder.write_scene(&format!("{SCENE}\n{daisy}"));
     let mut window = folder.open();
     let before = window.plants("tuft");
-    window.click("tuft, in meadow");
+    window.click("variety \"tuft\"");
     assert!(!window.has_unsaved_work(), "showing the controls changes nothing");
 
-    let rail = window.harness.get_by_role_and_label(Role::Slider, "Density, per m²").rect();
-    let path = [0.6, 0.5, 0.4].map(|share| rail.lerp_inside(vec2(share, 0.5)));
+    let field = window.find("density").center();
+    let path = [0.0, -40.0, -80.0, -120.0, -160.0, -200.0].map(|x| field + vec2(x / 2.0, -x / 4.0));
     window.drag_points(&path, PointerButton::Primary, Modifiers::NONE);
     let flora = window.app().document.world().flora();
     let densities: Vec<f64> = flora.varieties().map(|variety| variety.placement.density).collect();
@@ -164,4 +163,65 @@ fn sculpting_past_the_height_range_says_so() {
     window.click("Lower");
     window.paint();
     assert!(window.shows("reached the scene's limits"));
+}
+
+#[test]
+fn smoothing_evens_out_a_bump_and_can_be_undone() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let peak = |window: &Window| window.world().terrain().height_at(24.0, 20.0).unwrap();
+    window.click("Raise");
+    window.paint();
+    let raised = peak(&window);
+    window.press(Modifiers::NONE, Key::Num9);
+    window.paint();
+    assert!(peak(&window) < raised - 0.01 && peak(&window) > GROUND, "{} from {raised}", peak(&window));
+    window.save();
+    window.undo();
+    assert_eq!(peak(&window), raised);
+}
+
+#[test]
+fn other_layers_give_way_to_paint_unless_they_are_excepted() {
+    let Some(folder) = Folder::new() else { return };
+    folder.write_layer("dirt.png", 0);
+    folder.write_scene(&SCENE.replace("[layers]", "[layers]\ndirt = \"dirt.png\"\nwet = \"lush.png\""));
+    let mut window = folder.open();
+    let weights = |window: &Window| {
+        [0, 1, 2].map(|layer| window.world().terrain().weight_at(layer, 4.0, 20.0).unwrap())
+    };
+    window.click("layer \"dirt\"");
+    window.click("Other layers give way");
+    window.click("Except wet");
+    window.drag(&[[4.0, 16.0], [4.0, 24.0]], Modifiers::NONE);
+    let [dirt, wet, lush] = weights(&window);
+    assert!(dirt > 0.9 && (dirt + lush - 1.0).abs() < 1e-6 && wet == 1.0, "{dirt} {wet} {lush}");
+    window.save();
+    window.undo();
+    assert_eq!(weights(&window), [0.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_click_on_a_panel_counts_though_the_pointer_moves_on_in_the_same_frame() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    let [raise, ground] = [window.find("Raise").center(), window.point([24.0, 20.0])];
+    let button = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let click = |at| [Event::PointerMoved(at), button(at, true), button(at, false)];
+    window.send([click(raise), click(ground)].concat());
+    window.settle();
+    let terrain = window.world().terrain();
+    assert!(terrain.height_at(24.0, 20.0).unwrap() > GROUND && terrain.weight_at(0, 24.0, 20.0) == Some(0.0));
+
+    // Two seconds pass between this press and its release.
+    let paint = window.find("Paint").center();
+    window.send([Event::PointerMoved(paint), button(paint, true)]);
+    (0..40).for_each(|_| window.frame());
+    window.send([button(paint, false), Event::PointerMoved(ground)]);
+    assert_eq!(window.app().tools.tool, Tool::Paint);
 }

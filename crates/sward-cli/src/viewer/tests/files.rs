@@ -1,6 +1,4 @@
-use eframe::egui::accesskit::Role;
-use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
-use egui_kittest::kittest::Queryable;
+use eframe::egui::{Event, Key, Modifiers};
 use sward_files::Scene;
 
 use super::window::{Folder, SCENE, Window};
@@ -186,9 +184,8 @@ fn a_reload_that_changes_nothing_leaves_the_history_alone() {
 fn the_save_key_works_while_a_number_is_being_typed() {
     let Some(folder) = Folder::new() else { return };
     let mut window = folder.open();
-    window.click("tuft, in meadow");
-    let rail = window.harness.get_by_role_and_label(Role::Slider, "Density, per m²").rect();
-    window.drag_points(&[rail.right_center() + vec2(25.0, 0.0)], PointerButton::Primary, Modifiers::NONE);
+    window.click("variety \"tuft\"");
+    window.click("density");
     let tool = window.app().tools.tool;
     window.press(Modifiers::COMMAND, Key::A);
     window.tap(Modifiers::NONE, Key::Num3);
@@ -196,4 +193,38 @@ fn the_save_key_works_while_a_number_is_being_typed() {
     assert!(window.harness.ctx.text_edit_focused() && window.app().tools.tool == tool);
     window.press(Modifiers::COMMAND, Key::S);
     assert!(folder.scene_text().contains("density = 3.0 #") && !window.has_unsaved_work());
+}
+
+#[test]
+fn save_as_keeps_the_comments_and_leaves_the_first_scene_alone() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.paint();
+    window.click("Save as…");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("Saved scene-2.toml"));
+    assert!(window.save().contains("density = 2.0 # a thin sward") && folder.scene_text() == SCENE);
+}
+
+#[test]
+fn a_reload_keeps_a_new_layer_an_exclusion_and_a_felled_plant() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.click("Add a layer");
+    window.type_text("snow");
+    window.click("Add");
+    window.paint();
+    window.click("Exclude");
+    window.drag(&[[4.0, 10.0], [6.0, 10.0]], Modifiers::NONE);
+    let [x, _, z] =
+        window.plants("tuft").into_iter().find(|plant| plant[0] > 6.0 && plant[2] > 20.0).unwrap();
+    window.click("Fell");
+    window.click_at([x, z]);
+    let mine = window.plants("tuft");
+
+    folder.write_scene(&format!("{SCENE}color = [1, 0, 1]\n"));
+    window.settle();
+    assert!(window.shows("kept your unsaved work") && window.variety("tuft").color.is_some());
+    assert!(window.plants("tuft") == mine && window.world().removals().len() == 1);
+    assert!(window.save().contains("heightmap = \"height.png\""));
 }

@@ -1,4 +1,4 @@
-use eframe::egui::{Color32, Event, Key, Modifiers, PointerButton, Shape, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Shape, vec2};
 
 use super::window::{Folder, GROUND, Window};
 use crate::viewer::overlays::{BRANCH, LEAF};
@@ -48,15 +48,9 @@ fn the_camera_looks_flies_stays_above_ground_and_goes_home() {
 fn overlays_show_components_work_tree_boxes_and_the_atlas() {
     let Some(folder) = Folder::new() else { return };
     let mut window = folder.open();
-    let lines = |window: &Window, color: Color32| {
-        let shapes = window.harness.output().shapes.iter();
-        shapes
-            .filter(|at| matches!(at.shape, Shape::LineSegment { stroke, .. } if stroke.color == color))
-            .count()
-    };
-    assert_eq!(lines(&window, LEAF), 0);
+    assert_eq!(window.lines(LEAF), 0);
     window.click("Tree boxes");
-    assert!(lines(&window, LEAF) > 0 && lines(&window, BRANCH) > 0);
+    assert!(window.lines(LEAF) > 0 && window.lines(BRANCH) > 0);
 
     window.click("Components");
     let is_name = |shape: &Shape| matches!(shape, Shape::Text(text) if text.galley.text() == "1, 0");

@@ -5,18 +5,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportEvent, ViewportId};
+use eframe::App as _;
+use eframe::egui::{
+    Color32, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect,
+    Shape, TouchPhase, ViewportCommand, ViewportEvent, ViewportId, pos2, vec2,
+};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use glam::DVec3;
 use image::{GrayImage, Luma, RgbaImage};
 use sward_files::Scene;
-use sward_runtime::{Adapters, Gpu};
+use sward_runtime::{Adapters, Gpu, Variety, World};
 use tempfile::TempDir;
 
 use crate::stage::Shot;
-use crate::viewer::app::App;
+use crate::viewer::app::{App, Start};
+use crate::viewer::compare::Parts;
+use crate::viewer::document::Document;
 use crate::viewer::lens::Lens;
+use crate::viewer::memory::Memory;
 use crate::viewer::viewport::Effects;
 
 /// 40 m square and level, at [`GROUND`]. Tufts grow where x < 8.
@@ -39,6 +46,8 @@ density = 2.0 # a thin sward
 "#;
 
 pub const GROUND: f64 = 5.0;
+
+pub const SHOT: Shot = Shot { eye: DVec3::new(20.0, 50.0, 55.0), look_at: DVec3::new(20.0, 0.0, 20.0) };
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -89,6 +98,17 @@ impl Folder {
     }
 }
 
+/// Upwards, by so many points.
+pub fn wheel(points: f32) -> Event {
+    Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(0.0, points),
+        phase: TouchPhase::Move,
+        source: MouseWheelSource::Trackpad,
+        modifiers: Modifiers::NONE,
+    }
+}
+
 /// Positions in the world, in a fixed order.
 pub type Plants = Vec<[f64; 3]>;
 
@@ -104,15 +124,18 @@ impl Window {
     }
 
     pub fn on(scene: Scene) -> Self {
-        let shot = Shot { eye: DVec3::new(20.0, 45.0, 55.0), look_at: DVec3::new(20.0, 0.0, 20.0) };
-        let builder = Harness::builder().with_size([1000.0, 720.0]).with_step_dt(0.05).wgpu();
+        Self::starting(scene, Start { shot: SHOT, is_asked_for: true, memory: Memory::default() })
+    }
+
+    pub fn starting(scene: Scene, start: Start) -> Self {
+        let builder = Harness::builder().with_size([1050.0, 720.0]).with_step_dt(0.05).wgpu();
         let harness = builder.build_eframe(|context| {
-            let mut app = App::new(context, scene, shot).unwrap();
+            let mut app = App::new(context, scene, start).unwrap();
             app.viewport.effects = Effects { wind: false, shadows: false, smooth_edges: false, draft: false };
             app
         });
         let mut window = Self { harness, closed: false };
-        window.settle();
+        window.catch_up();
         window
     }
 
@@ -121,6 +144,12 @@ impl Window {
     }
 
     pub fn frame(&mut self) {
+        // A window does this before each frame, and the harness does not.
+        let mut input =
+            RawInput { events: std::mem::take(&mut self.harness.input_mut().events), ..RawInput::default() };
+        let ctx = self.harness.ctx.clone();
+        self.harness.state_mut().raw_input_hook(&ctx, &mut input);
+        self.harness.input_mut().events = input.events;
         self.harness.step();
         self.closed |= self.was_sent(ViewportCommand::Close);
     }
@@ -129,10 +158,13 @@ impl Window {
         self.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&command)
     }
 
-    /// Runs one frame that holds all these events.
+    /// Gives one frame all these events, and runs until the app has taken them.
     pub fn send(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         self.frame();
+        while self.app().pacing.is_waiting() {
+            self.frame();
+        }
     }
 
     #[track_caller]
@@ -147,26 +179,121 @@ impl Window {
 
     /// Runs for long enough that a change on disk is noticed, and then until nothing is left to do.
     pub fn settle(&mut self) {
-        (0..14).for_each(|_| self.frame());
+        (0..13).for_each(|_| self.frame());
+        self.catch_up();
+    }
+
+    /// Runs until nothing is left to do.
+    pub fn catch_up(&mut self) {
+        self.frame();
         self.run_until(|window| {
-            let App { disk, document, .. } = window.app();
-            !disk.is_saving() && !disk.is_loading() && document.runtime.status().is_complete()
+            let App { disk, document, mask, .. } = window.app();
+            !mask.is_busy()
+                && !disk.is_saving()
+                && !disk.is_loading()
+                && document.runtime.status().is_complete()
         });
-        (0..2).for_each(|_| self.frame());
+        self.frame();
     }
 
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
+    /// Where a control is, once the wheel has brought it into view.
+    #[track_caller]
+    pub fn find(&mut self, label: &str) -> Rect {
+        for _ in 0..40 {
+            let node =
+                self.harness.query_all_by_label(label).last().unwrap_or_else(|| panic!("no {label:?}"));
+            let (rect, id) = (node.rect(), node.accesskit_node().locate().0);
+            let ctx = &self.harness.ctx;
+            let widget = ctx.viewport(|viewport| {
+                let mut widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
+                widgets.find(|widget| widget.id.accesskit_id() == id).copied()
+            });
+            let Some(shown) =
+                widget.map(|widget| widget.interact_rect).filter(|shown| !shown.contains(rect.center()))
+            else {
+                return rect;
+            };
+            // A rectangle that is clipped away is turned inside out, with one side on the edge of its scroll area.
+            let (edge, way) =
+                if shown.max.y < rect.max.y { (shown.max.y - 12.0, -1.0) } else { (shown.min.y + 12.0, 1.0) };
+            let turn = wheel(way * ((rect.center().y - edge).abs() + 30.0));
+            self.send([Event::PointerMoved(pos2(rect.center().x, edge)), turn]);
+            (0..4).for_each(|_| self.frame());
+        }
+        panic!("{label:?} never came into view");
+    }
+
+    #[track_caller]
     pub fn click(&mut self, label: &str) {
-        let at = self.harness.get_by_label(label).rect().center();
+        let at = self.find(label).center();
         self.drag_points(&[at], PointerButton::Primary, Modifiers::NONE);
+    }
+
+    /// Clicks a field and types over its text, a key to a frame.
+    #[track_caller]
+    pub fn type_into(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.tap(Modifiers::COMMAND, Key::A);
+        self.type_text(text);
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        text.chars().for_each(|character| self.send([Event::Text(character.into())]));
+        self.catch_up();
+    }
+
+    #[track_caller]
+    pub fn enter(&mut self, label: &str, text: &str) {
+        self.type_into(label, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Opens a key's menu, and clicks a word in it.
+    #[track_caller]
+    pub fn choose(&mut self, key: &str, word: &str) {
+        self.click(key);
+        self.click(&format!("{key}: {word}"));
+    }
+
+    pub fn undo(&mut self) {
+        self.press(Modifiers::COMMAND, Key::Z);
+    }
+
+    pub fn world(&self) -> &World {
+        self.app().document.world()
+    }
+
+    pub fn variety(&self, name: &str) -> &Variety {
+        self.world().flora().varieties().find(|variety| variety.name == name).unwrap()
+    }
+
+    /// Saves, checks that the files then hold the world, and gives the scene's text.
+    #[track_caller]
+    pub fn save(&mut self) -> String {
+        self.press(Modifiers::COMMAND, Key::S);
+        let Document { stored, editor, .. } = &self.app().document;
+        let text = fs::read_to_string(stored.path().unwrap()).unwrap();
+        let loaded = Scene::load(stored.path().unwrap()).unwrap();
+        assert!(!Parts::between((&loaded.world, &loaded.editor()), (self.world(), editor)).any(), "{text}");
+        assert!(text.contains("# The artist's comment.") && !self.has_unsaved_work(), "{text}");
+        text
+    }
+
+    /// How many lines of a colour are drawn.
+    pub fn lines(&self, color: Color32) -> usize {
+        let shapes = self.harness.output().shapes.iter();
+        shapes
+            .filter(|at| matches!(at.shape, Shape::LineSegment { stroke, .. } if stroke.color == color))
+            .count()
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.tap(modifiers, key);
-        self.settle();
+        self.catch_up();
     }
 
     /// Presses a key for one frame, and does not wait for what follows.
@@ -177,7 +304,21 @@ impl Window {
 
     /// Where a place on the level ground shows.
     pub fn point(&self, [x, z]: [f64; 2]) -> Pos2 {
-        Lens::new(&self.app().camera.shot(), self.app().picture).project(DVec3::new(x, GROUND, z)).unwrap()
+        self.lens().project(DVec3::new(x, GROUND, z)).unwrap()
+    }
+
+    pub fn lens(&self) -> Lens {
+        Lens::new(&self.app().camera.shot(), self.app().picture)
+    }
+
+    /// The picture's colour at a place on the level ground.
+    pub fn color_at(&self, place: [f64; 2]) -> [u8; 4] {
+        let at = self.point(place) - self.app().picture.min;
+        self.picture()[(at.x as u32, at.y as u32)].0
+    }
+
+    pub fn click_at(&mut self, place: [f64; 2]) {
+        self.drag(&[place], Modifiers::NONE);
     }
 
     /// Presses at the first place on the ground, and lets go at the last.
@@ -188,12 +329,10 @@ impl Window {
 
     pub fn drag_points(&mut self, points: &[Pos2], button: PointerButton, modifiers: Modifiers) {
         let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
-        self.send([Event::PointerMoved(points[0])]);
-        self.send([event(points[0], true)]);
+        self.send([Event::PointerMoved(points[0]), event(points[0], true)]);
         points[1..].iter().for_each(|&point| self.send([Event::PointerMoved(point)]));
-        self.send([event(points[points.len() - 1], false)]);
-        self.send([Event::PointerGone]);
-        self.settle();
+        self.send([event(points[points.len() - 1], false), Event::PointerGone]);
+        self.catch_up();
     }
 
     /// Paints across bare ground, from x = 18 to 30 along z = 20.
@@ -212,7 +351,7 @@ impl Window {
             .push(ViewportEvent::Close);
         self.frame();
         let allowed = !self.was_sent(ViewportCommand::CancelClose);
-        self.settle();
+        self.catch_up();
         allowed
     }
 
