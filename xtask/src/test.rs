@@ -6,7 +6,7 @@ use xshell::{Shell, cmd};
 
 /// The tests of the libraries all select these packages and features. Another selection would unify features differently, and build
 /// the dependencies again.
-const PACKAGES: [&str; 4] = ["--workspace", "--exclude", "xtask", "--features=sward-workspace/rapier"];
+pub const PACKAGES: [&str; 4] = ["--workspace", "--exclude", "xtask", "--features=sward-workspace/rapier"];
 
 /// The workspace's profile spares `sward-scatter` the checks that a user's debug build has, because most tests grow
 /// millions of plants. Its own tests run a second time with them.

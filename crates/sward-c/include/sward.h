@@ -15,7 +15,10 @@
  *           SWARD_SHORT_BUFFER, so a capacity of 0 asks for it.
  * Threads   Any thread may make any call. Calls that only read a world run side by side, and one that changes it,
  *           such as a tick or an edit, waits for its turn.
- * Callbacks They must not throw or longjmp. Inside one, calls on worlds and trackers give SWARD_WRONG_STATE.
+ * Callbacks They must not throw, longjmp, or return on another thread. Those for tiles, tasks and bakes run under
+ *           their world's lock, so inside them, calls on worlds and trackers give SWARD_WRONG_STATE.
+ * Fibres    A call needs up to 128 KiB of stack.
+ * Floats    Rounding must be to nearest, and exceptions masked. Denormals may be flushed to zero.
  */
 
 #ifndef SWARD_H
@@ -323,6 +326,7 @@ SwardStatus sward_world_from_tiles(SwardLayout layout,
 
 /// Waits for other threads' calls on it, and for its own threads to end. None of its callbacks is called afterwards, and
 /// every pointer that it gave out is void. The tasks that the host still holds do nothing, but must be run or destroyed.
+/// Pending tiles are not cancelled; `sward_stop` does that.
 SwardStatus sward_world_destroy(SwardWorld world);
 
 /// What loading found doubtful but could go on with. Show them to the user. The strings last as long as the world.
@@ -524,24 +528,8 @@ typedef enum {
 typedef uint64_t SwardTask;
 
 /// Hands the host a task, to be given to `sward_task_run` on any thread and in any order. It is called inside a tick, a
-/// flush or a bake, and must not wait.
+/// flush or a bake, and must not wait. A flush or a bake builds what the host has not begun, so busy workers cannot hang it.
 typedef void (*SwardSpawn)(void *user, SwardTask task);
-
-/// What a runtime may spend. Each tick makes some progress, however small these are.
-typedef struct {
-    /// After this long, a tick leaves the rest for the next. Default 0.001.
-    double tick_seconds;
-    /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
-    size_t tasks_in_flight;
-    /// The bytes of instances that one tick hands over, or one batch if that is more. Default 16 MiB.
-    size_t bytes_per_tick;
-    /// The bytes in batches. Past it, the farthest are left out. Default 1 GiB.
-    size_t memory;
-    /// The bytes of tiles that are kept in case they are needed again. Default 128 MiB.
-    size_t tile_memory;
-    /// While so many tiles are loading, far ones wait. At least 1; default 96.
-    size_t tiles_loading;
-} SwardBudgets;
 
 /// The player's graphics setting. It leaves essential varieties, and all queries, alone.
 typedef struct {
@@ -563,8 +551,6 @@ typedef struct {
     SwardSpawn spawn;
     /// Passed to `spawn`. It must outlast the runtime.
     void *user;
-    /// The limits to start with.
-    SwardBudgets budgets;
     /// The quality to start with.
     SwardQuality quality;
     /// Batches are built this share of their cull distance before they can be seen. From 0 to 10; default 0.2.
@@ -577,11 +563,32 @@ typedef struct {
     bool long_ranges;
 } SwardRuntimeSettings;
 
+/// What a runtime may spend. Each tick makes some progress, however small these are.
+typedef struct {
+    /// The size of this struct.
+    uint32_t size;
+    /// After this long, a tick leaves the rest for the next. Default 0.001.
+    double tick_seconds;
+    /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
+    size_t tasks_in_flight;
+    /// The bytes of instances that one tick hands over, or one batch if that is more. Default 16 MiB.
+    size_t bytes_per_tick;
+    /// The bytes in batches. Past it, the farthest are left out. Default 1 GiB.
+    size_t memory;
+    /// The bytes of tiles that are kept in case they are needed again. Default 128 MiB.
+    size_t tile_memory;
+    /// While so many tiles are loading, far ones wait. At least 1; default 96.
+    size_t tiles_loading;
+} SwardBudgets;
+
 /// Fills in the defaults, in which `wide_batches`, `count_height` and `long_ranges` are off.
 SwardStatus sward_runtime_settings_init(SwardRuntimeSettings *settings, size_t size);
 
 /// Fills in the defaults with those three on, which suits many varieties and far views.
 SwardStatus sward_runtime_settings_open_world(SwardRuntimeSettings *settings, size_t size);
+
+/// Fills in the budgets that a runtime starts with.
+SwardStatus sward_budgets_init(SwardBudgets *budgets, size_t size);
 
 /// Runs a task and destroys it. It does nothing if the task is no longer needed, or its world is gone.
 SwardStatus sward_task_run(SwardTask task);
@@ -591,7 +598,8 @@ SwardStatus sward_task_destroy(SwardTask task);
 
 /* ==== The frame =================================================================================================== */
 
-/// Gives a world a runtime, and starts its threads if they are sward's. Nothing is built before the first tick.
+/// Gives a world a runtime, and starts its threads if they are sward's. Nothing is built before the first tick, so
+/// `sward_set_budgets` may follow.
 SwardStatus sward_start(SwardWorld world, const SwardRuntimeSettings *settings);
 
 /// Ends the runtime, if there is one, and keeps the world. Every batch is gone with no event, and pending tiles are cancelled.
@@ -599,7 +607,7 @@ SwardStatus sward_stop(SwardWorld world);
 
 /// Does one frame's share of the work, and never waits for a task or a tile. Plants are kept around each viewer.
 ///
-/// It points `*events` at what has changed. That array is valid until the next tick or flush.
+/// It points `*events` at what has changed. That array is valid until the next tick, flush or `sward_stop`.
 SwardStatus sward_tick(SwardWorld world,
                        const SwardVec3 *viewers,
                        size_t viewer_count,
@@ -626,7 +634,7 @@ SwardStatus sward_quality(SwardWorld world, SwardQuality *quality);
 SwardStatus sward_set_quality(SwardWorld world, SwardQuality quality);
 
 /// The budgets.
-SwardStatus sward_budgets(SwardWorld world, SwardBudgets *budgets);
+SwardStatus sward_budgets(SwardWorld world, SwardBudgets *budgets, size_t size);
 
 /// Changes the budgets, from the next tick on.
 SwardStatus sward_set_budgets(SwardWorld world, const SwardBudgets *budgets);
@@ -1239,6 +1247,7 @@ typedef bool (*SwardTakeBatch)(void *user, const SwardBatch *batch);
 SwardStatus sward_bake_settings_init(SwardBakeSettings *settings, size_t size);
 
 /// Grows every plant at full quality, whatever the cull distances, always in the same order. A pending tile ends it.
+/// Ticks and edits wait until it returns. `take` cannot use a world, so ask for the varieties' names and meshes first.
 SwardStatus sward_bake(SwardWorld world, const SwardBakeSettings *settings, SwardTakeBatch take, void *user);
 
 /* ==== Scatter alone: the settings ================================================================================= */

@@ -93,6 +93,10 @@ static void queries_find_the_posts(SwardWorld world) {
     OK(sward_cast(world, &cast, &impact));
     EXPECT(!impact.is_plant && is_near(impact.distance, 0.75));
 
+    double y;
+    OK(sward_ground_at(world, (SwardVec2){0, 0}, &y, NULL));
+    EXPECT(is_near(y, 0));
+
     double cover;
     OK(sward_cover(world, (SwardVec3){0, 1, 5}, (SwardVec3){10, 1, 5}, &cover));
     EXPECT(is_near(cover, 1 - 0.5 * 0.5));

@@ -2,6 +2,7 @@
 
 use super::{CRATE, HEADER, check_header, version};
 use crate::cargo::Workspace;
+use crate::test::PACKAGES;
 use anyhow::{Context, Result};
 use serde_json::Value;
 use std::env::consts::DLL_SUFFIX;
@@ -17,7 +18,9 @@ pub struct Folder {
 /// A release build goes to `target/dist/sward-c`, and any other beside that.
 pub fn make_folder(shell: &Shell, workspace: &Workspace, profile: &str) -> Result<Folder> {
     check_header(shell, workspace)?;
-    let build = cmd!(shell, "cargo build --package=sward-c --profile={profile} --lib --example=c_reference");
+    // The tests have built the library already, with more features in its dependencies than a release has.
+    let packages: &[&str] = if profile == "dev" { &PACKAGES } else { &["--package=sward-c"] };
+    let build = cmd!(shell, "cargo build {packages...} --profile={profile} --example=c_reference");
     eprintln!("$ {build}");
     let messages = build.arg("--message-format=json-render-diagnostics").read()?;
     let messages: Vec<Value> = messages.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;

@@ -33,11 +33,8 @@ pub struct Options {
 
 pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     if options.bench {
-        return Ok(cmd!(
-            shell,
-            "cargo bench --profile=host --package=sward-c --no-default-features --bench=open_world"
-        )
-        .run()?);
+        // The very build that `dist` ships.
+        return Ok(cmd!(shell, "cargo bench --profile=release --package=sward-c --bench=open_world").run()?);
     }
     let workspace = Workspace::read(shell)?;
     if options.bless {

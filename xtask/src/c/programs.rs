@@ -20,6 +20,8 @@ const VALGRIND: [&str; 6] = [
     "--errors-for-leak-kinds=definite,indirect",
     "--fair-sched=yes",
 ];
+/// With this, gcc links code that has the processor flush denormals to zero, as many engines do. valgrind ignores that.
+const NO_DENORMALS: &str = "-funsafe-math-optimizations";
 const MANUAL: [&str; 3] = ["README.md", "docs/c.md", "crates/sward-c/README.md"];
 const SCENES: &str = "tests/recorded/scenes";
 
@@ -102,8 +104,7 @@ impl Trial {
         for example in ["meadow", "engine_loop"] {
             self.compare(example, &self.valgrind(example)?)?;
         }
-        self.compile(&prefix.join("examples/meadow.c"), "by_pkg_config")?;
-        let program = shell.current_dir().join("by_pkg_config");
+        let program = self.compile(&prefix.join("examples/meadow.c"), "by_pkg_config", &[])?;
         self.compare("meadow", &cmd!(shell, "{program}").read()?)
     }
 
@@ -121,20 +122,25 @@ impl Trial {
     }
 
     fn tests(&self) -> Result<()> {
-        for test in ["misuse", "frame", "gameplay", "alone"] {
-            self.compile(&source_of(test), test)?;
+        for test in ["misuse", "extremes", "frame", "threads", "gameplay", "alone"] {
+            self.compile(&source_of(test), test, &[])?;
             self.valgrind(test)?;
+            // A test may write files, which its second run must not find.
+            let _apart = self.shell.push_dir(self.shell.create_dir(format!("{test}-again"))?);
+            let program = self.compile(&source_of(test), test, &[NO_DENORMALS])?;
+            cmd!(self.shell, "{program}").run()?;
         }
         self.shell.write_file("zeros.c", calls_with_zeros(&self.declarations))?;
-        self.compile(Path::new("zeros.c"), "zeros")?;
+        self.compile(Path::new("zeros.c"), "zeros", &[])?;
         self.valgrind("zeros").map(drop)
     }
 
     fn bakes(&self) -> Result<()> {
-        self.compile(&source_of("bake"), "bake")?;
-        let bake = self.shell.current_dir().join("bake");
-        for scene in &self.scenes {
-            self.compare(&scene.to_string_lossy(), &cmd!(self.shell, "{bake} {scene}").read()?)?;
+        for options in [&[][..], &[NO_DENORMALS]] {
+            let bake = self.compile(&source_of("bake"), "bake", options)?;
+            for scene in &self.scenes {
+                self.compare(&scene.to_string_lossy(), &cmd!(self.shell, "{bake} {scene}").read()?)?;
+            }
         }
         Ok(())
     }
@@ -152,11 +158,12 @@ impl Trial {
         Ok(cmd!(shell, "{unload}").arg(self.library()).arg(scene).run()?)
     }
 
-    fn compile(&self, source: &Path, program: &str) -> Result<()> {
-        let flags = &self.flags;
-        Ok(cmd!(self.shell, "gcc -std=c99 -g {WARNINGS...} {source} {flags...} -lm -o {program}")
-            .quiet()
-            .run()?)
+    fn compile(&self, source: &Path, name: &str, options: &[&str]) -> Result<PathBuf> {
+        let Self { shell, flags, .. } = self;
+        let program = shell.current_dir().join(name);
+        let gcc = cmd!(shell, "gcc -std=c99 -g {WARNINGS...} {source} {flags...} -pthread -lm -o {program}");
+        gcc.args(options).quiet().run()?;
+        Ok(program)
     }
 
     fn valgrind(&self, program: &str) -> Result<String> {

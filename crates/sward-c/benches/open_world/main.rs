@@ -40,6 +40,24 @@ struct Seconds {
     culls: Vec<f64>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Drawn {
+    ranges: usize,
+    plants: u64,
+    /// The sum over the plants.
+    lods: u64,
+}
+
+impl Drawn {
+    fn new(ranges: &[SwardRange]) -> Self {
+        Self {
+            ranges: ranges.len(),
+            plants: ranges.iter().map(|range| u64::from(range.count)).sum(),
+            lods: ranges.iter().map(|range| u64::from(range.count) * u64::from(range.lod)).sum(),
+        }
+    }
+}
+
 fn main() -> Result<()> {
     let is_timed = std::env::args().any(|argument| argument == "--bench");
     let (frames, cull_scale) = if is_timed { (3600, 1.0) } else { (20, 0.05) };
@@ -55,7 +73,7 @@ fn main() -> Result<()> {
     for frame in 1..=frames {
         let eye = eye_at(frame);
         let views = views(eye);
-        let mut drawn = [0; 2];
+        let mut drawn = [Drawn::default(); 2];
         for turn in [frame % 2, 1 - frame % 2] {
             let start = Instant::now();
             hosts[turn].tick(eye)?;
@@ -63,10 +81,10 @@ fn main() -> Result<()> {
             let ranges = hosts[turn].cull(eye, &views)?;
             seconds[turn].culls.push(ticked.elapsed().as_secs_f64());
             seconds[turn].ticks.push((ticked - start).as_secs_f64());
-            drawn[turn] = ranges.iter().map(|range| u64::from(range.count)).sum();
+            drawn[turn] = Drawn::new(ranges);
             hosts[turn].work(world.terrain())?;
         }
-        ensure!(drawn[0] > 0 && drawn[0] == drawn[1], "in frame {frame}, Rust and C draw {drawn:?} plants");
+        ensure!(drawn[0].plants > 0 && drawn[0] == drawn[1], "in frame {frame}, Rust and C draw {drawn:?}");
     }
     if is_timed {
         let [rust, c] = seconds;

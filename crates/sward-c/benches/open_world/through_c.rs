@@ -99,9 +99,10 @@ impl ThroughC {
         settings.threads = SwardThreads::Host as u32;
         settings.spawn = Some(spawn);
         settings.user = user;
-        settings.budgets.tick_seconds = TICK_TIME;
         settings.quality.cull_scale = cull_scale;
         check(sward_start(world, input(&[settings])))?;
+        let budgets = [SwardBudgets { tick_seconds: TICK_TIME, ..defaults(sward_budgets_init)? }];
+        check(sward_set_budgets(world, input(&budgets)))?;
         let ranges = vec![SwardRange::default(); 1 << 18];
         Ok(Self { world, layout, queues, view: defaults(sward_view_init)?, ranges })
     }

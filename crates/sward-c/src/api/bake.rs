@@ -47,6 +47,7 @@ pub extern "C" fn sward_bake_settings_init(settings: Out<SwardBakeSettings>, siz
 }
 
 /// Grows every plant at full quality, whatever the cull distances, always in the same order. A pending tile ends it.
+/// Ticks and edits wait until it returns. `take` cannot use a world, so ask for the varieties' names and meshes first.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_bake(
     world: SwardWorld,

@@ -167,7 +167,9 @@ pub extern "C" fn sward_ground_at(
         let y = y.slot("y")?;
         let normal = normal.optional("normal")?;
         let SwardVec2 { x, z } = point;
-        let around = Region::new([x, z].map(f64::next_down), [x, z].map(f64::next_up));
+        // The neighbours of 0 are denormal, and many engines have the processor take those for 0.
+        let around =
+            Region::new([x, z].map(|at| (at - 1e-9).next_down()), [x, z].map(|at| (at + 1e-9).next_up()));
         let ground = state::read(world, |state| Ok(state.stage.world().snapshot(around)?))?;
         let found = ground.height_at(x, z).zip(ground.normal_at(x, z));
         let (height, up) = found.ok_or_else(|| not_found("there is no ground there"))?;

@@ -9,7 +9,8 @@ use crate::{
 use bytemuck::cast_slice;
 use sward_runtime::Runtime;
 
-/// Gives a world a runtime, and starts its threads if they are sward's. Nothing is built before the first tick.
+/// Gives a world a runtime, and starts its threads if they are sward's. Nothing is built before the first tick, so
+/// `sward_set_budgets` may follow.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_start(world: SwardWorld, settings: In<SwardRuntimeSettings>) -> SwardStatus {
     guard(|| {
@@ -41,7 +42,7 @@ pub extern "C" fn sward_stop(world: SwardWorld) -> SwardStatus {
 
 /// Does one frame's share of the work, and never waits for a task or a tile. Plants are kept around each viewer.
 ///
-/// It points `*events` at what has changed. That array is valid until the next tick or flush.
+/// It points `*events` at what has changed. That array is valid until the next tick, flush or `sward_stop`.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_tick(
     world: SwardWorld,
@@ -144,20 +145,16 @@ pub extern "C" fn sward_set_quality(world: SwardWorld, quality: SwardQuality) ->
 
 /// The budgets.
 #[unsafe(no_mangle)]
-pub extern "C" fn sward_budgets(world: SwardWorld, budgets: Out<SwardBudgets>) -> SwardStatus {
-    guard(|| {
-        budgets
-            .slot("budgets")?
-            .write(state::read(world, |state| Ok(state.stage.running()?.0.budgets()))?.into());
-        Ok(())
-    })
+pub extern "C" fn sward_budgets(world: SwardWorld, budgets: Out<SwardBudgets>, size: usize) -> SwardStatus {
+    let report = |state: &State| Ok(state.stage.running()?.0.budgets().into());
+    guard(|| budgets.fill(size, "budgets", || state::read(world, report)))
 }
 
 /// Changes the budgets, from the next tick on.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_set_budgets(world: SwardWorld, budgets: In<SwardBudgets>) -> SwardStatus {
     guard(|| {
-        let budgets = budgets.get("budgets")?.convert()?;
+        let budgets = budgets.sized("budgets")?.convert()?;
         state::change(world, |state| Ok(state.stage.running_mut()?.0.set_budgets(budgets)?))
     })
 }

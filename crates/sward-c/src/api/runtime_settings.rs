@@ -15,7 +15,7 @@ impl Object for Task {
 }
 
 /// Hands the host a task, to be given to `sward_task_run` on any thread and in any order. It is called inside a tick, a
-/// flush or a bake, and must not wait.
+/// flush or a bake, and must not wait. A flush or a bake builds what the host has not begun, so busy workers cannot hang it.
 pub type SwardSpawn = Option<unsafe extern "C" fn(user: *mut c_void, task: SwardTask)>;
 
 /// Where batches are built.
@@ -34,6 +34,8 @@ pub enum SwardThreads {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct SwardBudgets {
+    /// The size of this struct.
+    pub size: u32,
     /// After this long, a tick leaves the rest for the next. Default 0.001.
     pub tick_seconds: f64,
     /// Tasks that are queued, running, or finished and not yet handed over. At least 1; default 64.
@@ -47,6 +49,7 @@ pub struct SwardBudgets {
     /// While so many tiles are loading, far ones wait. At least 1; default 96.
     pub tiles_loading: usize,
 }
+sized!(SwardBudgets);
 
 /// The player's graphics setting. It leaves essential varieties, and all queries, alone.
 #[repr(C)]
@@ -72,8 +75,6 @@ pub struct SwardRuntimeSettings {
     pub spawn: SwardSpawn,
     /// Passed to `spawn`. It must outlast the runtime.
     pub user: *mut c_void,
-    /// The limits to start with.
-    pub budgets: SwardBudgets,
     /// The quality to start with.
     pub quality: SwardQuality,
     /// Batches are built this share of their cull distance before they can be seen. From 0 to 10; default 0.2.
@@ -105,6 +106,12 @@ pub extern "C" fn sward_runtime_settings_open_world(
     guard(|| {
         settings.fill(size, "settings", || Ok(SwardRuntimeSettings::new(&RuntimeSettings::open_world())))
     })
+}
+
+/// Fills in the budgets that a runtime starts with.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_budgets_init(budgets: Out<SwardBudgets>, size: usize) -> SwardStatus {
+    guard(|| budgets.fill(size, "budgets", || Ok(Budgets::default().into())))
 }
 
 /// Runs a task and destroys it. It does nothing if the task is no longer needed, or its world is gone.
@@ -140,7 +147,6 @@ impl SwardRuntimeSettings {
             thread_count: 0,
             spawn: None,
             user: std::ptr::null_mut(),
-            budgets: settings.budgets.into(),
             quality: settings.quality.into(),
             guard_band: settings.guard_band,
             wide_batches: settings.wide_batches,
@@ -151,7 +157,6 @@ impl SwardRuntimeSettings {
 
     pub(crate) fn convert(&self) -> Result<RuntimeSettings> {
         let mut settings = RuntimeSettings::with_threads(self.threads()?);
-        settings.budgets = self.budgets.convert()?;
         settings.quality = self.quality.into();
         settings.guard_band = self.guard_band;
         settings.wide_batches = self.wide_batches;
@@ -192,6 +197,7 @@ impl SwardBudgets {
 impl From<Budgets> for SwardBudgets {
     fn from(budgets: Budgets) -> Self {
         Self {
+            size: Self::SIZE,
             tick_seconds: budgets.tick_time.as_secs_f64(),
             tasks_in_flight: budgets.tasks_in_flight,
             bytes_per_tick: budgets.bytes_per_tick,

@@ -81,6 +81,7 @@ fn plant(flora: SwardFlora, source: Source) -> Result<SwardWorld> {
 
 /// Waits for other threads' calls on it, and for its own threads to end. None of its callbacks is called afterwards, and
 /// every pointer that it gave out is void. The tasks that the host still holds do nothing, but must be run or destroyed.
+/// Pending tiles are not cancelled; `sward_stop` does that.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_world_destroy(world: SwardWorld) -> SwardStatus {
     guard(|| if world == 0 { Ok(()) } else { state::destroy(world) })
