@@ -45,7 +45,8 @@ fn fragment(in: Corner) -> @location(0) vec4<f32> {
             if records.y != 0u {
                 value = scaled(value, noise(records.y, local));
             }
-            bytes[channel] = (value + 128u) >> 8u;
+            // Direct3D's older compiler, FXC, refuses a store through a computed index of a vector.
+            bytes = select(bytes, vec4((value + 128u) >> 8u), vec4(0u, 1u, 2u, 3u) == vec4(channel));
         }
     }
     // Blue comes first in memory.
