@@ -27,13 +27,18 @@ pub fn grid<T>([width, height]: [usize; 2], value: impl Fn(usize, usize) -> T) -
     (0..width * height).map(|index| value(index % width, index / width)).collect()
 }
 
+/// A test that was built on Linux for Windows knows its package's folder without the drive.
+fn in_package(path: &str) -> PathBuf {
+    std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap().join(path)
+}
+
 pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/input/fixtures").join(name)
+    in_package("tests/input/fixtures").join(name)
 }
 
 /// An image that another encoder wrote. They are kept with the decoders' tests.
 pub fn image_fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../sward-raster/tests/raster/fixtures").join(name)
+    in_package("../sward-raster/tests/raster/fixtures").join(name)
 }
 
 /// A path as a TOML string.
@@ -43,7 +48,7 @@ pub fn quoted(path: &Path) -> String {
 
 /// A file of the real data that lies beside the checkout, or `None` to skip the test.
 pub fn real_data(name: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(name);
+    let path = in_package("../../../shared/data").join(name);
     if !path.exists() {
         assert!(std::env::var_os("CI").is_none(), "CI is set, and {} is missing", path.display());
         eprintln!("skipped: {} is missing", path.display());
