@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 /// Each library, and the crates of ours that it may name. The program, `cli`, may name any.
-const TABLE: [(&str, &[&str]); 15] = [
+const TABLE: [(&str, &[&str]); 16] = [
     ("terrain", &[]),
     ("grassmap", &["terrain"]),
     ("scatter", &[]),
@@ -20,6 +20,7 @@ const TABLE: [(&str, &[&str]); 15] = [
     ("files", &["baked", "scene", "export"]),
     ("render", &["runtime", "mesh", "baked"]),
     ("c", &["runtime", "mesh", "scene"]),
+    ("web", &["runtime", "mesh", "scene"]),
 ];
 
 const GPU: [&str; 2] = ["wgpu", "naga"];

@@ -5,7 +5,7 @@ mod plants;
 use plants::Plants;
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
-use sward_files::Scene;
+use sward_files::{BakedReader, Scene};
 use sward_runtime::{Adapters, BakeSettings, Gpu, Runtime, RuntimeSettings, Simd, World};
 
 const SCENES: [&str; 6] = ["meadow", "scree", "wood", "orchard", "vale", "skyline"];
@@ -19,7 +19,7 @@ fn world(name: &str) -> World {
 }
 
 fn recording(name: &str) -> Plants {
-    Plants::read(&in_checkout(&format!("tests/recorded/bakes/{name}.sward")))
+    Plants::read(&std::fs::read(in_checkout(&format!("tests/recorded/bakes/{name}.sward"))).unwrap())
 }
 
 fn baked(world: &World, settings: &BakeSettings) -> Plants {

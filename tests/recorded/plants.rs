@@ -1,8 +1,7 @@
-//! The plants of a whole bake, whatever batches they came in.
+//! The plants of a whole bake, whatever batches they came in. `xtask/platforms` uses this file too.
 
+use crate::BakedReader;
 use std::collections::BTreeMap;
-use std::path::Path;
-use sward_files::BakedReader;
 use sward_runtime::{Batch, Instance};
 
 const POSITION_TOLERANCE: f64 = 0.001;
@@ -31,8 +30,8 @@ impl Plants {
         plants
     }
 
-    pub fn read(path: &Path) -> Self {
-        let reader = BakedReader::open(path).unwrap();
+    pub fn read(file: &[u8]) -> Self {
+        let reader = BakedReader::new(file).unwrap();
         let varieties = reader.header().varieties.clone();
         let mut plants = Self::default();
         for batch in reader.map(Result::unwrap) {

@@ -25,7 +25,7 @@ impl Simd {
         Self::levels().collect()
     }
 
-    /// `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512` or `neon`.
+    /// `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or, in WebAssembly that is built with it, `simd128`.
     pub fn name(&self) -> &'static str {
         self.name
     }
@@ -43,7 +43,14 @@ impl Simd {
         };
         #[cfg(target_arch = "aarch64")]
         let levels = [(Level::new().as_neon().map(Level::Neon), "neon")];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        let levels = [(Level::new().as_wasm_simd128().map(Level::WasmSimd128), "simd128")];
+        #[cfg(not(any(
+            target_arch = "x86",
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            all(target_arch = "wasm32", target_feature = "simd128")
+        )))]
         let levels: [(Option<Level>, &str); 0] = [];
         let found = levels.into_iter().filter_map(|(level, name)| Some(Self { level: level?, name }));
         std::iter::once(Self::scalar()).chain(found)

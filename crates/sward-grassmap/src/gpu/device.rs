@@ -56,8 +56,9 @@ impl Gpu {
     }
 
     /// Opens a device of its own, with the adapter's full limits. This waits for the driver. wgpu's
-    /// environment variables, such as `WGPU_BACKEND`, apply.
+    /// environment variables, such as `WGPU_BACKEND`, apply. On the web, where nothing may wait, it fails.
     pub fn request(adapters: Adapters) -> Result<Self, GpuError> {
+        require_waiting()?;
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.backends = wgpu::Backends::PRIMARY;
         let instance = wgpu::Instance::new(descriptor.with_env());
@@ -102,6 +103,7 @@ impl Gpu {
     /// Runs `work`, and turns what wgpu would report to the host, or panic over, into an error.
     pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        require_waiting()?;
         let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
         // `Device::poll` has no error for a driver that has lost the device: it panics.
         let outcome = catch_unwind(AssertUnwindSafe(work));
@@ -113,4 +115,12 @@ impl Gpu {
             None => outcome.map_err(|_| GpuError::Lost),
         }
     }
+}
+
+/// A browser answers only once our code has returned, so a wait for a device or for its errors would never end.
+fn require_waiting() -> Result<(), GpuError> {
+    if cfg!(target_family = "wasm") {
+        return Err(GpuError::Unsupported("a web page cannot wait for it".into()));
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use crate::{Batch, BatchId, Error, Executor, Rect, Region, Simd, Terrain, Terrai
 use plan::{Plan, Step};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 /// A job takes components of one row until its ground is so many quads wide. It holds all of their tiles.
 const WIDEST_JOB: u32 = 512;
@@ -22,7 +22,7 @@ const WIDEST_JOB: u32 = 512;
 pub struct BakeSettings {
     /// The default is the whole terrain. Regions that tile it give exactly the plants of one whole bake.
     pub region: Option<Region>,
-    /// The default, 0, is one for each core. With 1, the work is done on the calling thread.
+    /// The default, 0, is one for each core, and 1 in WebAssembly. With 1, the work is done on the calling thread.
     pub threads: usize,
     /// The default is the best that the processor has.
     pub simd: Simd,

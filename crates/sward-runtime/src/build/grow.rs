@@ -8,9 +8,10 @@ use crate::batch::Plants;
 use crate::recipe::{Lattice, SLACK, Source};
 use crate::{Batch, Bounds, Rect, Region, Simd};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use sward_grassmap::GrassMap;
 use sward_scatter::{Leaves, Neighbours, Scatterer};
+use web_time::Instant;
 
 /// The time that a task spent in each stage.
 #[derive(Clone, Copy, Default)]

@@ -44,7 +44,7 @@ use crate::{Batch, Error, Terrain, TerrainSource, Variety, View, World};
 use schedule::Schedule;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 /// Keeps a world's plants built around its viewers, and up to date with its edits.
 ///

@@ -76,7 +76,8 @@ impl RuntimeSettings {
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum Threads {
-    /// On our own threads: one for every two cores, from 1 to 4.
+    /// On our own threads: one for every two cores, from 1 to 4. WebAssembly cannot start threads, so there it is
+    /// [`Threads::None`].
     #[default]
     Auto,
     /// On so many of our own threads, at least 1.
@@ -95,6 +96,7 @@ impl Threads {
 
     pub(super) fn start(self) -> Result<Runner, Error> {
         Ok(match self {
+            Self::Auto if cfg!(target_family = "wasm") => Runner::Caller,
             Self::Auto => Runner::Own(Workers::start((cores() / 2).clamp(1, 4))?),
             Self::Own(count) => Runner::Own(Workers::start(count)?),
             Self::Host(executor) => Runner::Host(executor),

@@ -5,7 +5,7 @@ use super::schedule::Schedule;
 use super::slots::Tally;
 use crate::tasks::Runner;
 use crate::{TerrainSource, World};
-use std::time::Instant;
+use web_time::Instant;
 
 /// Each does its work in small pieces, with a look at the clock between them.
 #[derive(Clone, Copy)]

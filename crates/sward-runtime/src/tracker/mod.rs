@@ -16,8 +16,9 @@ use crate::{Error, Region, TerrainSource, World};
 use foldhash::HashSet;
 use glam::DVec3;
 use hashlink::LinkedHashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use watch::{Wanted, Watch};
+use web_time::Instant;
 
 /// A radius is refused if it covers more plots of one variety than this.
 const MOST_PLOTS: f64 = 65_536.0;

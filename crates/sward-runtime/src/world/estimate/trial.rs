@@ -5,8 +5,9 @@ use crate::build::{Builder, Job, Order, Tiles};
 use crate::recipe::{Recipe, SLACK};
 use crate::{Batch, BatchId, Error, Region, Simd, World};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use sward_scatter::Section;
+use web_time::Instant;
 
 /// Each round grows one section that has plants, and one that lies anywhere.
 const MOST_ROUNDS: u32 = 32;
