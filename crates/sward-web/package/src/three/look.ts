@@ -1,0 +1,44 @@
+// What a variety is drawn as.
+import { BufferAttribute, BufferGeometry, Color, type Material, MeshLambertMaterial } from "three";
+import type { MeshPart, Variety } from "../../types.js";
+
+/** Any `Mesh` is one. Its transform is not used. */
+export interface Part {
+  geometry: BufferGeometry;
+  material: Material | Material[];
+}
+
+export interface Look {
+  /** The parts at each level of detail, from the finest on. Any further level uses the last. */
+  levels: readonly (readonly Part[])[];
+  /** Default false. */
+  castShadow?: boolean;
+}
+
+/** A built-in plant that is taller than this casts shadows, unless its `user.cast_shadow` says otherwise. */
+const SHADOW_HEIGHT = 0.8;
+
+export function builtInLook(variety: Variety, levels: MeshPart[][]): Look {
+  const user = variety.user as { cast_shadow?: unknown } | null;
+  const castShadow =
+    typeof user?.cast_shadow === "boolean" ? user.cast_shadow : variety.bounds[1][1] > SHADOW_HEIGHT;
+  return { levels: levels.map((parts) => parts.map(toPart)), castShadow };
+}
+
+export function disposeLook(look: Look): void {
+  for (const { geometry, material } of look.levels.flat()) {
+    geometry.dispose();
+    for (const each of [material].flat()) each.dispose();
+  }
+}
+
+function toPart({ positions, normals, colors, indices, color, doubleSided }: MeshPart): Part {
+  // three.js would turn a back face's normal round, and a blade would be dark from behind. So it gets a second front.
+  const faces = doubleSided ? Uint32Array.from([...indices, ...indices.slice().reverse()]) : indices;
+  const geometry = new BufferGeometry()
+    .setAttribute("position", new BufferAttribute(positions, 3))
+    .setAttribute("normal", new BufferAttribute(normals, 3))
+    .setAttribute("color", new BufferAttribute(colors, 3))
+    .setIndex(new BufferAttribute(faces, 1));
+  return { geometry, material: new MeshLambertMaterial({ color: new Color(...color), vertexColors: true }) };
+}

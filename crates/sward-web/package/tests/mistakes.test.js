@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { matricesOf, World } from "sward";
+import { EYE, FLORA, ramp, SIDE } from "./support.js";
+
+const throws = (call, message) => assert.throws(call, { name: "Error", message });
+
+test("a mistake in the options is named", () => {
+  throws(() => new World(), "`options` must be an object, but is undefined");
+  throws(() => ramp({ heigths: 3 }), /^`options.terrain` has no key "heigths"; its keys are size, /);
+  throws(
+    () => ramp({ heights: [1, 2] }),
+    /`options.terrain.heights` must be a Float32Array or a Uint16Array, but is .*Array/,
+  );
+  throws(() => ramp({ heights: new Uint16Array(5) }), /heights.*5/);
+  throws(
+    () => ramp({ heights: new Float32Array(SIDE * SIDE).fill(21) }),
+    /has 21 at 0, but `heightRange` allows 0 to 20 m/,
+  );
+  throws(() => ramp({ heights: new Float32Array(SIDE * SIDE).fill(NaN) }), /has NaN at 0/);
+  throws(() => ramp({ layers: { lush: new Uint8Array(5) } }), /`options.terrain.layers.lush` does not fit/);
+  throws(() => ramp({ size: [1.5, 2] }), "`options.terrain.size[0]` must be a whole number, but is 1.5");
+  throws(() => ramp({ size: [1, 9] }), /at least 2 samples/);
+  throws(() => ramp({ size: undefined, heights: undefined }), /`options.terrain.size` must be given/);
+  throws(() => ramp({ componentQuads: -1 }), /componentQuads` is out of range/);
+  throws(() => ramp({ spacing: 0 }), /spacing/);
+  throws(() => ramp({}, { settings: { tickTime: -1 } }), /tickTime` must be finite, and 0 or more/);
+});
+
+test("a terrain that the module's memory cannot hold is refused", () => {
+  throws(() => ramp({ size: [2e9, 2e9], heights: 0, layers: {} }), /./);
+  throws(() => ramp({ size: [65_537, 65_537], heights: new Uint16Array(131_073), layers: {} }), /./);
+});
+
+test("a mistake in the flora is given with its line", () => {
+  throws(() => ramp({}, { flora: FLORA.replace("density = 2", "densty = 2") }), /^flora:10: .*density/);
+  throws(() => ramp({ layers: {} }), /^flora:6: .*lush/);
+});
+
+test("a refused call leaves the world as it was", () => {
+  const world = ramp();
+  const before = world.bake();
+  const circle = { center: [9, 9], radius: 5 };
+  throws(() => world.tick(EYE), "`viewers[0]` must be an array, but is 40");
+  throws(() => world.tick([[0, NaN, 0]]), "`viewers[0][1]` must be a number, but is NaN");
+  throws(() => world.tick([[0, 0]]), "`viewers[0]` must have 3 numbers");
+  throws(() => world.paint("lusk", circle, 0), 'there is no layer "lusk"; the terrain has ["lush"]');
+  throws(() => world.paint("lush", circle), "`weight` must be a number, but is undefined");
+  throws(
+    () => world.paint("lush", { ...circle, radius: "5" }, 0),
+    '`brush.radius` must be a number, but is "5"',
+  );
+  throws(() => world.paint("lush", circle, 2), /from 0 to 1/);
+  throws(() => world.mow({ circle, polygon: [] }), /exactly one of/);
+  throws(() => world.mow({ circle }, "tuft"), /`varieties` must be an array/);
+  throws(() => world.mow({ circle }, ["elm"]), /elm/);
+  throws(() => world.cull({ eye: EYE, varieties: ["elm"] }), /elm/);
+  throws(() => world.removePlant("oak", 5), /`id` must be a bigint/);
+  throws(() => world.removePlant("oak", -5n), /`id` must be a bigint/);
+  throws(() => world.loadRemovals(new Uint8Array(9)), /removals/);
+  throws(() => world.applyDelta(new Uint8Array(9)), /delta/);
+  throws(() => world.setFlora(FLORA.replace('"lush"', '"dry"')), /dry/);
+  throws(() => world.setQuality({ densityScale: 2 }), /from 0 to 1/);
+  throws(() => matricesOf({ ...before[0], instances: new Uint8Array(33) }), /32 bytes for each plant/);
+  assert.deepEqual(world.bake(), before);
+});
