@@ -27,6 +27,7 @@ pub enum Action {
     /// Takes the camera to the selected path or exclusion.
     GoThere,
     FromAbove,
+    GoHome,
     AskToAdd(Addition),
     Add(Addition),
     /// Adds an exclusion along a path.

@@ -53,6 +53,8 @@ pub struct App {
     pub picture: egui::Rect,
     /// The ground that was under the pointer then.
     pub pointed: Option<DVec3>,
+    /// What the list is searched for.
+    sought: String,
     inspector: Inspector,
     map: Map,
     memory: Memory,
@@ -106,6 +108,7 @@ impl App {
             dialog: None,
             picture: egui::Rect::ZERO,
             pointed: None,
+            sought: String::new(),
             inspector: Inspector::default(),
             map: Map::default(),
             memory,
@@ -157,6 +160,7 @@ impl App {
                 }
             }
             Action::FromAbove => self.camera.toggle_from_above(self.document.world().terrain()),
+            Action::GoHome => self.camera.go_home(),
             Action::AskToAdd(addition) => self.dialog = Some(Dialog::Add(addition)),
             Action::Add(addition) => match addition.add_to(&mut self.document) {
                 Ok(part) => self.select(part),
@@ -230,7 +234,6 @@ impl App {
             panels::display::overlays(ui, &mut self.overlays, &mut self.atlas.open, self.document.world());
             let effects = &mut self.viewport.effects;
             self.messages.check(panels::display::quality(ui, effects, &mut self.document.runtime));
-            panels::keys::show(ui);
         });
         actions
     }
@@ -244,18 +247,36 @@ impl App {
                 shown_mask: &mut self.mask.shown,
                 visibility: &mut self.visibility,
                 tool: &mut self.tools.tool,
+                sought: &mut self.sought,
                 actions: &mut actions,
             };
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| list.show(ui, self.document.world()));
+            list.show(ui, self.document.world());
         });
         let selection = &mut self.hand.selection;
+        let before = selection.part().cloned();
         match selection {
             Selection::Plant(plant) => {
                 self.messages.check(panels::plant::show(ui, plant, &mut self.document, &mut actions))
             }
             _ => actions.extend(self.inspector.show(ui, selection, &mut self.document)),
         }
+        if let Some((old, new)) = before.zip(selection.part().cloned()).filter(|(old, new)| old != new) {
+            self.follow_rename(&old, new);
+        }
         actions
+    }
+
+    /// A part that is shown, hidden or in the brush stays so under its new name.
+    fn follow_rename(&mut self, old: &ScenePart, new: ScenePart) {
+        if let (ScenePart::Variety(old), ScenePart::Variety(new)) = (old, &new) {
+            self.visibility.rename(old, new);
+            if self.tools.variety.as_ref() == Some(old) {
+                self.tools.variety = Some(new.clone());
+            }
+        }
+        if self.mask.shown.as_ref() == Some(old) {
+            self.mask.shown = Some(new);
+        }
     }
 
     /// A still scene costs only a look at the files.

@@ -64,6 +64,10 @@ impl Camera {
         Self::new(Shot { eye: shot.eye + lift, look_at: shot.eye + lift + forward })
     }
 
+    pub fn go_home(&mut self) {
+        *self = Self::new(self.home);
+    }
+
     pub fn pose(&self) -> Pose {
         Pose { eye: self.eye.into(), yaw: self.yaw, pitch: self.pitch, from_above: self.from_above }
     }
@@ -160,9 +164,6 @@ impl Camera {
         step += forward * speed * (1.0 - (-0.004 * turned).min(20.0).exp()) / 1.2;
         let held = has_keys
             && ctx.input(|input| {
-                if input.key_pressed(Key::F) {
-                    *self = Self::new(self.home);
-                }
                 let seconds = f64::from(input.stable_dt.min(0.25));
                 let mut fly = if self.from_above { up } else { forward } * axis(input, Key::W, Key::S)
                     + right * axis(input, Key::D, Key::A)

@@ -29,9 +29,9 @@ pub struct Marks<'a> {
 }
 
 impl Marks<'_> {
-    /// All but the selected one.
+    /// All but the selected one. Paths go on top, or an exclusion along one would hide its handles.
     pub fn figures(&self, selection: &Selection, with_handles: bool) {
-        for figure in Figure::near(self.world, self.lens.eye.xz()) {
+        for figure in Figure::near(self.world, self.lens.eye.xz()).into_iter().rev() {
             if selection.part() != Some(&figure.part()) {
                 self.figure(&figure, 1.5);
                 figure

@@ -36,7 +36,7 @@ impl App {
         self.mask.update(&self.document, shot.eye.xz());
         self.messages.check(self.viewport.update(&mut self.document, &shot));
         self.viewport.dress(hidden, &self.mask);
-        self.viewport.show(ui, rect, &self.document, &shot);
+        self.viewport.show(ui, rect, &self.document, &shot, self.pacing.is_waiting());
 
         self.draw_lines(&ui.painter_at(rect), &lens, &picture);
         if let Some(point) = self.pointed {

@@ -23,7 +23,7 @@ pub struct Effects {
     pub wind: bool,
     pub shadows: bool,
     pub smooth_edges: bool,
-    /// Whether a picture that is changing is drawn at half the size.
+    /// Whether a picture that is changing is drawn at half the size, and not at all while input is waiting.
     pub draft: bool,
 }
 
@@ -153,7 +153,8 @@ impl Viewport {
         outcome
     }
 
-    pub fn show(&mut self, ui: &Ui, rect: Rect, document: &Document, shot: &Shot) {
+    /// `is_hurried` says that input is waiting for the next frames.
+    pub fn show(&mut self, ui: &Ui, rect: Rect, document: &Document, shot: &Shot, is_hurried: bool) {
         let size =
             [rect.width(), rect.height()].map(|points| (points * ui.pixels_per_point()).round() as u32);
         let wanted = Some(Drawn { shot: *shot, size, revision: document.revision(), effects: self.effects });
@@ -163,7 +164,8 @@ impl Viewport {
         }
         let (now, is_held) = ui.input(|input| (input.time, input.pointer.any_down()));
         let changed = self.effects.wind || self.drawn != wanted;
-        if changed || self.drafted.is_some_and(|time| now - time >= DRAFT_REST && !is_held) {
+        let has_rested = self.drafted.is_some_and(|time| now - time >= DRAFT_REST && !is_held);
+        if (changed || has_rested) && !(is_hurried && self.effects.draft) {
             self.drawn = wanted;
             self.drafted = (changed && self.effects.draft).then_some(now);
             let size = if self.drafted.is_some() { size.map(|side| side.div_ceil(2)) } else { size };

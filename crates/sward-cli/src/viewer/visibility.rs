@@ -19,6 +19,15 @@ impl Visibility {
             |name: &&String| if has_solo { !self.solo.contains(*name) } else { self.hidden.contains(*name) };
         names().filter(is_left_out).cloned().collect()
     }
+
+    /// The old name keeps its marks too, for undo.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        for set in [&mut self.hidden, &mut self.solo] {
+            if set.contains(old) != set.contains(new) {
+                toggle(set, new);
+            }
+        }
+    }
 }
 
 /// Takes a name out of a set, or puts it in.

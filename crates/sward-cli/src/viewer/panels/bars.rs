@@ -42,6 +42,8 @@ pub fn menu(ui: &mut Ui, document: &Document, disk: &Disk) -> Option<Action> {
             button(ui, text, step.is_some(), &hint, Action::Step(direction));
         }
         ui.separator();
+        ui.menu_button("Keys", super::keys::show);
+        ui.separator();
         ui.strong(document.name());
         if disk.is_saving() {
             ui.label("saving…");

@@ -1,8 +1,7 @@
 //! The shortcuts, and the list that teaches them.
 
-use eframe::egui::{Context, Grid, Id, InputState, Key, Modifiers, Popup, Ui};
+use eframe::egui::{Context, Event, Grid, Id, InputState, Key, Modifiers, Popup, Ui};
 
-use super::heading;
 use crate::viewer::action::Action;
 use crate::viewer::history::Direction;
 use crate::viewer::selection::Selection;
@@ -48,6 +47,7 @@ pub fn read(ctx: &Context, tools: &mut Tools, selection: &Selection) -> Vec<Acti
         (Modifiers::NONE, Key::Enter, Action::EndSketch),
         (Modifiers::NONE, Key::Escape, Action::Escape),
         (Modifiers::NONE, Key::T, Action::FromAbove),
+        (Modifiers::NONE, Key::F, Action::GoHome),
     ];
     // Escape has taken the focus away by now, and is still the field's.
     let was_typing = ctx.data_mut(|data| data.remove_temp::<bool>(typing_id())).unwrap_or(false);
@@ -76,15 +76,19 @@ fn typing_id() -> Id {
 }
 
 fn change_tool(input: &InputState, tools: &mut Tools) {
-    if let Some(about) = TOOLS.iter().find(|about| input.key_pressed(about.key) && !input.modifiers.command) {
-        tools.tool = about.tool;
+    // A slow frame can hold several of these keys, and the last one counts.
+    for event in &input.events {
+        if let Event::Key { key, pressed: true, modifiers, .. } = event
+            && let Some(about) = TOOLS.iter().find(|about| about.key == *key && !modifiers.command)
+        {
+            tools.tool = about.tool;
+        }
     }
     let notches = input.num_presses(Key::CloseBracket) as i32 - input.num_presses(Key::OpenBracket) as i32;
     tools.radius *= 1.25_f64.powi(notches);
 }
 
 pub fn show(ui: &mut Ui) {
-    heading(ui, "Keys");
     Grid::new("keys").min_row_height(0.0).spacing([10.0, 3.0]).show(ui, |ui| {
         for (keys, effect) in BINDINGS {
             ui.strong(if cfg!(target_os = "macos") { keys.replace("Ctrl", "Cmd") } else { keys.into() });

@@ -1,6 +1,6 @@
 //! All that the scene holds, to select, show, hide and add to.
 
-use eframe::egui::{Align, Button, Layout, RichText, Ui};
+use eframe::egui::{Align, Button, Layout, RichText, ScrollArea, TextEdit, Ui};
 use sward_files::ScenePart;
 use sward_runtime::{Exclusion, Shape, Variety, World};
 
@@ -19,18 +19,28 @@ pub struct List<'a> {
     pub shown_mask: &'a mut Option<ScenePart>,
     pub visibility: &'a mut Visibility,
     pub tool: &'a mut Tool,
+    /// Only the rows whose names hold this text are shown.
+    pub sought: &'a mut String,
     pub actions: &'a mut Vec<Action>,
 }
 
 impl List<'_> {
     pub fn show(&mut self, ui: &mut Ui, world: &World) {
-        let flora = world.flora();
-        ui.spacing_mut().item_spacing.y = 1.0;
         ui.horizontal(|ui| {
             self.name(ui, ScenePart::Top, "Scene");
             self.name(ui, ScenePart::Terrain, "Terrain");
+            let field = TextEdit::singleline(self.sought).hint_text("Find by name").desired_width(144.0);
+            named(ui.add(field), "Find by name");
+            if !self.sought.is_empty() && switch(ui, "×", "List all", false) {
+                self.sought.clear();
+            }
         });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.rows(ui, world));
+    }
 
+    fn rows(&mut self, ui: &mut Ui, world: &World) {
+        let flora = world.flora();
+        ui.spacing_mut().item_spacing.y = 1.0;
         self.adding(ui, "Grass types", "Add a grass type", Addition::of(Kind::Grass));
         for grass in &flora.grass {
             self.row(ui, ScenePart::Grass(grass.name.clone()), &grass.name, 1, |list, ui| {
@@ -97,6 +107,9 @@ impl List<'_> {
         depth: u8,
         buttons: impl FnOnce(&mut Self, &mut Ui),
     ) {
+        if !text.to_lowercase().contains(&self.sought.trim().to_lowercase()) {
+            return;
+        }
         at_both_ends(ui, |ui| {
             buttons(self, ui);
             if let ScenePart::Layer(_) | ScenePart::Mask(_) | ScenePart::Grass(_) = part {

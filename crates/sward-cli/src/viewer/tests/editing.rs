@@ -1,6 +1,6 @@
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 
-use super::window::{Folder, GROUND, SCENE, Window};
+use super::window::{Folder, GROUND, SCENE, Window, tapped};
 use crate::viewer::tools::Tool;
 
 #[test]
@@ -22,10 +22,7 @@ fn paint_grows_plants_that_undo_redo_save_and_reopen() {
     assert!(new.len() > 72, "{} new plants", new.len());
     assert!(new.iter().all(|&[x, _, z]| (x - x.clamp(18.0, 30.0)).hypot(z - 20.0) < 4.5));
     assert!(window.shows(&format!("Plants: {} live", painted.len())) && window.has_unsaved_work());
-    let changed_at = |place| {
-        let at = window.point(place) - window.app().picture.min;
-        picture[(at.x as u32, at.y as u32)] != bare_picture[(at.x as u32, at.y as u32)]
-    };
+    let changed_at = |place| picture[window.pixel(place)] != bare_picture[window.pixel(place)];
     assert!(changed_at([24.0, 20.0]) && !changed_at([24.0, 30.0]));
 
     window.press(Modifiers::COMMAND, Key::Z);
@@ -221,7 +218,19 @@ fn a_click_on_a_panel_counts_though_the_pointer_moves_on_in_the_same_frame() {
     // Two seconds pass between this press and its release.
     let paint = window.find("Paint").center();
     window.send([Event::PointerMoved(paint), button(paint, true)]);
-    (0..40).for_each(|_| window.frame());
+    window.wait(2.0);
     window.send([button(paint, false), Event::PointerMoved(ground)]);
     assert_eq!(window.app().tools.tool, Tool::Paint);
+}
+
+#[test]
+fn the_last_of_the_tool_keys_in_a_frame_counts_and_a_menu_lists_the_keys() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    for (keys, tool) in [([Key::Num1, Key::Num3], Tool::Raise), ([Key::Num4, Key::Num2], Tool::Erase)] {
+        window.send(keys.into_iter().flat_map(|key| tapped(Modifiers::NONE, key)));
+        assert_eq!(window.app().tools.tool, tool);
+    }
+    window.click("Keys");
+    assert!(window.shows("choose a tool"));
 }

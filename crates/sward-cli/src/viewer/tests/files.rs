@@ -49,7 +49,7 @@ fn a_reload_keeps_unsaved_work_on_another_part() {
     assert!(density(&window) == 0.25 && weight(&window, PAINTED) > 0.9);
 
     window.click("Save");
-    assert_eq!(folder.open().plants("tuft"), window.plants("tuft"));
+    assert_eq!(folder.saved_tufts(), window.plants("tuft"));
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_reload_that_would_lose_work_asks_and_can_be_undone() {
     window.click("Undo");
     assert_eq!(window.plants("tuft"), mine);
     window.click("Save");
-    assert_eq!(folder.open().plants("tuft"), mine);
+    assert_eq!(folder.saved_tufts(), mine);
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn closing_with_unsaved_work_asks_first() {
     assert!(!window.request_close());
     window.click("Save and close");
     assert!(window.closed);
-    assert_eq!(folder.open().plants("tuft"), window.plants("tuft"));
+    assert_eq!(folder.saved_tufts(), window.plants("tuft"));
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn after_a_save_the_window_shows_what_the_files_hold() {
     window.click("Undo");
     assert_eq!(window.plants("tuft"), whole);
     window.click("Save");
-    assert_eq!(window.plants("tuft"), folder.open().plants("tuft"));
+    assert_eq!(window.plants("tuft"), folder.saved_tufts());
 }
 
 #[test]

@@ -31,7 +31,11 @@ fn a_click_on_the_map_goes_there_and_so_does_a_path_in_the_list() {
     let north_east = window.find("Map").lerp_inside(vec2(0.75, 0.25));
     window.drag_points(&[north_east], PointerButton::Primary, Modifiers::NONE);
     assert!(middle(&window).distance(DVec2::new(30.0, 10.0)) < 0.1, "{}", middle(&window));
+    window.enter("Find by name", "RO");
+    assert!(!window.shows("variety \"tuft\""));
     window.click("path \"road\"");
+    window.click("List all");
+    assert!(window.shows("variety \"tuft\""));
     window.click("Go there");
     assert!(middle(&window).distance(DVec2::new(6.0, 34.0)) < 0.1 && !window.has_unsaved_work());
 }
@@ -83,7 +87,7 @@ fn the_camera_and_the_tool_come_back_unless_a_camera_is_asked_for() {
     for key in [Key::T, Key::Num9, Key::CloseBracket] {
         window.press(Modifiers::NONE, key);
     }
-    (0..45).for_each(|_| window.frame());
+    window.wait(2.1);
 
     let again = open(false);
     assert_eq!(again.app().camera.shot(), window.app().camera.shot());

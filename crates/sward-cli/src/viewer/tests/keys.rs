@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use sward_files::ScenePart;
 use sward_runtime::{Collider, Sampler};
 
-use super::window::{Folder, GROUND, SCENE};
+use super::window::{Folder, GROUND, SCENE, tapped, typed};
 
 const TUFT: &str = "variety \"tuft\"";
 
@@ -186,16 +186,24 @@ fn typing_that_outruns_the_frames_is_not_lost() {
     let pos = window.find("Add a mask").center();
     let modifiers = Modifiers::NONE;
     let button = |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
-    let key = |key, modifiers| {
-        [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
-    };
-    let text = |text: &'static str| text.chars().map(|character| Event::Text(character.into()));
     let click = [Event::PointerMoved(pos), button(true), button(false)];
-    window.send(click.into_iter().chain(text("steep")).chain(key(Key::Enter, modifiers)));
+    window.send(click.into_iter().chain(typed("steep")).chain(tapped(modifiers, Key::Enter)));
     window.catch_up();
     window.type_into("mask", "ramp(slop, 1, 2)");
-    let [select_all, save] = [Key::A, Key::S].map(|letter| key(letter, Modifiers::COMMAND));
-    window.send(select_all.into_iter().chain(text("ramp(slope, 25, 40)")).chain(save));
+    let [select_all, save] = [Key::A, Key::S].map(|letter| tapped(Modifiers::COMMAND, letter));
+    window.send(select_all.into_iter().chain(typed("ramp(slope, 25, 40)")).chain(save));
     window.catch_up();
     assert!(folder.scene_text().contains("steep = \"ramp(slope, 25, 40)\""));
+}
+
+#[test]
+fn letters_that_go_to_a_field_steer_nothing() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.press(Modifiers::NONE, Key::T);
+    let before = (window.app().camera.shot(), window.app().tools.tool);
+    window.click(TUFT);
+    window.enter("name", "foxtail");
+    assert!(window.shows("Variety \"foxtail\""));
+    assert_eq!((window.app().camera.shot(), window.app().tools.tool), before);
 }

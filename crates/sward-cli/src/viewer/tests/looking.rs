@@ -1,6 +1,6 @@
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Shape, vec2};
 
-use super::window::{Folder, GROUND, Window};
+use super::window::{Folder, GROUND, Window, tapped};
 use crate::viewer::overlays::{BRANCH, LEAF};
 
 fn hold(window: &mut Window, key: Key, frames: usize) {
@@ -109,4 +109,18 @@ fn shadows_and_wind_can_be_switched_on() {
     window.harness.state_mut().viewport.effects.wind = true;
     (0..3).for_each(|_| window.frame());
     assert!(window.picture() != still && !window.shows("adapter failed"));
+}
+
+#[test]
+fn no_draft_is_drawn_while_input_waits() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.click("Draft while moving");
+    let before = window.picture();
+    let keys = [Key::T, Key::Enter, Key::Enter, Key::Enter].map(|key| tapped(Modifiers::NONE, key));
+    window.harness.input_mut().events.extend(keys.concat());
+    (0..2).for_each(|_| window.frame());
+    assert!(window.app().camera.is_from_above() && window.picture() == before);
+    window.send([]);
+    assert!(window.picture() != before);
 }

@@ -93,3 +93,17 @@ fn plants_follow_an_expression_as_it_is_typed_and_its_mistake_shows_in_place() {
     window.undo();
     assert_eq!(window.plants("tuft"), before);
 }
+
+#[test]
+fn what_is_shown_or_hidden_stays_so_under_a_new_name() {
+    let Some(folder) = Folder::new() else { return };
+    let mut window = folder.open();
+    window.click("Hide tuft");
+    window.click("Show the grass type \"meadow\" on the ground");
+    for (part, name) in [("variety \"tuft\"", "blade"), ("grass type \"meadow\"", "lawn")] {
+        window.click(part);
+        window.enter("name", name);
+    }
+    assert!(window.shows("Grass type \"lawn\"") && window.app().viewport.stage.hidden.contains("blade"));
+    assert!(is_tinted(&window, [4.0, 10.0]));
+}

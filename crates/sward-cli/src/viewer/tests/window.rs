@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use eframe::App as _;
@@ -15,7 +16,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use glam::DVec3;
 use image::{GrayImage, Luma, RgbaImage};
 use sward_files::Scene;
-use sward_runtime::{Adapters, Gpu, Variety, World};
+use sward_runtime::{Adapters, Gpu, Runtime, RuntimeSettings, Variety, World};
 use tempfile::TempDir;
 
 use crate::stage::Shot;
@@ -49,15 +50,22 @@ pub const GROUND: f64 = 5.0;
 
 pub const SHOT: Shot = Shot { eye: DVec3::new(20.0, 50.0, 55.0), look_at: DVec3::new(20.0, 0.0, 20.0) };
 
+/// A coarse screen has room for the same panels, and its pictures cost less to draw.
+const PIXELS_PER_POINT: f32 = 0.5;
+
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);
+
+/// While it is kept, the driver is not loaded again for each test.
+static GPU: LazyLock<Result<Gpu, String>> =
+    LazyLock::new(|| Gpu::request(Adapters::Any).map_err(|error| error.to_string()));
 
 pub struct Folder(TempDir);
 
 impl Folder {
     /// `None` skips the test, where there is no adapter.
     pub fn new() -> Option<Self> {
-        if let Err(error) = Gpu::request(Adapters::Any) {
+        if let Err(error) = &*GPU {
             assert!(std::env::var_os("CI").is_none(), "CI is set, and {error}");
             eprintln!("skipped: {error}");
             return None;
@@ -93,6 +101,14 @@ impl Folder {
         paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
     }
 
+    /// The tufts that grow from the files, without the cost of another window.
+    pub fn saved_tufts(&self) -> Plants {
+        let world = Scene::load(self.path("scene.toml")).unwrap().world;
+        let mut runtime = Runtime::new(world, RuntimeSettings::default()).unwrap();
+        runtime.flush(&[SHOT.eye.into()]).unwrap().for_each(drop);
+        live_plants(&runtime, "tuft")
+    }
+
     pub fn open(&self) -> Window {
         Window::open(&self.path("scene.toml"))
     }
@@ -109,8 +125,29 @@ pub fn wheel(points: f32) -> Event {
     }
 }
 
+/// A key's press and its release.
+pub fn tapped(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+}
+
+/// As a keyboard sends it: each letter is a key too.
+pub fn typed(text: &str) -> impl Iterator<Item = Event> {
+    text.chars().flat_map(|character| {
+        let key = Key::from_name(&character.to_string()).map(|key| tapped(Modifiers::NONE, key));
+        key.into_iter().flatten().chain([Event::Text(character.into())])
+    })
+}
+
 /// Positions in the world, in a fixed order.
 pub type Plants = Vec<[f64; 3]>;
+
+fn live_plants(runtime: &Runtime, variety: &str) -> Plants {
+    let batches = runtime.batches().filter(|batch| batch.variety().name == variety);
+    let mut plants: Plants =
+        batches.flat_map(|batch| batch.instances().iter().map(|plant| batch.position(plant))).collect();
+    plants.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    plants
+}
 
 pub struct Window {
     pub harness: Harness<'static, App>,
@@ -128,7 +165,8 @@ impl Window {
     }
 
     pub fn starting(scene: Scene, start: Start) -> Self {
-        let builder = Harness::builder().with_size([1050.0, 720.0]).with_step_dt(0.05).wgpu();
+        let builder = Harness::builder().with_size([1050.0, 720.0]).with_step_dt(0.05);
+        let builder = builder.with_pixels_per_point(PIXELS_PER_POINT).wgpu();
         let harness = builder.build_eframe(|context| {
             let mut app = App::new(context, scene, start).unwrap();
             app.viewport.effects = Effects { wind: false, shadows: false, smooth_edges: false, draft: false };
@@ -172,14 +210,32 @@ impl Window {
         let start = Instant::now();
         while !done(self) {
             assert!(start.elapsed() < PATIENCE, "it never happened");
-            std::thread::sleep(Duration::from_millis(2));
+            self.rest();
             self.frame();
         }
     }
 
+    /// Lets the other threads work, and ticks until the plants are grown. The panels, which cost the most, are left out.
+    fn rest(&mut self) {
+        let start = Instant::now();
+        let App { viewport, document, camera, .. } = self.harness.state_mut();
+        std::thread::sleep(Duration::from_millis(20));
+        while !document.runtime.status().is_complete() {
+            assert!(start.elapsed() < PATIENCE, "the plants never came");
+            viewport.update(document, &camera.shot()).unwrap();
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Runs one frame that comes so many seconds after the last.
+    pub fn wait(&mut self, seconds: f64) {
+        self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + seconds);
+        self.frame();
+    }
+
     /// Runs for long enough that a change on disk is noticed, and then until nothing is left to do.
     pub fn settle(&mut self) {
-        (0..13).for_each(|_| self.frame());
+        (0..2).for_each(|_| self.wait(0.3));
         self.catch_up();
     }
 
@@ -246,10 +302,17 @@ impl Window {
         self.catch_up();
     }
 
+    /// Clicks a field, and then types over its text and presses Enter, all faster than the frames.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: &str) {
-        self.type_into(label, text);
-        self.press(Modifiers::NONE, Key::Enter);
+        self.click(label);
+        self.send(
+            tapped(Modifiers::COMMAND, Key::A)
+                .into_iter()
+                .chain(typed(text))
+                .chain(tapped(Modifiers::NONE, Key::Enter)),
+        );
+        self.catch_up();
     }
 
     /// Opens a key's menu, and clicks a word in it.
@@ -298,8 +361,7 @@ impl Window {
 
     /// Presses a key for one frame, and does not wait for what follows.
     pub fn tap(&mut self, modifiers: Modifiers, key: Key) {
-        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.send([event(true), event(false)]);
+        self.send(tapped(modifiers, key));
     }
 
     /// Where a place on the level ground shows.
@@ -313,8 +375,13 @@ impl Window {
 
     /// The picture's colour at a place on the level ground.
     pub fn color_at(&self, place: [f64; 2]) -> [u8; 4] {
-        let at = self.point(place) - self.app().picture.min;
-        self.picture()[(at.x as u32, at.y as u32)].0
+        self.picture()[self.pixel(place)].0
+    }
+
+    /// Where a place on the level ground is in the picture.
+    pub fn pixel(&self, place: [f64; 2]) -> (u32, u32) {
+        let at = (self.point(place) - self.app().picture.min) * PIXELS_PER_POINT;
+        (at.x as u32, at.y as u32)
     }
 
     pub fn click_at(&mut self, place: [f64; 2]) {
@@ -331,7 +398,8 @@ impl Window {
         let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         self.send([Event::PointerMoved(points[0]), event(points[0], true)]);
         points[1..].iter().for_each(|&point| self.send([Event::PointerMoved(point)]));
-        self.send([event(points[points.len() - 1], false), Event::PointerGone]);
+        self.send([event(points[points.len() - 1], false)]);
+        self.harness.input_mut().events.push(Event::PointerGone);
         self.catch_up();
     }
 
@@ -357,11 +425,7 @@ impl Window {
 
     /// The live plants of a variety.
     pub fn plants(&self, variety: &str) -> Plants {
-        let batches = self.app().document.runtime.batches().filter(|batch| batch.variety().name == variety);
-        let mut plants: Plants =
-            batches.flat_map(|batch| batch.instances().iter().map(|plant| batch.position(plant))).collect();
-        plants.sort_by(|a, b| a.partial_cmp(b).unwrap());
-        plants
+        live_plants(&self.app().document.runtime, variety)
     }
 
     pub fn has_unsaved_work(&self) -> bool {
