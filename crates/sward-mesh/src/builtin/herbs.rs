@@ -23,6 +23,8 @@ struct Blade {
     reach: f32,
     radius: f32,
     tip_color: Vec3,
+    /// When it is one triangle, how far the colours of its ends lie from the root's towards the tip's.
+    far_shades: [f32; 2],
 }
 
 impl Blade {
@@ -33,14 +35,13 @@ impl Blade {
     }
 
     fn build(&self, segments: usize, builder: &mut Builder) {
-        // A blade of one triangle shows mostly its base, which must then carry the blade's mean colour.
-        let lightest_root = if segments == 1 { 0.3 } else { 0.0 };
+        let [root, tip] = if segments == 1 { self.far_shades } else { [0.0, 1.0] };
         let joints: Vec<Joint> = (0..=segments)
             .map(|joint| joint as f32 / segments as f32)
             .map(|t| Joint {
                 centre: self.point(t),
                 radius: self.radius * (1.0 - 0.7 * t * t),
-                color: ROOT + (self.tip_color - ROOT) * t.max(lightest_root),
+                color: ROOT + (self.tip_color - ROOT) * (root + (tip - root) * t),
             })
             .collect();
         // Normals point mostly up, so that a meadow is lit like the ground under it and does not sparkle.
@@ -61,6 +62,8 @@ pub fn tuft(lod: usize) -> Mesh {
             reach: dice.between(0.06, 0.24),
             radius: radius * dice.between(0.8, 1.2),
             tip_color: GREEN_TIP + (PALE_TIP - GREEN_TIP) * dice.between(0.0, 1.0),
+            // These keep the mean colour of a finer blade, with less contrast.
+            far_shades: [0.15, 0.78],
         };
         blade.build(segments, &mut builder);
     }
@@ -74,7 +77,15 @@ pub fn flower(lod: usize) -> Mesh {
         let mut dice = Dice::new(2, index);
         let lean = heading(index as f32 * GOLDEN_TURN);
         let reach = dice.between(0.06, 0.14);
-        let stem = Blade { root: lean * 0.02, lean, height, reach, radius: stem_radius, tip_color: STEM_TIP };
+        let stem = Blade {
+            root: lean * 0.02,
+            lean,
+            height,
+            reach,
+            radius: stem_radius,
+            tip_color: STEM_TIP,
+            far_shades: [0.3, 1.0],
+        };
         stem.build(segments, &mut green);
         let head = Head::new(stem.point(1.0), lean, dice.between(0.034, 0.044));
         match lod {

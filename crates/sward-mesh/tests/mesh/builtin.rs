@@ -65,5 +65,5 @@ fn vertices_are_the_same_on_every_platform() {
             hash = (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
         }
     }
-    assert_eq!(hash, 3_105_705_680_343_573_066);
+    assert_eq!(hash, 11_236_685_172_379_093_549);
 }

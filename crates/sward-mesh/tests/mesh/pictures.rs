@@ -1,6 +1,6 @@
 //! Impostors and silhouettes of a shape whose pictures are known.
 
-use sward_mesh::{Impostor, Material, Mesh, Part, Silhouette, Vertex};
+use sward_mesh::{Builtin, Impostor, Material, Mesh, Part, Silhouette, Vertex};
 
 /// An upright wall that faces +z, 2 m wide and 1 m tall. It is black at its foot, and red at its top.
 fn wall(double_sided: bool) -> Mesh {
@@ -47,4 +47,10 @@ fn a_mesh_with_no_parts_shows_nothing() {
     let empty = Mesh::new(Vec::new());
     assert_eq!(Silhouette::of(&empty).areas, [0.0; 3]);
     assert!(Impostor::bake(&empty, 0).colors().iter().all(|&pixel| pixel == [0; 4]));
+}
+
+#[test]
+fn every_lod_of_the_tuft_is_as_bright_as_the_finest() {
+    let [finest, coarser @ ..] = [0, 1, 2].map(|lod| Silhouette::of(&Builtin::Tuft.mesh(lod)).brightness);
+    assert!(coarser.iter().all(|lod| (lod / finest - 1.0).abs() < 0.1), "{coarser:?} is not {finest}");
 }
