@@ -19,6 +19,8 @@ use crate::{Camera, Counters, Detail, Environment, RenderError, Renderer, Target
 
 /// Draws that share all their state: one part of one level of one batch.
 struct Run {
+    /// Its variety's place in the order of names.
+    variety: usize,
     parts: Arc<[GpuPart]>,
     part: usize,
     detail: Detail,
@@ -124,23 +126,25 @@ impl DrawList {
         let planes = camera.planes(environment.farthest_bend());
         let planes = if camera.frustum_culling { &planes[..] } else { &[] };
         let view = View::new(planes, camera.eye).with_distance_scale(camera.distance_scale.into());
+        let varieties = Vec::from_iter(&renderer.meshes);
         for stored in renderer.batches.values().filter(|stored| wanted(stored)) {
             self.ranges.clear();
             stored.cull(&view, |instances, level| self.ranges.push(VisibleRange { instances, level }));
             if self.ranges.is_empty() {
                 continue;
             }
-            match renderer.meshes.get(&stored.look.variety) {
-                Some(meshes) => self.record(renderer, stored, meshes, camera),
-                None => {
+            match varieties.binary_search_by_key(&&stored.look.variety, |(name, _)| name) {
+                Ok(index) => self.record(renderer, stored, (index, varieties[index].1), camera),
+                Err(_) => {
                     self.counters.without_mesh +=
                         self.ranges.iter().map(|it| it.instances.len()).sum::<usize>()
                 }
             }
         }
         // Finer LODs are nearer, so drawing them first lets the depth test spare the rest some shading.
+        // Varieties come by name, as in a `GpuDrawList`, since their order can shift the colour of a pixel that they share.
         // The first draw breaks ties, so that the order does not depend on what was culled.
-        self.runs.sort_unstable_by_key(|run| (run.detail, run.pipeline, run.draws.start));
+        self.runs.sort_unstable_by_key(|run| (run.detail, run.pipeline, run.variety, run.draws.start));
 
         self.frame.write(renderer, camera, environment);
         self.uniforms.upload(renderer);
@@ -149,7 +153,13 @@ impl DrawList {
         self.counters.calls = if indirect { self.runs.len() } else { self.draws.len() };
     }
 
-    fn record(&mut self, renderer: &Renderer, stored: &Stored, meshes: &GpuMeshes, camera: &Camera) {
+    fn record(
+        &mut self,
+        renderer: &Renderer,
+        stored: &Stored,
+        (variety, meshes): (usize, &GpuMeshes),
+        camera: &Camera,
+    ) {
         self.counters.batches += 1;
         let look = &stored.look;
         let levels = look.levels(meshes.lods.len());
@@ -191,6 +201,7 @@ impl DrawList {
                     }
                     if start < self.draws.len() {
                         self.runs.push(Run {
+                            variety,
                             parts: parts.clone(),
                             part,
                             detail: level.detail,

@@ -53,7 +53,8 @@ fn the_gpu_gives_the_cpus_picture() {
         for (camera, expected) in cameras().iter().zip(expected) {
             assert!(covered(&expected) > 1000);
             // The order of the plants differs, which decides a tie in depth.
-            assert!(differing(&host.draw(camera), &expected, 1).len() <= 4);
+            let pixels = differing(&host.draw(camera), &expected, 1);
+            assert!(pixels.len() <= 4, "{pixels:?} from {:?} with {} samples", camera.eye, target.samples);
         }
     }
 }
