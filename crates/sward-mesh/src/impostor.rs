@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3, Vec4};
 
 use crate::rasterizer::{LUMINANCE, Rasterizer, Surface, seen_from};
 use crate::{Mesh, linear_to_srgb};
@@ -10,12 +10,16 @@ use crate::{Mesh, linear_to_srgb};
 /// Smaller pictures are drawn at twice their size and averaged, so that thin stems are not missed.
 const SUPERSAMPLED_BELOW: u32 = 128;
 
+/// The step between rings at the horizon, as a share of the mean step. Plants are mostly seen from about there, and
+/// squeezing a tall one into a ball spreads those views apart. `impostor.wgsl` has the same number.
+const LEVEL_STEP: f32 = 0.6;
+
 /// Pictures of a mesh from every side, with its cut-out, normals and depths, and no light. The CPU bakes them.
 ///
 /// They are taken of the mesh squeezed into a ball: a point `p` lies at `(p - center) / radii`, and each picture shows
 /// −1 to 1 of that space. Picture `row * AZIMUTHS + column` is seen from the direction
-/// `(cos e · sin a, sin e, cos e · cos a)`. The azimuth `a` is `column / AZIMUTHS` of a turn, and the elevation `e` rises in
-/// even steps from straight below to straight above.
+/// `(cos e · sin a, sin e, cos e · cos a)`. The azimuth `a` is `column / AZIMUTHS` of a turn, and the elevation `e` rises
+/// from straight below to straight above: `tan e` is `0.6 · tan s`, where `s` rises in even steps.
 ///
 /// ```
 /// use sward_mesh::{Builtin, Impostor};
@@ -31,6 +35,7 @@ pub struct Impostor {
     size: u32,
     colors: Vec<[u8; 4]>,
     surfaces: Vec<[i8; 4]>,
+    sheets: Vec<[i8; 4]>,
     brightness: f32,
     double_sided: f32,
 }
@@ -43,6 +48,8 @@ struct Pixel {
     /// Times luminance, since a bright leaf's normal says more about the light than a dark one's.
     normal: Vec3,
     depth: f32,
+    /// In the picture's space.
+    sheet: Vec3,
     double_sided: f32,
 }
 
@@ -50,7 +57,7 @@ impl Impostor {
     /// The pictures in each ring around the mesh.
     pub const AZIMUTHS: u32 = 16;
     /// The rings, of which the middle one is level.
-    pub const ELEVATIONS: u32 = 9;
+    pub const ELEVATIONS: u32 = 15;
 
     /// Bakes pictures of `size` pixels a side, which is rounded up to a power of two from 8 to 256.
     pub fn bake(mesh: &Mesh, size: u32) -> Self {
@@ -61,14 +68,14 @@ impl Impostor {
         let drawn = if size < SUPERSAMPLED_BELOW { 2 * size } else { size };
         let mut rasterizer = Rasterizer::new(drawn as usize);
         let (mut pixels, mut wholes) = (Vec::new(), Vec::new());
-        let (mut colors, mut surfaces) = (Vec::new(), Vec::new());
+        let (mut colors, mut surfaces, mut sheets) = (Vec::new(), Vec::new(), Vec::new());
         for picture in 0..Self::AZIMUTHS * Self::ELEVATIONS {
             let azimuth = TAU * (picture % Self::AZIMUTHS) as f32 / Self::AZIMUTHS as f32;
-            let elevation =
-                PI * (picture / Self::AZIMUTHS) as f32 / (Self::ELEVATIONS - 1) as f32 - FRAC_PI_2;
-            let to_picture =
-                Affine3A::from_mat3(seen_from(azimuth, elevation) * Mat3::from_diagonal(radii.recip()))
-                    * Affine3A::from_translation(-center);
+            let even = PI * (picture / Self::AZIMUTHS) as f32 / (Self::ELEVATIONS - 1) as f32 - FRAC_PI_2;
+            let elevation = (LEVEL_STEP * even.sin()).atan2(even.cos());
+            let rotation = seen_from(azimuth, elevation);
+            let to_picture = Affine3A::from_mat3(rotation * Mat3::from_diagonal(radii.recip()))
+                * Affine3A::from_translation(-center);
             pixels.clear();
             pixels.extend(
                 rasterizer.draw(mesh, to_picture).iter().map(|at| at.map(Pixel::of).unwrap_or_default()),
@@ -77,6 +84,7 @@ impl Impostor {
                 if side <= size {
                     colors.extend(pixels.iter().map(Pixel::color));
                     surfaces.extend(pixels.iter().map(Pixel::surface));
+                    sheets.extend(pixels.iter().map(|pixel| pixel.sheet(rotation)));
                 }
                 if side > 1 {
                     halve(&mut pixels, side as usize);
@@ -87,7 +95,7 @@ impl Impostor {
         let whole = Pixel::mean(&wholes);
         let alpha = whole.alpha.max(f32::MIN_POSITIVE);
         let (brightness, double_sided) = (whole.color.dot(LUMINANCE) / alpha, whole.double_sided / alpha);
-        Self { center, radii, size, colors, surfaces, brightness, double_sided }
+        Self { center, radii, size, colors, surfaces, sheets, brightness, double_sided }
     }
 
     /// The middle of the ellipsoid around the mesh.
@@ -115,6 +123,13 @@ impl Impostor {
     /// middle. All four are multiplied by alpha, and 127 stands for 1.
     pub fn surfaces(&self) -> &[[i8; 4]] {
         &self.surfaces
+    }
+
+    /// In the same order, the true normal of what is a thin sheet with nothing else behind it, such as a lone petal, times
+    /// the share of the pixel that shows one. It is in the ball's space, 127 stands for 1, and the fourth value is 0.
+    /// From this a shader can tell that a sheet is edge on between two pictures, although both show it.
+    pub fn sheets(&self) -> &[[i8; 4]] {
+        &self.sheets
     }
 
     /// The mean luminance of what shows.
@@ -146,6 +161,10 @@ fn ellipsoid(mesh: &Mesh) -> (Vec3, Vec3) {
     (center, half * farthest)
 }
 
+fn signed_bytes(values: Vec4) -> [i8; 4] {
+    (values * 127.0).round().to_array().map(|value| value as i8)
+}
+
 fn halve(pixels: &mut Vec<Pixel>, side: usize) {
     let half = side / 2;
     for index in 0..half * half {
@@ -157,13 +176,14 @@ fn halve(pixels: &mut Vec<Pixel>, side: usize) {
 }
 
 impl Pixel {
-    fn of(Surface { color, normal, depth, is_double_sided }: Surface) -> Self {
+    fn of(Surface { color, normal, depth, is_double_sided, sheet }: Surface) -> Self {
         let color = color.clamp(Vec3::splat(1e-6), Vec3::ONE);
         Self {
             color,
             alpha: 1.0,
             normal: normal * color.dot(LUMINANCE),
             depth,
+            sheet,
             double_sided: is_double_sided.into(),
         }
     }
@@ -176,6 +196,7 @@ impl Pixel {
             mean.alpha += pixel.alpha * share;
             mean.normal += pixel.normal * share;
             mean.depth += pixel.depth * share;
+            mean.sheet += pixel.sheet * share;
             mean.double_sided += pixel.double_sided * share;
         }
         mean
@@ -197,6 +218,13 @@ impl Pixel {
             return [0; 4];
         }
         let normal = self.normal * (self.alpha / self.color.dot(LUMINANCE));
-        (normal.extend(self.depth) * 127.0).round().to_array().map(|value| value as i8)
+        signed_bytes(normal.extend(self.depth))
+    }
+
+    fn sheet(&self, to_picture: Mat3) -> [i8; 4] {
+        if self.alpha == 0.0 {
+            return [0; 4];
+        }
+        signed_bytes((to_picture.transpose() * self.sheet).extend(0.0))
     }
 }

@@ -7,6 +7,9 @@ use crate::{Mesh, Part, srgb_to_linear};
 /// The weights of red, green and blue in luminance, from ITU-R BT.709.
 pub(crate) const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
+/// The cosine of the angle up to which two sheets vanish together as they turn edge on.
+const PARALLEL: f32 = 0.95;
+
 /// The nearest surface at a pixel.
 #[derive(Clone, Copy)]
 pub(crate) struct Surface {
@@ -16,6 +19,17 @@ pub(crate) struct Surface {
     /// In the picture's space, and greater when nearer.
     pub depth: f32,
     pub is_double_sided: bool,
+    /// If all the faces at the pixel are double-sided and parallel, their true normal, in the picture's space and
+    /// towards the viewer. Otherwise zero.
+    pub sheet: Vec3,
+}
+
+impl Surface {
+    /// What a pixel shows that has both.
+    fn with(self, other: Self) -> Self {
+        let nearest = if other.depth > self.depth { other } else { self };
+        if self.sheet.dot(other.sheet) > PARALLEL { nearest } else { Self { sheet: Vec3::ZERO, ..nearest } }
+    }
 }
 
 /// The rotation from a mesh's space to that of a viewer, who looks along −z with y up. The angles are radians. At an
@@ -67,6 +81,9 @@ impl Rasterizer {
         let across = Vec3::new(b.y - c.y, c.y - a.y, a.y - b.y) / area;
         let down = Vec3::new(c.x - b.x, a.x - c.x, b.x - a.x) / area;
         let depths = Vec3::new(a.z, b.z, c.z);
+        let slopes = Vec2::new(across.dot(depths), -down.dot(depths)) * (self.size as f32 / 2.0);
+        let sheet =
+            if part.material().double_sided { (-slopes).extend(1.0).normalize_or_zero() } else { Vec3::ZERO };
         let (min, max) = (a.min(b).min(c), a.max(b).max(c));
         let centres = |from: f32, to: f32| ((from + 0.5) as usize)..((to + 0.5) as usize).min(self.size);
         let (columns, rows) = (centres(min.x, max.x), centres(min.y, max.y));
@@ -77,17 +94,25 @@ impl Rasterizer {
                 let (pixel, depth) = (row * self.size + column, weights.dot(depths));
                 // The slack keeps a centre on an edge from falling between two triangles.
                 if weights.min_element() >= -1e-5
-                    && self.pixels[pixel].is_none_or(|nearest| depth > nearest.depth)
-                    && let Some(surface) = self.surface(part, triangle, weights, depth)
+                    && self.pixels[pixel].is_none_or(|known| depth > known.depth || known.sheet != Vec3::ZERO)
+                    && let Some(surface) = self.surface(part, triangle, weights, depth, sheet)
                 {
-                    self.pixels[pixel] = Some(surface);
+                    self.pixels[pixel] =
+                        Some(self.pixels[pixel].map_or(surface, |known| known.with(surface)));
                 }
             }
         }
     }
 
     /// `None` where it is cut out.
-    fn surface(&self, part: &Part, triangle: [usize; 3], weights: Vec3, depth: f32) -> Option<Surface> {
+    fn surface(
+        &self,
+        part: &Part,
+        triangle: [usize; 3],
+        weights: Vec3,
+        depth: f32,
+        sheet: Vec3,
+    ) -> Option<Surface> {
         let material = part.material();
         let (mut color, mut normal, mut uv) = (Vec4::ZERO, Vec3::ZERO, Vec2::ZERO);
         for (index, weight) in triangle.into_iter().zip(weights.to_array()) {
@@ -110,6 +135,7 @@ impl Rasterizer {
             normal: normal.normalize_or_zero(),
             depth,
             is_double_sided: material.double_sided,
+            sheet,
         })
     }
 }

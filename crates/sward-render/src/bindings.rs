@@ -53,7 +53,12 @@ impl Shared {
             frame: layout(device, "sward frame", &frame, &frame_vertices),
             batch: layout(device, "sward batch", &[uniform(true)], &[]),
             material: layout(device, "sward material", &material, &[]),
-            impostor: layout(device, "sward impostor", &[uniform(false), layers, layers, filtering], &[]),
+            impostor: layout(
+                device,
+                "sward impostor",
+                &[uniform(false), layers, layers, layers, filtering],
+                &[],
+            ),
             clamping_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 ..linear

@@ -1,4 +1,4 @@
-//! An impostor on the GPU: a quad, and two arrays of pictures.
+//! An impostor on the GPU: a quad, and three arrays of pictures.
 
 use std::sync::Arc;
 
@@ -51,10 +51,12 @@ pub fn upload(renderer: &Renderer, impostor: &Impostor) -> GpuImpostor {
     let uniform = buffer(bytemuck::bytes_of(&uniform), wgpu::BufferUsages::UNIFORM);
     let colors = pictures(wgpu::TextureFormat::Rgba8UnormSrgb, impostor.colors().as_flattened());
     let surfaces = pictures(wgpu::TextureFormat::Rgba8Snorm, bytemuck::cast_slice(impostor.surfaces()));
+    let sheets = pictures(wgpu::TextureFormat::Rgba8Snorm, bytemuck::cast_slice(impostor.sheets()));
     let resources = [
         uniform.as_entire_binding(),
         wgpu::BindingResource::TextureView(&colors),
         wgpu::BindingResource::TextureView(&surfaces),
+        wgpu::BindingResource::TextureView(&sheets),
         wgpu::BindingResource::Sampler(&renderer.shared.clamping_sampler),
     ];
     let corners =

@@ -9,7 +9,8 @@ struct Impostor {
 @group(2) @binding(0) var<uniform> impostor: Impostor;
 @group(2) @binding(1) var impostor_colors: texture_2d_array<f32>;
 @group(2) @binding(2) var impostor_surfaces: texture_2d_array<f32>;
-@group(2) @binding(3) var impostor_sampler: sampler;
+@group(2) @binding(3) var impostor_sheets: texture_2d_array<f32>;
+@group(2) @binding(4) var impostor_sampler: sampler;
 
 struct QuadFragment {
     @builtin(position) clip: vec4<f32>,
@@ -56,7 +57,9 @@ fn place_quad(@location(0) vertex: vec3<f32>, packed: PackedInstance) -> QuadFra
 }
 
 fn quad_surface(in: QuadFragment) -> ImpostorSurface {
-    return impostor_surface(impostor_colors, impostor_surfaces, impostor_sampler, in.u, in.v, in.pictures, in.weights);
+    return impostor_surface(
+        impostor_colors, impostor_surfaces, impostor_sheets, impostor_sampler, in.u, in.v, in.pictures, in.weights,
+    );
 }
 
 // Alpha is dithered too, since a fixed cutoff would make thin crowns vanish with distance and thick ones swell. Its

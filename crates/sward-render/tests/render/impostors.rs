@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3};
 use image::RgbaImage;
-use sward_mesh::{Builtin, Impostor, Material, srgb_to_linear};
+use sward_mesh::{Builtin, Impostor, Material, Mesh, Part, Vertex, srgb_to_linear};
 use sward_render::{Camera, GpuDrawList, RenderError, Shadows, Target, wgpu};
 use sward_runtime::{Gpu, Scale};
 
@@ -10,15 +10,19 @@ use crate::support::*;
 
 /// A leaning plant of uneven scale, as a mesh and as an impostor, and the middle and the radius of a ball around it.
 fn twins(gpu: &Gpu, plant: Builtin) -> ([Host; 2], DVec3, f64) {
-    let mut variety = variety(plant, 1.0, None);
+    twins_of(gpu, &plant.mesh(0))
+}
+
+fn twins_of(gpu: &Gpu, mesh: &Mesh) -> ([Host; 2], DVec3, f64) {
+    let mut variety = variety(Builtin::Tuft, 1.0, None).with_bounds(mesh.bounds());
     variety.placement.scale = Scale::Upright { xz: [0.9; 2], y: [1.2; 2] };
     variety.placement.random_tilt = 15.0;
     let (batches, root) = alone(variety.clone());
-    let [min, max] = batches[0].instances()[0].bounds(plant.mesh(0).bounds()).map(Vec3::from);
+    let [min, max] = batches[0].instances()[0].bounds(mesh.bounds()).map(Vec3::from);
     let middle = root + (min.midpoint(max) - Vec3::from(batches[0].instances()[0].position)).as_dvec3();
     variety.impostor = Some(0.0);
     let hosts = [batches, alone(variety).0].map(|batches| {
-        let mut host = Host::new(gpu, multisampled(), &[plant.mesh(0)], &batches).on_gpu();
+        let mut host = Host::new(gpu, multisampled(), std::slice::from_ref(mesh), &batches).on_gpu();
         (host.environment.fog_density, host.environment.wind) = (0.0, [0.0; 2]);
         host
     });
@@ -75,14 +79,14 @@ fn assert_alike(hosts: &mut [Host; 2], cameras: &[Camera], what: impl std::fmt::
     let [mesh, impostor] = hosts
         .each_mut()
         .map(|host| Likeness::of(&cameras.iter().map(|camera| host.draw(camera)).collect::<Vec<_>>()));
+    println!("{what:?} is off by {:.3}", impostor.error(&mesh));
     assert!(mesh.area > 50.0 && impostor.error(&mesh) < 0.1, "{what:?}: {impostor:?} is not {mesh:?}");
 }
 
 #[test]
 fn from_every_side_an_impostor_has_the_outline_and_the_colour_of_its_mesh() {
     let Some(gpu) = gpu() else { return };
-    // The flower is left out: its flat petals vanish when seen edge on, and no blend of nearby pictures does.
-    for plant in [Builtin::Tuft, Builtin::Shrub, Builtin::Tree] {
+    for plant in [Builtin::Flower, Builtin::Tuft, Builtin::Shrub, Builtin::Tree] {
         let (mut hosts, middle, radius) = twins(&gpu, plant);
         for to_eye in directions(17) {
             assert_alike(&mut hosts, &[from_afar(middle, to_eye, 100.0, radius)], (plant, to_eye));
@@ -93,16 +97,37 @@ fn from_every_side_an_impostor_has_the_outline_and_the_colour_of_its_mesh() {
 }
 
 #[test]
-fn an_impostor_of_a_few_pixels_neither_swells_nor_vanishes() {
+fn at_a_few_pixels_neither_an_impostor_nor_its_mesh_swells_or_vanishes() {
     let Some(gpu) = gpu() else { return };
     let (mut hosts, middle, radius) = twins(&gpu, Builtin::Tree);
-    // One view has too few pixels to judge by. The mesh is drawn large, since its own mipmaps thicken its leaves.
-    let [mesh, impostor] = [(0, 1.0), (1, 8.0)].map(|(host, zoom)| {
+    // One view has too few pixels to judge by.
+    let [large, mesh, impostor] = [(0, 1.0), (0, 8.0), (1, 8.0)].map(|(host, zoom)| {
         let cameras = directions(12).map(|to_eye| from_afar(middle, to_eye, 1000.0, zoom * radius));
         Likeness::of(&cameras.map(|camera| hosts[host].draw(&camera)).collect::<Vec<_>>())
     });
-    assert!((64.0 * impostor.area / mesh.area - 1.0).abs() < 0.1, "{impostor:?} is not {mesh:?}");
-    assert!((impostor.color / mesh.color - 1.0).abs().max_element() < 0.1, "{impostor:?} is not {mesh:?}");
+    for (small, other, scale) in [(&impostor, &large, 64.0), (&mesh, &large, 64.0), (&impostor, &mesh, 1.0)] {
+        println!("its area is {:.3} of the other's", scale * small.area / other.area);
+        assert!((scale * small.area / other.area - 1.0).abs() < 0.1, "{small:?} is not {other:?}");
+        assert!((small.color / other.color - 1.0).abs().max_element() < 0.1, "{small:?} is not {other:?}");
+    }
+}
+
+#[test]
+fn a_card_that_is_edge_on_leaves_no_hole_in_the_card_that_crosses_it() {
+    let Some(gpu) = gpu() else { return };
+    let mut material = Material::default();
+    (material.base_color, material.double_sided) = ([0.1, 0.3, 0.05, 1.0], true);
+    let cards = [Vec3::X, Vec3::Z].map(|across| {
+        let corners = [[-0.5, 0.0], [0.5, 0.0], [0.5, 1.0], [-0.5, 1.0]]
+            .map(|[x, y]| Vertex::new((across * x + Vec3::Y * y).into(), [0.0, 1.0, 0.0]));
+        Part::new(corners.to_vec(), vec![0, 1, 2, 0, 2, 3], material.clone()).unwrap()
+    });
+    let (mut hosts, middle, radius) = twins_of(&gpu, &Mesh::new(cards.into()));
+    for step in 0..8 {
+        let around = DVec2::from_angle(f64::from(step) * 0.2);
+        let to_eye = DVec3::new(around.x, 0.1, around.y);
+        assert_alike(&mut hosts, &[from_afar(middle, to_eye, 100.0, radius)], to_eye);
+    }
 }
 
 #[test]
