@@ -120,7 +120,7 @@ fn ridge(shell: &Shell, sward: &Path) -> Result<RgbImage> {
         shell,
         sward,
         scene,
-        "--size 960x300 --fov 2.6 --fog 0.00004 --camera 1000,120,6000 --look-at 1000,150,1000",
+        "--size 960x300 --fov 2.6 --fog 0.000015 --camera 1000,120,6000 --look-at 1000,150,1000",
     )
 }
 

@@ -40,7 +40,8 @@ pub use shot::{FIELD_OF_VIEW, Shot};
 const THINNEST_FOG: f32 = 4e-5;
 
 /// The share of fog allowed before the nearest ground, so that a camera far off still sees the terrain.
-const MOST_HAZE: f64 = 0.05;
+/// Most of what it sees is several times as far.
+const MOST_HAZE: f64 = 0.015;
 
 /// What costs time in each frame.
 #[derive(Clone, Copy)]
