@@ -148,12 +148,15 @@ pub(super) fn prefetch<T>(values: *const [T]) {
 pub(super) struct Ahead(*const [u8; size_of::<Instance>() / 4]);
 
 impl Ahead {
+    /// The memory is asked for so many instances before it is written.
+    const LEAD: usize = 64;
+
     #[inline(always)]
     pub(super) fn new(out: &[Instance]) -> Self {
-        Self(out.as_ptr_range().end.cast())
+        Self(out.as_ptr_range().end.wrapping_add(Self::LEAD).cast())
     }
 
-    /// Asks for a quarter, from 0 to 3, of the vector of instances that starts at an index.
+    /// Asks for a quarter, from 0 to 3, of the vector of instances that starts [`Self::LEAD`] after an index.
     #[inline(always)]
     pub(super) fn fetch<S: Simd>(self, at: usize, quarter: usize) {
         prefetch(std::ptr::slice_from_raw_parts(

@@ -23,6 +23,7 @@ mod lined;
 mod list;
 mod math;
 mod outlines;
+mod plants;
 mod pose;
 mod relief;
 mod stand;
@@ -48,7 +49,8 @@ use corners::Corners;
 use fearless_simd::{Simd, dispatch};
 use limits::Limits;
 use outlines::Outlines;
-use stand::{Plants, Stand};
+use plants::Plants;
+use stand::Stand;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Job<'a> {
@@ -123,8 +125,8 @@ pub(crate) struct Scratch {
     blocks: Vec<Block>,
     outlines: Outlines,
     circles: Vec<Circle>,
-    corners: Box<Corners>,
-    plants: Box<Plants>,
+    /// The last stage needs the heights and the mask at once. The others use only the first.
+    corners: Box<[Corners; 2]>,
     pub(crate) leaves: Vec<(Bounds, u32)>,
 }
 
@@ -168,6 +170,7 @@ fn select_blocks<S: Simd>(
     let candidates = Candidates::new(placement, &ground.frame);
     let limits = Limits::new(placement, &ground.frame);
     let Scratch { blocks, outlines, corners, .. } = scratch;
+    let corners = &mut corners[0];
     let area = blocks::list(job, quads, blocks);
     outlines.gather(placement, &ground.frame, area, obstacles.exclusions);
 
@@ -213,12 +216,13 @@ pub(crate) fn place<S: Simd>(
     );
     let stand = Stand::new(job, centre);
     let reach = Reach::new(mesh, job.placement);
-    let Scratch { corners, plants, leaves, .. } = scratch;
+    let Scratch { corners, leaves, .. } = scratch;
+    let mut room = [Plants::new(simd); stand::RUN];
     leaves.clear();
     let mut greatest_lean = 0.0f32;
     for (block, list) in survivors.blocks_mut() {
         list.pad(simd);
-        let (positions, lean) = stand.block(simd, block, list, corners, plants, instances);
+        let (positions, lean) = stand.block(simd, block, list, corners, &mut room, instances);
         leaves.push((reach.around(positions, lean), list.len() as u32));
         greatest_lean = greatest_lean.max(lean);
     }

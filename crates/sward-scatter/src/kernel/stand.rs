@@ -1,14 +1,15 @@
 //! The last stage: stands a block's survivors on the ground and packs them into instances.
 //!
 //! A plant is one long chain of steps that wait for each other, with two square roots and a division among them. So it is
-//! cut into short passes over the block, in each of which the processor overlaps many vectors.
+//! cut into short passes over a run of vectors, which the processor overlaps. A run is short too, so that the slow stores of
+//! its instances overlap the arithmetic of the next.
 
 use super::arch::{Ahead, append};
-use super::column::Column;
 use super::corners::Corners;
 use super::list::List;
 use super::math::{F, U, float, lanes, random, splat};
-use super::pose::{Pose, Quaternions, SNORM};
+use super::plants::Plants;
+use super::pose::{Pose, SNORM};
 use super::surface::Scales;
 use super::survival::mask_at;
 use super::{Block, Job, heading};
@@ -18,19 +19,24 @@ use crate::sampler::CELL_BITS;
 use crate::{Bounds, Instance};
 use fearless_simd::prelude::*;
 
-/// What one pass leaves for the next.
-#[derive(Default)]
-pub(super) struct Plants {
-    position: [Column<f32>; 3],
-    turn: Quaternions,
-    heading: [Column<f32>; 2],
-    spare: [Column<f32>; 3],
-    /// The random bits of the pose.
-    bits: Column<u32>,
-    id: Column<u32>,
-    rotation: [Column<u32>; 2],
-    /// With the rank and the random byte.
-    scale: [Column<u32>; 2],
+/// How many vectors a run has.
+pub(super) const RUN: usize = 4;
+
+/// A block's survivors in a padded list, with the samples around them.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    block: &'a Block,
+    list: &'a List,
+    heights: &'a Corners,
+    /// Read only if the scale follows the mask.
+    mask: &'a Corners,
+}
+
+/// What each lane has reached so far.
+struct Extremes<S: Simd> {
+    min: [F<S>; 3],
+    max: [F<S>; 3],
+    lean: F<S>,
 }
 
 pub(super) struct Stand<'a> {
@@ -62,40 +68,63 @@ impl<'a> Stand<'a> {
         simd: S,
         block: &Block,
         list: &List,
-        corners: &mut Corners,
-        plants: &mut Plants,
+        [heights, mask]: &mut [Corners; 2],
+        room: &mut [Plants<S>; RUN],
         out: &mut Vec<Instance>,
     ) -> (Bounds, f32) {
-        corners.read_heights(simd, self.job.ground, block, list);
-        let ahead = Ahead::new(out);
-        self.position(simd, block, list, corners, plants, ahead);
-        let lean = self.turn(simd, block, list, plants, ahead);
+        heights.read_heights(simd, self.job.ground, block, list);
         if self.job.placement.settings.scale_by_mask > 0.0 {
-            corners.read_mask(simd, self.job.ground, block, list);
+            mask.read_mask(simd, self.job.ground, block, list);
         }
-        self.scale(simd, block, list, corners, plants);
-        pack(simd, list, plants, out);
-        (bounds(simd, list, plants), lean)
+        let source = Source { block, list, heights, mask };
+        let mut extremes = Extremes::new(simd);
+        let ahead = Ahead::new(out);
+        for first in (0..list.len()).step_by(RUN * lanes::<S>()) {
+            let run = &mut room[..(list.len() - first).div_ceil(lanes::<S>()).min(RUN)];
+            for (index, plants) in run.iter_mut().enumerate() {
+                plants.at = first + index * lanes::<S>();
+            }
+            self.passes(simd, source, run, ahead, &mut extremes, out);
+        }
+        extremes.of_all_lanes()
     }
 
     #[inline(always)]
-    fn position<S: Simd>(
+    fn passes<S: Simd>(
         &self,
         simd: S,
-        block: &Block,
-        list: &List,
-        heights: &Corners,
-        plants: &mut Plants,
+        source: Source<'_>,
+        run: &mut [Plants<S>],
         ahead: Ahead,
+        extremes: &mut Extremes<S>,
+        out: &mut Vec<Instance>,
     ) {
+        self.position(simd, source, run, ahead);
+        self.turn(simd, source, run, ahead);
+        for plants in &mut *run {
+            ahead.fetch::<S>(plants.at, 3);
+            let [x, y, z, w] = plants.turn;
+            extremes.lean = extremes.lean.max(x * x + z * z);
+            plants.rotation = [snorm_pair::<S>(x, y), snorm_pair::<S>(z, w)];
+        }
+        self.scale(simd, source, run);
+        pack(simd, source, run, out);
+        for plants in &*run {
+            extremes.include(plants.position);
+        }
+    }
+
+    #[inline(always)]
+    fn position<S: Simd>(&self, simd: S, source: Source<'_>, run: &mut [Plants<S>], ahead: Ahead) {
+        let Source { block, list, heights, .. } = source;
         let crate::PlacementSettings { y_offset, footprint, .. } = self.job.placement.settings;
         let has_offset = y_offset != [0.0; 2];
         let seed = block.hash.seed(Purpose::Offset);
         let from_centre = both(|k| (block.spans[k].quad - self.centre[k]) as f32);
-        for at in list.vectors::<S>() {
-            ahead.fetch::<S>(at, 0);
-            let candidates = list.load(simd, at);
-            let footing = self.scales.footing(candidates, heights.load(simd, at));
+        for plants in run {
+            ahead.fetch::<S>(plants.at, 0);
+            let candidates = list.load(simd, plants.at);
+            let footing = self.scales.footing(candidates, heights.load(simd, plants.at));
             let x = (footing.quad[0] + from_centre[0] + footing.fraction[0]) * self.spacing[0];
             let z = (footing.quad[1] + from_centre[1] + footing.fraction[1]) * self.spacing[1];
             let mut y = footing.height;
@@ -106,88 +135,83 @@ impl<'a> Stand<'a> {
             if footprint > 0.0 {
                 y -= footing.steepness.sqrt() * footprint;
             }
-            plants.position[0].store::<S>(at, x);
-            plants.position[1].store::<S>(at, y);
-            plants.position[2].store::<S>(at, z);
-            plants.turn.x.store::<S>(at, footing.gradient[0]);
-            plants.turn.z.store::<S>(at, footing.gradient[1]);
+            plants.tag = candidates.tag;
+            plants.position = [x, y, z];
+            plants.gradient = footing.gradient;
         }
     }
 
     #[inline(always)]
-    fn turn<S: Simd>(&self, simd: S, block: &Block, list: &List, plants: &mut Plants, ahead: Ahead) -> f32 {
+    fn turn<S: Simd>(&self, simd: S, source: Source<'_>, run: &mut [Plants<S>], ahead: Ahead) {
+        let Source { block, list, .. } = source;
         let seed = block.hash.seed(Purpose::Pose);
-        for at in list.vectors::<S>() {
-            plants.bits.store::<S>(at, random::<S>(list.load(simd, at).tag, seed));
+        for plants in &mut *run {
+            plants.bits = random::<S>(plants.tag, seed);
         }
         if self.pose.has_heading {
-            heading::find(self.job, block, list, &plants.turn, &mut plants.heading);
+            for plants in &mut *run {
+                plants.heading = heading::find(simd, self.job, block, list.len(), *plants);
+            }
         }
-        self.pose.lean(simd, list, &mut plants.turn, &mut plants.spare, ahead);
-        self.pose.yaw(simd, list, &plants.bits, &plants.heading, &mut plants.turn, ahead);
-        self.pose.tilt(simd, list, block.hash, &mut plants.turn, &mut plants.spare);
-        let mut lean = splat(simd, 0.0);
-        for at in list.vectors::<S>() {
-            ahead.fetch::<S>(at, 3);
-            let [x, y, z, w] = plants.turn.load(simd, at);
-            lean = lean.max(x * x + z * z);
-            plants.rotation[0].store::<S>(at, snorm_pair::<S>(x, y));
-            plants.rotation[1].store::<S>(at, snorm_pair::<S>(z, w));
-        }
-        lean.reduce_max() * (1.0 / (SNORM * SNORM))
+        self.pose.lean(simd, run, ahead);
+        self.pose.yaw(simd, run, ahead);
+        self.pose.tilt(run, block.hash);
     }
 
     #[inline(always)]
-    fn scale<S: Simd>(&self, simd: S, block: &Block, list: &List, mask: &Corners, plants: &mut Plants) {
+    fn scale<S: Simd>(&self, simd: S, source: Source<'_>, run: &mut [Plants<S>]) {
+        let Source { block, list, mask, .. } = source;
         let scale_by_mask = self.job.placement.settings.scale_by_mask;
-        let [first_x, first_z] = both(|k| u32::from((block.at()[k] * BLOCK_SIDE) as u16));
-        for at in list.vectors::<S>() {
-            let candidates = list.load(simd, at);
-            let (bits, tag) = (plants.bits.load(simd, at), candidates.tag);
+        for plants in run {
+            let Plants { at, bits, tag, .. } = *plants;
             let mut factor = None;
             if scale_by_mask > 0.0 {
-                let mask = mask_at(candidates, self.job.ground.detail, mask.load(simd, at));
+                let mask = mask_at(list.load(simd, at), self.job.ground.detail, mask.load(simd, at));
                 factor = Some((mask - 255.0) * (scale_by_mask / 255.0) + 1.0);
             }
-            let scale = self.pose.scale::<S>(factor, bits, tag, block.hash);
-            plants.id.store::<S>(at, (tag & CELL_BITS) | (first_x | first_z << 16));
-            plants.scale[0].store::<S>(at, scale[0] | (scale[1] << 16));
-            plants.scale[1].store::<S>(at, scale[2] | ((tag & 0xff00) << 8) | (bits << 24));
+            let [x, y, z] = self.pose.scale::<S>(factor, bits, tag, block.hash);
+            plants.scale = [x | (y << 16), z | ((tag & 0xff00) << 8) | (bits << 24)];
         }
     }
 }
 
 #[inline(always)]
-fn pack<S: Simd>(simd: S, list: &List, plants: &Plants, out: &mut Vec<Instance>) {
-    for at in list.vectors::<S>() {
+fn pack<S: Simd>(simd: S, source: Source<'_>, run: &[Plants<S>], out: &mut Vec<Instance>) {
+    let [first_x, first_z] = both(|k| u32::from((source.block.at()[k] * BLOCK_SIDE) as u16));
+    for plants in run {
         let words = [
-            plants.position[0].load(simd, at).to_bits(),
-            plants.position[1].load(simd, at).to_bits(),
-            plants.position[2].load(simd, at).to_bits(),
-            plants.id.load(simd, at),
-            plants.rotation[0].load(simd, at),
-            plants.rotation[1].load(simd, at),
-            plants.scale[0].load(simd, at),
-            plants.scale[1].load(simd, at),
+            plants.position[0].to_bits(),
+            plants.position[1].to_bits(),
+            plants.position[2].to_bits(),
+            (plants.tag & CELL_BITS) | (first_x | first_z << 16),
+            plants.rotation[0],
+            plants.rotation[1],
+            plants.scale[0],
+            plants.scale[1],
         ];
-        append(simd, words, (list.len() - at).min(lanes::<S>()), out);
+        append(simd, words, (source.list.len() - plants.at).min(lanes::<S>()), out);
     }
 }
 
-/// The box around the positions.
-#[inline(always)]
-fn bounds<S: Simd>(simd: S, list: &List, plants: &Plants) -> Bounds {
-    let mut min = [splat(simd, f32::MAX); 3];
-    let mut max = [splat(simd, f32::MIN); 3];
-    for at in list.vectors::<S>() {
-        for k in 0..3 {
-            let values = plants.position[k].load(simd, at);
-            (min[k], max[k]) = (min[k].min(values), max[k].max(values));
-        }
+impl<S: Simd> Extremes<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { min: [splat(simd, f32::MAX); 3], max: [splat(simd, f32::MIN); 3], lean: splat(simd, 0.0) }
     }
-    let min = [min[0].reduce_min(), min[1].reduce_min(), min[2].reduce_min()];
-    let max = [max[0].reduce_max(), max[1].reduce_max(), max[2].reduce_max()];
-    [min, max]
+
+    #[inline(always)]
+    fn include(&mut self, [x, y, z]: [F<S>; 3]) {
+        self.min = [self.min[0].min(x), self.min[1].min(y), self.min[2].min(z)];
+        self.max = [self.max[0].max(x), self.max[1].max(y), self.max[2].max(z)];
+    }
+
+    #[inline(always)]
+    fn of_all_lanes(self) -> (Bounds, f32) {
+        let Self { min, max, lean } = self;
+        let min = [min[0].reduce_min(), min[1].reduce_min(), min[2].reduce_min()];
+        let max = [max[0].reduce_max(), max[1].reduce_max(), max[2].reduce_max()];
+        ([min, max], lean.reduce_max() * (1.0 / (SNORM * SNORM)))
+    }
 }
 
 /// Rounds two values to 16-bit integers, and packs them.
