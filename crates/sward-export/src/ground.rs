@@ -90,12 +90,11 @@ fn vertices(source: &Source, rect: Rect, origin: DVec3) -> io::Result<Vec<Vertex
     };
     let share = |sample: i32, axis: usize| (sample - extent.min[axis]) as f32 / extent.size()[axis] as f32;
     let color = |sample: [i32; 2]| {
-        let painted = Vec4::from(source.scene.colors.at(terrain, source.sample_position(sample).into()));
         if source.scene.colors.is_empty() {
-            Vec4::ONE
-        } else {
-            painted + BARE.extend(1.0) * (1.0 - painted.w)
+            return Vec4::ONE;
         }
+        let painted = Vec4::from(source.scene.colors.at(terrain, source.sample_position(sample).into()));
+        painted + BARE.extend(1.0) * (1.0 - painted.w)
     };
 
     let samples = (rect.min[1]..=rect.max[1]).flat_map(|z| (rect.min[0]..=rect.max[0]).map(move |x| (x, z)));

@@ -211,11 +211,9 @@ fn cover_of(renderer: &Renderer, flora: &Flora, variety: &Variety) -> Option<Cov
 
 /// The variety's part of its lattice.
 fn share_of(flora: &Flora, variety: &Variety) -> f32 {
-    fn lattice(variety: &Variety) -> &str {
-        variety.lattice.as_ref().unwrap_or(&variety.name)
-    }
     let grown = flora.grass.iter().flat_map(|grass| &grass.varieties);
-    let total: f32 = grown.filter(|other| lattice(other) == lattice(variety)).map(|other| other.share).sum();
+    let sharers = grown.filter(|other| other.lattice_name() == variety.lattice_name());
+    let total: f32 = sharers.map(|other| other.share).sum();
     variety.share / total.max(f32::MIN_POSITIVE)
 }
 

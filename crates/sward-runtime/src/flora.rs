@@ -231,7 +231,8 @@ impl Variety {
         self
     }
 
-    pub(crate) fn lattice_name(&self) -> &str {
+    /// The name of its lattice: [`Variety::lattice`], or else its own.
+    pub fn lattice_name(&self) -> &str {
         self.lattice.as_deref().unwrap_or(&self.name)
     }
 }

@@ -255,6 +255,6 @@ fn plants(layers: &[String], area: f64) -> String {
 }
 
 /// To so many significant digits.
-fn rounded(number: f64, digits: usize) -> f64 {
+pub(crate) fn rounded(number: f64, digits: usize) -> f64 {
     format!("{number:.0$e}", digits - 1).parse().unwrap_or(number)
 }

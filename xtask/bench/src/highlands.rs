@@ -168,3 +168,12 @@ fn plant(name: String, density: f64, cull: f32, height: f32) -> Variety {
     plant.lod = vec![cull / 4.0, cull / 2.0];
     plant
 }
+
+/// The planes of a camera that looks ahead, and of four shadow cascades.
+pub fn views(eye: [f64; 3]) -> [[[f64; 4]; 4]; 5] {
+    let plane = |[x, y, z]: [f64; 3], reach: f64| [x, y, z, reach - x * eye[0] - y * eye[1] - z * eye[2]];
+    let camera = [[1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [1.0, 1.8, 0.0], [1.0, -1.8, 0.0]];
+    let cascade = [[0.8, 0.6, 0.0], [-0.8, -0.6, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
+    let all = [(camera, 0.0), (cascade, 20.0), (cascade, 60.0), (cascade, 200.0), (cascade, 600.0)];
+    all.map(|(sides, reach)| sides.map(|side| plane(side, reach)))
+}

@@ -13,7 +13,7 @@ mod loader;
 mod through_c;
 
 use anyhow::{Result, ensure};
-use highlands::{Highlands, height_at};
+use highlands::{Highlands, height_at, views};
 use std::time::Instant;
 use sward_c::SwardRange;
 use sward_runtime::TerrainSource;
@@ -99,15 +99,6 @@ fn main() -> Result<()> {
 fn eye_at(frame: usize) -> [f64; 3] {
     let x = frame as f64 * METRES_PER_FRAME;
     [x, height_at([x, 0.0]) + 10.0, 0.0]
-}
-
-/// A camera that looks ahead, and four shadow cascades.
-fn views(eye: [f64; 3]) -> Vec<Planes> {
-    let plane = |[x, y, z]: [f64; 3], reach: f64| [x, y, z, reach - x * eye[0] - y * eye[1] - z * eye[2]];
-    let camera = [[1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [1.0, 1.8, 0.0], [1.0, -1.8, 0.0]];
-    let cascade = [[0.8, 0.6, 0.0], [-0.8, -0.6, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
-    let all = [(camera, 0.0), (cascade, 20.0), (cascade, 60.0), (cascade, 200.0), (cascade, 600.0)];
-    all.map(|(sides, reach)| sides.map(|side| plane(side, reach))).into()
 }
 
 fn report(name: &str, mut seconds: [Vec<f64>; 2]) {

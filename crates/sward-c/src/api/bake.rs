@@ -1,7 +1,7 @@
 //! Baking
 
 use super::runtime_settings::executor;
-use crate::boundary::{Failure, In, Out, Result, UserData, guard, sized};
+use crate::boundary::{In, Out, Result, UserData, guard, null, sized};
 use crate::state::Varieties;
 use crate::{SwardBatch, SwardRegion, SwardSpawn, SwardStatus, SwardVariety, SwardWorld, state};
 use std::ffi::c_void;
@@ -58,7 +58,7 @@ pub extern "C" fn sward_bake(
     let user = UserData::new(user);
     guard(|| {
         let given = settings.sized("settings")?;
-        let take = take.ok_or_else(|| Failure::new(SwardStatus::SwardNullPointer, "`take` is null"))?;
+        let take = take.ok_or_else(|| null("take"))?;
         state::read(world, |state| {
             for batch in state.stage.world().bake(&given.convert(&state.varieties)?)? {
                 let batch = batch?;

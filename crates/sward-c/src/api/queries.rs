@@ -1,7 +1,7 @@
 //! Queries
 
-use crate::boundary::{In, Out, Result, guard, not_found};
-use crate::state::{self, Source, State, Varieties};
+use crate::boundary::{Buffer, In, Out, Result, guard, not_found};
+use crate::state::{self, Source, Varieties};
 use crate::{SwardStatus, SwardVariety, SwardVec2, SwardVec3, SwardWorld};
 use bytemuck::cast;
 use sward_runtime::{Error, Found, QueryBudgets, Region, World};
@@ -86,10 +86,8 @@ pub extern "C" fn sward_in_sphere(
 ) -> SwardStatus {
     guard(|| {
         let plants = plants.buffer(capacity, count, "plants")?;
-        state::read(world, |state| {
-            plants.finish_with(find(state, varieties, variety_count, |world, names| {
-                world.in_sphere(cast(center), radius, names)
-            })?)
+        find(world, varieties, variety_count, plants, |world, names| {
+            world.in_sphere(cast(center), radius, names)
         })
     })
 }
@@ -108,10 +106,8 @@ pub extern "C" fn sward_in_box(
 ) -> SwardStatus {
     guard(|| {
         let plants = plants.buffer(capacity, count, "plants")?;
-        state::read(world, |state| {
-            plants.finish_with(find(state, varieties, variety_count, |world, names| {
-                world.in_box(cast(least), cast(greatest), names)
-            })?)
+        find(world, varieties, variety_count, plants, |world, names| {
+            world.in_box(cast(least), cast(greatest), names)
         })
     })
 }
@@ -203,13 +199,16 @@ pub extern "C" fn sward_set_query_budgets(
 }
 
 fn find(
-    state: &State,
+    world: SwardWorld,
     varieties: In<SwardVariety>,
     count: usize,
+    plants: Buffer<'_, SwardPlant>,
     query: impl FnOnce(&World<Source>, &[&str]) -> Result<Vec<Found>, Error>,
-) -> Result<Vec<SwardPlant>> {
-    let found = query(state.stage.world(), &state.varieties.names(varieties, count)?)?;
-    Ok(found.iter().map(|plant| SwardPlant::new(plant, &state.varieties)).collect())
+) -> Result {
+    state::read(world, |state| {
+        let found = query(state.stage.world(), &state.varieties.names(varieties, count)?)?;
+        plants.finish_with(found.iter().map(|plant| SwardPlant::new(plant, &state.varieties)))
+    })
 }
 
 impl SwardPlant {

@@ -2,7 +2,7 @@
 
 use crate::SwardStatus;
 use crate::boundary::handles::{self, Object};
-use crate::boundary::{Failure, Out, Result, UserData, duration, guard, invalid, sized};
+use crate::boundary::{Out, Result, UserData, duration, guard, invalid, null, sized};
 use std::ffi::c_void;
 use std::sync::Arc;
 use sward_runtime::{Budgets, Executor, Quality, RuntimeSettings, Task, Threads};
@@ -171,7 +171,7 @@ impl SwardRuntimeSettings {
         const NONE: u32 = SwardThreads::None as u32;
         match (self.threads, self.spawn) {
             (HOST, Some(spawn)) => Ok(Threads::host(executor(spawn, self.user))),
-            (HOST, None) => Err(Failure::new(SwardStatus::SwardNullPointer, "`spawn` is null")),
+            (HOST, None) => Err(null("spawn")),
             (OWN | NONE, Some(_)) => Err(invalid("`spawn` is set, so `threads` must be SWARD_THREADS_HOST")),
             (OWN, None) if self.thread_count == 0 => Ok(Threads::Auto),
             (OWN, None) => Ok(Threads::Own(self.thread_count as usize)),

@@ -1,7 +1,7 @@
 //! Scatter alone, on the caller's arrays
 
 use crate::boundary::handles::{self, Object};
-use crate::boundary::{Failure, In, Out, Result, UserData, guard, sized};
+use crate::boundary::{In, Out, Result, UserData, guard, null, sized};
 use crate::{
     SwardBox, SwardInstance, SwardLayout, SwardPlacement, SwardRect, SwardShape, SwardStatus, SwardVec2,
     SwardVec3,
@@ -21,7 +21,7 @@ struct SharedScatterer {
     detail: u32,
     bounds: Bounds,
     /// A call takes these out and puts them back, so no lock is held while the host's callback runs.
-    scratch: Mutex<(Scatterer, Vec<Instance>)>,
+    scratch: Mutex<Option<(Scatterer, Vec<Instance>)>>,
 }
 
 impl Object for SharedScatterer {
@@ -172,7 +172,7 @@ pub extern "C" fn sward_scatter(
     let user = UserData::new(user);
     guard(|| {
         let ground = ground.sized("ground")?;
-        let take = take.ok_or_else(|| Failure::new(SwardStatus::SwardNullPointer, "`take` is null"))?;
+        let take = take.ok_or_else(|| null("take"))?;
         // SAFETY: the host promises that its callback and its data last for the call.
         handles::get::<SharedScatterer>(scatterer)?
             .scatter(&ground, |section| unsafe { take(user.get(), section) })
@@ -203,7 +203,8 @@ impl SharedScatterer {
         let obstacles = Obstacles::default().with_exclusions(&exclusions).with_circles(&circles);
 
         let kept = || self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut scatterer, mut instances) = std::mem::take(&mut *kept());
+        let taken = kept().take();
+        let (mut scatterer, mut instances) = taken.unwrap_or_default();
         let mut leaves = Vec::new();
         for section in self.placement.sections(&self.frame, given.rect.min, given.rect.max).iter() {
             let placed = scatterer
@@ -224,7 +225,7 @@ impl SharedScatterer {
                 break;
             }
         }
-        *kept() = (scatterer, instances);
+        *kept() = Some((scatterer, instances));
         Ok(())
     }
 }

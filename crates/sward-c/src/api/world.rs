@@ -1,6 +1,6 @@
 //! Worlds
 
-use crate::boundary::{Failure, In, Out, Result, UserData, guard, handles, on_passing_threads};
+use crate::boundary::{In, Out, Result, UserData, guard, handles, null, on_passing_threads};
 use crate::state::{self, HostAssets, HostTiles, Source};
 use crate::{SwardAssets, SwardFlora, SwardGround, SwardLayout, SwardRect, SwardStatus, SwardTileSource};
 use std::ffi::c_char;
@@ -65,7 +65,7 @@ pub extern "C" fn sward_world_from_tiles(
             extent: source
                 .has_extent
                 .then(|| Rect::from(source.extent).intersection(Rect::ALL).unwrap_or(Rect::EMPTY)),
-            tile: source.tile.ok_or_else(|| Failure::new(SwardStatus::SwardNullPointer, "`tile` is null"))?,
+            tile: source.tile.ok_or_else(|| null("tile"))?,
             cancel: source.cancel,
             user: UserData::new(source.user),
         };

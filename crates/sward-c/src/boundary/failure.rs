@@ -43,6 +43,10 @@ pub fn choose<T: Copy>(choices: &[T], value: u32, name: &str) -> Result<T> {
     choices.get(value as usize).copied().ok_or_else(unknown)
 }
 
+pub fn null(name: &str) -> Failure {
+    Failure::new(SwardStatus::SwardNullPointer, format_args!("`{name}` is null"))
+}
+
 pub fn not_found(message: impl Display) -> Failure {
     Failure::new(SwardStatus::SwardNotFound, message)
 }

@@ -1,7 +1,7 @@
 //! C's pointers. All that can be checked of one is checked here, and the rest is the promise at the top of the header: that
 //! it points to as many values as its count says, which nothing else changes during the call.
 
-use super::{Failure, Result, invalid};
+use super::{Failure, Result, invalid, null};
 use crate::SwardStatus;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::MaybeUninit;
@@ -40,7 +40,7 @@ pub(crate) use sized;
 
 fn check<T>(pointer: *const T, count: usize, name: &str) -> Result {
     if pointer.is_null() {
-        Err(Failure::new(SwardStatus::SwardNullPointer, format_args!("`{name}` is null")))
+        Err(null(name))
     } else if !pointer.is_aligned() {
         Err(invalid(format_args!("`{name}` is not aligned to {} bytes", align_of::<T>())))
     } else if std::alloc::Layout::array::<T>(count).is_err() {

@@ -1,7 +1,7 @@
 //! A host's files, as the scene loader asks for them.
 
-use crate::boundary::{Failure, In, Result, UserData, c_string};
-use crate::{SwardAssets, SwardStatus};
+use crate::SwardAssets;
+use crate::boundary::{In, Result, UserData, c_string, null};
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
 use std::io::{self, ErrorKind};
@@ -23,7 +23,7 @@ impl HostAssets {
         let assets = assets.sized("assets")?;
         let paths = assets.paths.texts(assets.path_count, "paths")?;
         Ok(Some(Self {
-            read: assets.read.ok_or_else(|| Failure::new(SwardStatus::SwardNullPointer, "`read` is null"))?,
+            read: assets.read.ok_or_else(|| null("read"))?,
             user: UserData::new(assets.user),
             paths: paths.into_iter().map(|path| (path, [])).collect(),
         }))

@@ -188,6 +188,6 @@ pub fn indices(terrain: &Terrain) -> Vec<u16> {
         .collect()
 }
 
-fn bytes(value: Vec3, opaque: bool) -> [u8; 4] {
+pub fn bytes(value: Vec3, opaque: bool) -> [u8; 4] {
     value.extend(opaque.into()).to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
 }

@@ -8,6 +8,7 @@ use sward_runtime::{Region, Terrain};
 
 use super::framing::footprint;
 use super::palette::Palette;
+use super::patch::bytes;
 use super::resources;
 
 const TEXELS: u32 = 256;
@@ -63,8 +64,7 @@ impl TintMaps {
             let colors = texels.map(|index| {
                 let at = (corner + (index + 0.5) * texel).clamp(first, last);
                 let level = terrain.normal_at(at.x, at.y).map_or(1.0, |normal| normal[1] as f32);
-                let color = palette.color(terrain, at.into(), level).map(linear_to_srgb);
-                color.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+                bytes(palette.color(terrain, at.into(), level).map(linear_to_srgb), true)
             });
             let colors: Vec<[u8; 4]> = colors.collect();
             let mut place = self.maps.texture().as_image_copy();

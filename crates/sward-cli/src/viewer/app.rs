@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::Context as _;
 use eframe::egui::{self, CentralPanel, Context, Panel, ScrollArea, Ui, ViewportCommand};
-use glam::DVec3;
 use sward_files::{Scene, ScenePart};
 use sward_runtime::{Exclusion, Gpu, RuntimeSettings};
 
@@ -51,8 +50,6 @@ pub struct App {
     pub dialog: Option<Dialog>,
     /// Where the picture was in the last frame.
     pub picture: egui::Rect,
-    /// The ground that was under the pointer then.
-    pub pointed: Option<DVec3>,
     /// What the list is searched for.
     sought: String,
     inspector: Inspector,
@@ -107,7 +104,6 @@ impl App {
             messages,
             dialog: None,
             picture: egui::Rect::ZERO,
-            pointed: None,
             sought: String::new(),
             inspector: Inspector::default(),
             map: Map::default(),

@@ -117,18 +117,15 @@ impl Drag {
         let ends = [self.pressed_at, to];
         let on_level = |height: f64| both(ends.map(|end| lens.on_level(height, end)));
         let ground = both(ends.map(|end| lens.pick(terrain, end).map(Vec3Swizzles::xz)));
-        let store = |document: &mut Document, figure: Figure| {
-            document.edit(&format!("moving the {}", figure.part()), |_, world| figure.store(world))
-        };
         match (&mut self.held, ground) {
             (Held::Handle(figure, index), _) => {
                 // A handle may lie behind a hill or off the terrain, so the press need not be on its ground.
                 let handle = on_ground(terrain, figure.handles()[*index]);
                 let aim = lens.project(handle).map_or(to, |shown| shown + (to - self.pressed_at));
                 let place = lens.pick(terrain, aim).map(Vec3Swizzles::xz).or(lens.on_level(handle.y, aim));
-                place.map_or(Ok(()), |place| store(document, figure.with_handle(*index, place)?))
+                place.map_or(Ok(()), |place| figure.with_handle(*index, place)?.store(document, "moving"))
             }
-            (Held::Figure(figure), Some([from, to])) => store(document, figure.shifted(to - from)?),
+            (Held::Figure(figure), Some([from, to])) => figure.shifted(to - from)?.store(document, "moving"),
             (Held::Plant(id, plant), _) => {
                 // The root follows the pointer over the ground, wherever the plant was taken hold of.
                 let root = lens.project(on_ground(terrain, plant.position().into()));

@@ -7,6 +7,8 @@ use glam::DVec2;
 use sward_files::ScenePart;
 use sward_runtime::{Exclusion, ExclusionId, Path, Shape, World};
 
+use super::document::Document;
+
 /// Of a scene with more exclusions, only the nearest are drawn and can be clicked.
 const MOST_SHOWN: usize = 300;
 /// A long line is laid on the ground in about so many steps.
@@ -109,34 +111,34 @@ impl Figure {
         if let Self::Exclusion(_, own) = self { Some(own.shape()) } else { None }
     }
 
-    /// The lines that show it. Their points lie about `step` metres apart, or farther on a long one.
-    pub fn lines(&self, step: f64) -> Vec<Vec<DVec2>> {
+    /// The line that shows it. Its points lie about `step` metres apart, or farther on a long one.
+    pub fn line(&self, step: f64) -> Vec<DVec2> {
         let of = |points: &[[f64; 2]]| points.iter().copied().map(DVec2::from).collect::<Vec<_>>();
         let closed = |mut corners: Vec<DVec2>| {
             corners.extend(corners.first().copied());
             corners
         };
-        let lines = match (self, self.shape()) {
-            (Self::Path(_, path), _) => vec![of(&path.outline().unwrap_or_default())],
+        let line = match (self, self.shape()) {
+            (Self::Path(_, path), _) => of(&path.outline().unwrap_or_default()),
             (_, Some(&Shape::Circle { center, radius })) => {
-                vec![arc(center.into(), DVec2::X * radius, TAU).collect()]
+                arc(center.into(), DVec2::X * radius, TAU).collect()
             }
             (_, Some(&Shape::Box { center, size, yaw })) => {
                 let corner = |sides: [f64; 2]| {
                     DVec2::from(center) + direction(yaw).rotate(DVec2::from(size) * DVec2::from(sides))
                 };
-                vec![closed([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(corner).into())]
+                closed([[0.5, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5]].map(corner).into())
             }
-            (_, Some(Shape::Polygon(corners))) => vec![closed(of(corners))],
-            (_, Some(Shape::Path { points, width })) => vec![closed(around(&of(points), width / 2.0))],
+            (_, Some(Shape::Polygon(corners))) => closed(of(corners)),
+            (_, Some(Shape::Path { points, width })) => closed(around(&of(points), width / 2.0)),
             _ => Vec::new(),
         };
-        lines.iter().map(|line| evenly(line, step)).collect()
+        evenly(&line, step)
     }
 
     /// The centre and the radius of a circle around it.
     pub fn extent(&self) -> (DVec2, f64) {
-        let points = self.lines(f64::MAX).concat();
+        let points = self.line(f64::MAX);
         let min = points.iter().copied().reduce(DVec2::min).unwrap_or_default();
         let max = points.iter().copied().reduce(DVec2::max).unwrap_or_default();
         (min.midpoint(max), min.distance(max) / 2.0)
@@ -200,12 +202,15 @@ impl Figure {
         Ok(Self::Exclusion(*id, Exclusion::new(shape, own.fade())?))
     }
 
-    pub fn store(self, world: &mut World) -> anyhow::Result<()> {
-        match self {
-            Self::Path(name, path) => world.set_path(&name, path)?,
-            Self::Exclusion(id, exclusion) => _ = world.set_exclusion(id, exclusion),
-        }
-        Ok(())
+    /// `verb` names the step for undo.
+    pub fn store(self, document: &mut Document, verb: &str) -> anyhow::Result<()> {
+        document.edit(&format!("{verb} the {}", self.part()), |_, world| {
+            match self {
+                Self::Path(name, path) => world.set_path(&name, path)?,
+                Self::Exclusion(id, exclusion) => _ = world.set_exclusion(id, exclusion),
+            }
+            anyhow::Ok(())
+        })
     }
 }
 

@@ -125,9 +125,7 @@ impl Hand {
                 let Some((figure, place)) = selected.zip(ground) else { return Ok(()) };
                 let index = figure.place_for(place);
                 let longer = figure.with_points(|points| points.insert(index, point(place)))?;
-                document.edit(&format!("adding a point to the {}", figure.part()), |_, world| {
-                    longer.store(world)
-                })?;
+                longer.store(document, "adding a point to")?;
                 self.selection = Selection::Point(figure.part(), index);
             }
             Tool::Select => {

@@ -58,14 +58,11 @@ impl Lens {
         }
     }
 
-    /// The pieces of a figure's lines that are in view, as they lie on the ground.
+    /// The pieces of a figure's line that are in view, as they lie on the ground.
     pub fn segments_of(&self, figure: &Figure, terrain: &Terrain) -> Vec<[Pos2; 2]> {
-        let mut segments = Vec::new();
-        for line in figure.lines(terrain.layout().settings().spacing[0]) {
-            let points: Vec<DVec3> = line.into_iter().map(|place| on_ground(terrain, place)).collect();
-            segments.extend(points.windows(2).filter_map(|ends| self.segment([ends[0], ends[1]])));
-        }
-        segments
+        let line = figure.line(terrain.layout().settings().spacing[0]);
+        let points: Vec<DVec3> = line.into_iter().map(|place| on_ground(terrain, place)).collect();
+        points.windows(2).filter_map(|ends| self.segment([ends[0], ends[1]])).collect()
     }
 
     fn segment(&self, ends: [DVec3; 2]) -> Option<[Pos2; 2]> {

@@ -34,11 +34,9 @@ impl Marks<'_> {
         for figure in Figure::near(self.world, self.lens.eye.xz()).into_iter().rev() {
             if selection.part() != Some(&figure.part()) {
                 self.figure(&figure, 1.5);
-                figure
-                    .handles()
-                    .into_iter()
-                    .filter(|_| with_handles)
-                    .for_each(|at| self.dot(at, 3.0, color_of(&figure)));
+                if with_handles {
+                    figure.handles().into_iter().for_each(|at| self.dot(at, 3.0, color_of(&figure)));
+                }
             }
         }
     }
@@ -68,12 +66,13 @@ impl Marks<'_> {
         for stroke in [Stroke::new(width + 2.0, SHADOW), Stroke::new(width, color_of(figure))] {
             segments.iter().for_each(|&ends| _ = self.painter.line_segment(ends, stroke));
         }
+        let Figure::Path(name, _) = figure else { return };
         let middle = self.lens.rect.center();
         let nearest = segments
             .iter()
             .map(|ends| ends[0])
             .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
-        if let (Figure::Path(name, _), Some(at)) = (figure, nearest) {
+        if let Some(at) = nearest {
             self.name(at, name);
         }
     }

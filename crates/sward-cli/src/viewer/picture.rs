@@ -38,24 +38,25 @@ impl App {
         self.viewport.dress(hidden, &self.mask);
         self.viewport.show(ui, rect, &self.document, &shot, self.pacing.is_waiting());
 
-        self.draw_lines(&ui.painter_at(rect), &lens, &picture);
-        if let Some(point) = self.pointed {
+        let pointed = self.draw_lines(&ui.painter_at(rect), &lens, &picture);
+        if let Some(point) = pointed {
             self.show_coordinates(ctx, point);
         }
         let world = self.document.world();
         let focus =
-            self.pointed.or_else(|| lens.pick(world.terrain(), rect.center()).filter(|_| !self.atlas.open));
+            pointed.or_else(|| lens.pick(world.terrain(), rect.center()).filter(|_| !self.atlas.open));
         self.atlas.show(ctx, rect, world, self.document.revision(), focus.map(Vec3Swizzles::xz));
     }
 
-    fn draw_lines(&mut self, painter: &Painter, lens: &Lens, picture: &Response) {
+    /// Gives the ground under the pointer.
+    fn draw_lines(&mut self, painter: &Painter, lens: &Lens, picture: &Response) -> Option<DVec3> {
         let world = self.document.world();
         self.overlays.show(painter, lens, &self.document.runtime);
         let (tools, aimed_at) = match self.hand.stroke() {
             Some(stroke) => (stroke.tools.clone(), &stroke.before),
             None => (self.tools.shifted(picture.ctx.input(|input| input.modifiers.shift)), world.terrain()),
         };
-        self.pointed = picture.hover_pos().and_then(|at| lens.pick(aimed_at, at));
+        let pointed = picture.hover_pos().and_then(|at| lens.pick(aimed_at, at));
 
         let marks = Marks { painter, lens, world };
         let selects = tools.tool == Tool::Select;
@@ -63,12 +64,13 @@ impl App {
             marks.figures(&self.hand.selection, selects);
         }
         marks.selection(&self.hand.selection);
-        marks.sketch(&self.hand.sketch, self.pointed);
+        marks.sketch(&self.hand.sketch, pointed);
         if let Some(center) =
-            self.pointed.filter(|_| !selects && (self.hand.stroke().is_some() || !picture.dragged()))
+            pointed.filter(|_| !selects && (self.hand.stroke().is_some() || !picture.dragged()))
         {
             overlays::brush(painter, lens, world.terrain(), &tools, center);
         }
+        pointed
     }
 
     /// In a corner of the picture, with the slope and the mask that is shown.

@@ -46,7 +46,7 @@ impl Selection {
             (Self::Plant(plant), _) => plant.remove(document)?,
             (Self::Point(part, point), Some(figure)) if figure.has_points() => {
                 let shorter = figure.with_points(|points| _ = points.remove(*point))?;
-                document.edit(&format!("removing a point of the {part}"), |_, world| shorter.store(world))?;
+                shorter.store(document, "removing a point of")?;
                 // The next press takes a neighbour, and never the whole figure.
                 *self = Self::Point(part.clone(), point.saturating_sub(1));
             }

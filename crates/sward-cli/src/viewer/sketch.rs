@@ -44,8 +44,7 @@ impl Sketch {
         }
         if let Some(figure) = self.part.as_ref().and_then(|part| Figure::of(document.world(), part)) {
             let longer = figure.with_points(|points| points.push(new))?;
-            return document
-                .edit(&format!("adding a point to the {}", figure.part()), |_, world| longer.store(world));
+            return longer.store(document, "adding a point to");
         }
         let points = [&self.points[..], &[new]].concat();
         let shape = match (tools.tool, tools.outline) {

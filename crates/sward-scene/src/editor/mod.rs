@@ -25,7 +25,7 @@ pub use error::EditError;
 pub(crate) use ground::{Ground, GroundTables};
 pub use key::{KeyKind, SceneKey};
 pub use part::ScenePart;
-pub(crate) use renaming::FirstNames;
+pub(crate) use renaming::{FirstNames, move_key};
 use values::Values;
 pub(crate) use values::inline_table;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sward_runtime::{Exclusion, Flora, Shape, World};
+use sward_runtime::{Exclusion, Flora, Shape, Variety, World};
 
 use super::members::unused;
 use super::{Result, SceneEditor, ScenePart};
@@ -47,8 +47,7 @@ impl SceneEditor {
                     .edit_foliage(|foliage, _| foliage.rename_variety(old, new))
                     .expect("the name is not empty");
             }
-            let meshes = self.meshes.remove(old);
-            self.meshes.extend(meshes.map(|meshes| (new.into(), meshes)));
+            move_key(&mut self.meshes, old, new);
         }
         self.first_names.follow(part, &renamed);
         Ok(renamed)
@@ -62,23 +61,19 @@ fn with_new_name(mut flora: Flora, part: &ScenePart, new: &str) -> Flora {
             new.clone_into(name);
         }
     };
-    if let ScenePart::Path(_) | ScenePart::Mask(_) = part {
-        let path = flora.paths.remove(old);
-        flora.paths.extend(path.map(|path| (new.into(), path)));
-        let mask = flora.masks.remove(old);
-        flora.masks.extend(mask.map(|mask| (new.into(), mask)));
-        let of_grass = flora.grass.iter_mut().filter_map(|grass| grass.mask.expression.as_mut());
-        of_grass.chain(flora.masks.values_mut()).for_each(|text| *text = with_new_word(text, old, new));
-    }
-    for grass in &mut flora.grass {
-        if let ScenePart::Grass(_) = part {
-            follow(&mut grass.name);
+    match part {
+        ScenePart::Path(_) => {
+            move_key(&mut flora.paths, old, new);
+            grown(&mut flora).for_each(|variety| follow(&mut variety.placement.along));
+            rename_in_expressions(&mut flora, old, new);
         }
-        for variety in &mut grass.varieties {
-            if let ScenePart::Path(_) = part {
-                follow(&mut variety.placement.along);
-            }
-            if let ScenePart::Variety(_) = part {
+        ScenePart::Mask(_) => {
+            move_key(&mut flora.masks, old, new);
+            rename_in_expressions(&mut flora, old, new);
+        }
+        ScenePart::Grass(_) => flora.grass.iter_mut().for_each(|grass| follow(&mut grass.name)),
+        ScenePart::Variety(_) => {
+            for variety in grown(&mut flora) {
                 if variety.name == old {
                     // The lattice keeps its name, so that no plant moves.
                     variety.lattice =
@@ -88,12 +83,25 @@ fn with_new_name(mut flora: Flora, part: &ScenePart, new: &str) -> Flora {
                 variety.avoid.iter_mut().for_each(|other| follow(&mut other.variety));
                 variety.near.iter_mut().for_each(|other| follow(&mut other.variety));
             }
+            flora.foliage.iter_mut().for_each(|variety| follow(&mut variety.name));
         }
-    }
-    if let ScenePart::Variety(_) = part {
-        flora.foliage.iter_mut().for_each(|variety| follow(&mut variety.name));
+        _ => {}
     }
     flora
+}
+
+pub(crate) fn move_key<T>(map: &mut BTreeMap<String, T>, old: &str, new: &str) {
+    let value = map.remove(old);
+    map.extend(value.map(|value| (new.into(), value)));
+}
+
+fn grown(flora: &mut Flora) -> impl Iterator<Item = &mut Variety> {
+    flora.grass.iter_mut().flat_map(|grass| &mut grass.varieties)
+}
+
+fn rename_in_expressions(flora: &mut Flora, old: &str, new: &str) {
+    let of_grass = flora.grass.iter_mut().filter_map(|grass| grass.mask.expression.as_mut());
+    of_grass.chain(flora.masks.values_mut()).for_each(|text| *text = with_new_word(text, old, new));
 }
 
 /// Replaces a name in an expression. What stands in quotes is the name of a layer, and stays.

@@ -73,7 +73,7 @@ fn leave_out_variety(table: &mut KeyKind, name: &str) {
 
 /// To three figures, which reads well in the scene's file.
 pub fn rounded(value: f64) -> f64 {
-    format!("{value:.2e}").parse().unwrap_or(value)
+    crate::starter::rounded(value, 3)
 }
 
 impl SceneEditor {
@@ -125,7 +125,7 @@ impl SceneEditor {
         let variety = variety.clone().with_bounds(bounds.unwrap_or_else(|| Mesh::bounds_around(meshes)));
 
         let mut flora = world.flora().clone();
-        if lattice_of(&variety) == lattice_of(find(world, name)) {
+        if variety.lattice_name() == find(world, name).lattice_name() {
             agree_on_lattice(&mut flora, &variety);
         }
         flora.variety_mut(name).expect("the part is in the world").clone_from(&variety);
@@ -189,17 +189,13 @@ fn follow_sampler(variety: &Variety, old: &Values, new: &mut Values) {
     }
 }
 
-fn lattice_of(variety: &Variety) -> &str {
-    variety.lattice.as_ref().unwrap_or(&variety.name)
-}
-
 /// Varieties on one lattice must agree on all that decides its points.
 fn agree_on_lattice(flora: &mut Flora, changed: &Variety) {
     if flora.foliage.iter().any(|placed| placed.name == changed.name) {
         return;
     }
     let grown = flora.grass.iter_mut().flat_map(|grass| &mut grass.varieties);
-    for variety in grown.filter(|variety| lattice_of(variety) == lattice_of(changed)) {
+    for variety in grown.filter(|variety| variety.lattice_name() == changed.lattice_name()) {
         let own = &mut variety.placement;
         own.sampler = changed.placement.sampler;
         own.density = changed.placement.density;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use sward_raster::as_typed;
-use sward_runtime::{Flora, Foliage, Variety, YawFrom};
+use sward_runtime::{Flora, Foliage, YawFrom};
 
 use crate::tint_of;
 
@@ -15,10 +15,10 @@ pub fn idle_settings(flora: &Flora) -> Vec<String> {
     let grown = || flora.grass.iter().flat_map(|grass| &grass.varieties);
     let mut sharers: HashMap<&str, usize> = HashMap::new();
     for variety in grown() {
-        *sharers.entry(lattice_of(variety)).or_default() += 1;
+        *sharers.entry(variety.lattice_name()).or_default() += 1;
     }
     for variety in grown().filter(|variety| variety.share != 1.0 && variety.share != 0.0) {
-        let lattice = lattice_of(variety);
+        let lattice = variety.lattice_name();
         if sharers[lattice] == 1 {
             notes.push(format!(
                 "variety {:?} is alone on the lattice {lattice:?}, so its `share` does nothing; `amount` thins",
@@ -68,7 +68,7 @@ pub fn lookalike_names(flora: &Flora) -> Vec<String> {
             check("grass type", &grass.name);
         }
         for variety in &grass.varieties {
-            check(if variety.lattice.is_some() { "lattice" } else { "variety" }, lattice_of(variety));
+            check(if variety.lattice.is_some() { "lattice" } else { "variety" }, variety.lattice_name());
         }
     }
     notes
@@ -84,10 +84,6 @@ fn oddity(name: &str) -> &'static str {
     } else {
         "another Unicode form"
     }
-}
-
-fn lattice_of(variety: &Variety) -> &str {
-    variety.lattice.as_ref().unwrap_or(&variety.name)
 }
 
 /// Notes on hand-placed plants whose variety the scene lacks.

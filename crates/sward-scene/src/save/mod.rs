@@ -155,9 +155,9 @@ impl Scene {
             // Its keys are of no use if they name the images of a scene in another folder.
             let tables = ground.tables.as_ref().filter(|_| ground.folder == files.folder());
             before.terrain = tables.map(|_| ground.terrain.clone());
-            tables
-                .map(|tables| images::describe(top, &ground, tables, world.terrain(), inputs, files))
-                .transpose()?;
+            if let Some(tables) = tables {
+                images::describe(top, &ground, tables, world.terrain(), inputs, files)?;
+            }
         }
         if before.terrain.is_none() && !is_new {
             before::clear_ground(top, world, self.colors.image.is_some(), inputs)?;

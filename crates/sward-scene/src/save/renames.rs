@@ -8,7 +8,7 @@ use toml_edit::Table;
 use super::{Before, Result};
 use crate::ScenePart;
 use crate::document::edit;
-use crate::editor::Edits;
+use crate::editor::{Edits, move_key};
 
 pub fn describe(top: &mut Table, before: &mut Before, flora: &Flora, edits: &Edits) -> Result<()> {
     let [old, new] = [&before.flora, flora].map(named_parts);
@@ -74,9 +74,4 @@ fn rename_in(parent: &mut Table, list: &str, old: &str, new: &str) -> Result<()>
     let table = tables.find(|table| edit::name_of(table) == Some(old));
     table.into_iter().for_each(|table| edit::set(table, "name", Some(new.into())));
     Ok(())
-}
-
-fn move_key<T>(map: &mut BTreeMap<String, T>, old: &str, new: &str) {
-    let value = map.remove(old);
-    map.extend(value.map(|value| (new.into(), value)));
 }

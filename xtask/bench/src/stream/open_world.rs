@@ -2,7 +2,7 @@
 
 use super::{FRAME, Figure, follow, percentile};
 use crate::heap;
-use crate::highlands::{Highlands, height_at};
+use crate::highlands::{Highlands, height_at, views};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::hint::black_box;
@@ -129,13 +129,8 @@ impl Game {
     /// The seconds to cull a camera and four shadow cascades: by the runtime, and then by a loop over the batches.
     fn cull(&self) -> [f64; 2] {
         let eye = eye_at(self.metres);
-        let plane = |[x, y, z]: [f64; 3], reach: f64| [x, y, z, reach - x * eye[0] - y * eye[1] - z * eye[2]];
-        let camera = [[1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [1.0, 1.8, 0.0], [1.0, -1.8, 0.0]]
-            .map(|side| plane(side, 0.0));
-        let sides = [[0.8, 0.6, 0.0], [-0.8, -0.6, 0.0], [0.0, 0.0, 1.0], [0.0, 0.0, -1.0]];
-        let cascades = [20.0, 60.0, 200.0, 600.0].map(|reach| sides.map(|side| plane(side, reach)));
-        let views: Vec<View<'_>> =
-            [&camera].into_iter().chain(&cascades).map(|planes| View::new(planes, eye)).collect();
+        let planes = views(eye);
+        let views: Vec<View<'_>> = planes.iter().map(|planes| View::new(planes, eye)).collect();
 
         let start = Instant::now();
         self.runtime.cull_views(&views, |_, _| true, |_, _, range, lod| _ = black_box((range, lod)));

@@ -144,10 +144,7 @@ impl Map {
             self.relief = Some((terrain.clone(), palette, texture));
         }
         let figures = Figure::near(world, frame.min + frame.size / 2.0);
-        let lines = |figure: &Figure| {
-            figure.lines(f64::MAX).into_iter().map(|line| (color_of(figure), line)).collect::<Vec<_>>()
-        };
-        self.figures = figures.iter().rev().flat_map(lines).collect();
+        self.figures = figures.iter().rev().map(|figure| (color_of(figure), figure.line(f64::MAX))).collect();
     }
 }
 
