@@ -24,6 +24,8 @@ pub enum Action {
     Escape,
     EndSketch,
     Delete(Selection),
+    /// Deletes what is selected once the frame's earlier actions are done.
+    DeleteSelected,
     /// Takes the camera to the selected path or exclusion.
     GoThere,
     FromAbove,

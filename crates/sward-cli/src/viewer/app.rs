@@ -141,12 +141,10 @@ impl App {
             Action::Escape if !self.hand.sketch.is_begun() => self.hand.selection = Selection::None,
             Action::Escape | Action::EndSketch => self.hand.sketch.end(),
             Action::Delete(selection) => {
-                if let Selection::Part(part) = &selection {
-                    self.messages.tell(format!("Deleted the {part}. Undo brings it back."));
-                }
                 self.hand.selection = selection;
-                self.messages.check(self.hand.selection.delete(&mut self.document));
+                self.delete_selected();
             }
+            Action::DeleteSelected => self.delete_selected(),
             Action::GoThere => {
                 let world = self.document.world();
                 if let Some((center, radius)) =
@@ -170,6 +168,14 @@ impl App {
             },
         }
         self.document.end_step();
+    }
+
+    fn delete_selected(&mut self) {
+        self.hand.selection.follow(self.document.world());
+        if let Selection::Part(part) = &self.hand.selection {
+            self.messages.tell(format!("Deleted the {part}. Undo brings it back."));
+        }
+        self.messages.check(self.hand.selection.delete(&mut self.document));
     }
 
     /// A layer or a hand-placed variety also becomes that of the brushes.
@@ -320,7 +326,7 @@ impl eframe::App for App {
         self.pacing.note_frame();
         let mut actions = Vec::new();
         if self.dialog.is_none() {
-            actions.extend(panels::keys::read(ctx, &mut self.tools, &self.hand.selection));
+            actions.extend(panels::keys::read(ctx, &mut self.tools));
         }
         self.tools.follow(self.document.world());
         self.hand.follow(&self.document, &self.tools);

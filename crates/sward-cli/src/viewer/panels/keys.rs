@@ -4,7 +4,6 @@ use eframe::egui::{Context, Event, Grid, Id, InputState, Key, Modifiers, Popup, 
 
 use crate::viewer::action::Action;
 use crate::viewer::history::Direction;
-use crate::viewer::selection::Selection;
 use crate::viewer::tools::{TOOLS, Tools};
 
 const BINDINGS: [(&str, &str); 16] = [
@@ -28,7 +27,7 @@ const BINDINGS: [(&str, &str); 16] = [
 
 /// Changes the tool, and gives what else the keys ask for. A field that is being typed in keeps all but the keys for
 /// files, and those have it apply its value first.
-pub fn read(ctx: &Context, tools: &mut Tools, selection: &Selection) -> Vec<Action> {
+pub fn read(ctx: &Context, tools: &mut Tools) -> Vec<Action> {
     let command = Modifiers::COMMAND;
     let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
     // egui lets a shortcut match with Shift held too, so those with Shift come first.
@@ -42,8 +41,8 @@ pub fn read(ctx: &Context, tools: &mut Tools, selection: &Selection) -> Vec<Acti
         (shifted, Key::Z, Action::Step(Direction::Redo)),
         (command, Key::Z, Action::Step(Direction::Undo)),
         (command, Key::Y, Action::Step(Direction::Redo)),
-        (Modifiers::NONE, Key::Delete, Action::Delete(selection.clone())),
-        (Modifiers::NONE, Key::Backspace, Action::Delete(selection.clone())),
+        (Modifiers::NONE, Key::Delete, Action::DeleteSelected),
+        (Modifiers::NONE, Key::Backspace, Action::DeleteSelected),
         (Modifiers::NONE, Key::Enter, Action::EndSketch),
         (Modifiers::NONE, Key::Escape, Action::Escape),
         (Modifiers::NONE, Key::T, Action::FromAbove),

@@ -4,7 +4,7 @@ use eframe::egui::{Key, Modifiers};
 use glam::DVec2;
 use sward_runtime::Shape;
 
-use super::window::{Folder, SCENE, Window};
+use super::window::{Folder, SCENE, Window, tapped};
 use crate::viewer::marks::{EXCLUSION, PATH};
 
 fn everywhere() -> Option<Folder> {
@@ -137,4 +137,20 @@ fn an_exclusion_from_the_file_is_seen_moved_with_its_comments_and_deleted() {
     );
     window.press(Modifiers::NONE, Key::Delete);
     assert_eq!((window.world().exclusions().count(), window.lines(EXCLUSION)), (0, 0));
+}
+
+#[test]
+fn two_presses_of_delete_in_one_frame_take_the_last_two_points() {
+    let Some(folder) = everywhere() else { return };
+    let mut window = folder.open();
+    window.click("Path");
+    window.enter("Its name", "road");
+    for place in [[8.0, 20.0], [16.0, 20.0], [24.0, 20.0], [32.0, 20.0]] {
+        window.click_at(place);
+    }
+    window.press(Modifiers::NONE, Key::Enter);
+    window.press(Modifiers::NONE, Key::V);
+    window.click_at([32.0, 20.0]);
+    window.send([Key::Delete; 2].into_iter().flat_map(|key| tapped(Modifiers::NONE, key)));
+    assert_eq!(road(&window), [[8.0, 20.0], [16.0, 20.0]]);
 }
