@@ -44,8 +44,9 @@ impl Exclusions {
             let names: BTreeSet<_> = other.iter().map(|recipe| &recipe.growth().name).collect();
             own.iter().map(|recipe| &**recipe.growth()).filter(move |growth| !names.contains(&growth.name))
         }
+        // A share is a difference of two fractions, whose last bits depend on its place among the others.
         let part = |growth: &Growth| {
-            (growth.ids.name.clone(), growth.lattice().map(|lattice| lattice.share.to_bits()))
+            (growth.ids.name.clone(), growth.lattice().map(|lattice| (lattice.share as f32).to_bits()))
         };
         // Of several with one part, the first in the flora is the successor.
         let successors: BTreeMap<_, _> = only_in(after, before).rev().map(|new| (part(new), new)).collect();

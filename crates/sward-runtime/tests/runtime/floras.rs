@@ -82,3 +82,17 @@ fn a_renamed_tree_keeps_its_part_of_a_mixed_wood_and_its_exclusions() {
     let after = grown(&world);
     assert!(of(&after, "silver birch").eq(of(&before, "birch")) && of(&after, "oak").eq(of(&before, "oak")));
 }
+
+#[test]
+fn an_exclusion_follows_a_rename_that_changes_the_order_of_equal_shares() {
+    let flora = |names: [&str; 3]| {
+        let mut grass = GrassType::new("wood");
+        grass.varieties = names.map(Variety::new).into();
+        grass.varieties.iter_mut().for_each(|variety| variety.lattice = Some("trees".into()));
+        Flora::new(1).with_grass(grass)
+    };
+    let mut world = World::new(wood(31).terrain().clone(), flora(["ash", "birch", "oak"])).unwrap();
+    world.add_exclusion(circle([0.0, -15.0], 20.0), &["ash"]).unwrap();
+    world.set_flora(flora(["yew", "birch", "oak"])).unwrap();
+    assert_eq!(world.exclusions().next().unwrap().2, ["yew"]);
+}
