@@ -214,7 +214,8 @@ impl SceneEditor {
     ///
     /// The keys that the value rules out are dropped, and those that it calls for get their [example](SceneKey::example).
     /// One end of a range pushes the other along. The varieties on one lattice change together, and a renamed variety
-    /// keeps its plants. A key of the terrain or of a layer's image has the images read again.
+    /// keeps its plants, unless that reorders the names of those with an equal share of its lattice.
+    /// A key of the terrain or of a layer's image has the images read again.
     pub fn set(
         &mut self,
         world: &mut World,
