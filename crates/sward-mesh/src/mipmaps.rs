@@ -6,6 +6,9 @@ use glam::Vec4;
 
 use crate::Texture;
 
+/// Fewer pixels a side cannot hold a cut-out's gaps, and far crowns would swell.
+const SMALLEST_CUT_OUT: u32 = 8;
+
 struct Level<'a> {
     size: [u32; 2],
     pixels: Cow<'a, [u8]>,
@@ -30,6 +33,16 @@ impl Texture {
         let texture =
             |Level { size: [width, height], pixels }: Level| Self::new(width, height, pixels.into());
         levels.into_iter().map(|level| texture(level).expect("a level's pixels fill it")).collect()
+    }
+
+    /// As [`mipmaps`](Self::mipmaps), for a renderer that can stop early: a cut-out's levels end at 8 pixels a side.
+    pub fn mipmaps_to_draw(&self, alpha_cutoff: Option<f32>, max_side: u32) -> Vec<Self> {
+        let mut levels = self.mipmaps(alpha_cutoff, max_side);
+        if alpha_cutoff.is_some() {
+            let large = levels.partition_point(|level| level.width().max(level.height()) >= SMALLEST_CUT_OUT);
+            levels.truncate(large.max(1));
+        }
+        levels
     }
 }
 

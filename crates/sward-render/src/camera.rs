@@ -30,7 +30,7 @@ impl Camera {
     }
 
     /// The planes to cull by, in metres from the eye. Each has a unit normal, or none if it keeps everything.
-    pub(crate) fn planes_from_eye(&self) -> [DVec4; 6] {
+    fn planes_from_eye(&self) -> [DVec4; 6] {
         if !self.frustum_culling {
             return [DVec4::W; 6];
         }

@@ -17,6 +17,7 @@ use crate::meshes::wrap;
 /// How one variety looks from afar where it grows at its thickest. It is `Cover` in [`COVER_WGSL`](crate::COVER_WGSL).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
 pub struct Cover {
     /// From the side, from 30° above and from straight above: the plants' mean linear colour, and then their area for
     /// each square metre of the map.

@@ -13,6 +13,7 @@ use crate::index::distances;
 use crate::look::{self, Level, WHOLE_SPAN};
 use crate::meshes::{GpuMeshes, GpuPart};
 use crate::pipelines::Pipelines;
+use crate::pool::with_firsts;
 use crate::renderer::{Plants, Stored};
 use crate::submit::{BatchUniform, BatchUniforms, Draws};
 use crate::{Camera, Counters, Detail, Environment, RenderError, Renderer, Target};
@@ -181,23 +182,17 @@ impl DrawList {
             let fades = uniform.span != WHOLE_SPAN;
             let uniform = self.uniforms.push(&BatchUniform { origin: origin.into(), ..uniform });
             let parts = meshes.parts(renderer, level.detail);
-            let mut first = 0;
-            for span in &stored.spans {
-                let held = first..first + span.slots.len() as u32;
-                first = held.end;
+            for (first, span) in with_firsts(&stored.spans) {
                 for (part, &GpuPart { index_count, .. }) in parts.iter().enumerate() {
                     let start = self.draws.len();
-                    for VisibleRange { instances, .. } in ranges {
-                        let range = instances.start.max(held.start)..instances.end.min(held.end);
-                        if !range.is_empty() {
-                            self.counters.triangles += range.len() as u64 * u64::from(index_count / 3);
-                            self.draws.push(DrawIndexedIndirectArgs {
-                                index_count,
-                                instance_count: range.len() as u32,
-                                first_instance: span.slots.start + range.start - held.start,
-                                ..Default::default()
-                            });
-                        }
+                    for slots in ranges.iter().filter_map(|range| span.slots_of(first, &range.instances)) {
+                        self.counters.triangles += slots.len() as u64 * u64::from(index_count / 3);
+                        self.draws.push(DrawIndexedIndirectArgs {
+                            index_count,
+                            instance_count: slots.len() as u32,
+                            first_instance: slots.start,
+                            ..Default::default()
+                        });
                     }
                     if start < self.draws.len() {
                         self.runs.push(Run {

@@ -3,28 +3,35 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
+use sward_runtime::Tree;
+use sward_runtime::hism::Node;
 
 use crate::look::Look;
-use crate::pool::Span;
+use crate::pool::{Span, with_firsts};
 
 /// A variety's range is about this many cells.
 const CELLS_IN_RANGE: f64 = 8.0;
 /// Metres, for a variety that is never culled.
 const ENDLESS_RANGE: f32 = 8000.0;
+/// A batch with more plants has an entry for each branch of its tree, so that a view needs room only for those it sees.
+const LARGEST_BRANCH: usize = 8192;
 
 /// The lowest and highest corners of a box.
 pub type Bounds = [DVec3; 2];
 
-/// One span of one batch.
+/// Plants of one batch that lie together, both on the ground and in the pool.
 pub struct Entry {
-    /// Of the whole batch, in the world.
+    /// In the world.
     pub bounds: Bounds,
     pub origin: DVec3,
     pub span: Span,
-    /// Whether it is the batch's first span.
-    pub is_first: bool,
+    /// The same for all of a batch's entries, which follow one another.
+    pub batch: Key,
 }
+
+/// The page and the slot at which a batch starts.
+pub type Key = (usize, u32);
 
 pub struct Cell {
     /// It holds every entry, and does not shrink when one goes.
@@ -51,7 +58,9 @@ impl Index {
     }
 
     /// Gives the look as the batch's group shares it. There must be a span.
-    pub fn insert(&mut self, look: Look, origin: DVec3, bounds: Bounds, spans: &[Span]) -> Arc<Look> {
+    pub fn insert(&mut self, look: Look, origin: DVec3, tree: &Tree, spans: &[Span]) -> Arc<Look> {
+        let root = tree.nodes().last().expect("a batch with a span has plants");
+        let bounds = bounds_of(root, origin);
         let groups = self.0.entry(look.variety.clone()).or_default();
         let index = groups.iter().position(|group| *group.look == look).unwrap_or_else(|| {
             groups.push(Group { look: Arc::new(look), cells: BTreeMap::new() });
@@ -60,12 +69,19 @@ impl Index {
         let Group { look, cells } = &mut groups[index];
         let cell = cells.entry(cell_of(look, origin)).or_insert(Cell { bounds, entries: Vec::new() });
         cell.bounds = [cell.bounds[0].min(bounds[0]), cell.bounds[1].max(bounds[1])];
-        cell.entries.extend(spans.iter().map(|span| Entry {
-            bounds,
-            origin,
-            span: span.clone(),
-            is_first: *span == spans[0],
-        }));
+        let mut open = vec![root];
+        while let Some(node) = open.pop() {
+            if node.instances().len() > LARGEST_BRANCH && !node.is_leaf() {
+                open.extend(tree.nodes()[node.children()].iter().rev());
+                continue;
+            }
+            let bounds = bounds_of(node, origin);
+            for (first, span) in with_firsts(spans) {
+                let Some(slots) = span.slots_of(first, &node.instances()) else { continue };
+                let span = Span { page: span.page, slots };
+                cell.entries.push(Entry { bounds, origin, span, batch: key_of(spans) });
+            }
+        }
         look.clone()
     }
 
@@ -74,7 +90,7 @@ impl Index {
         for group in groups.iter_mut().filter(|group| Arc::ptr_eq(&group.look, look)) {
             let key = cell_of(look, origin);
             let Some(cell) = group.cells.get_mut(&key) else { continue };
-            cell.entries.retain(|entry| !spans.contains(&entry.span));
+            cell.entries.retain(|entry| entry.batch != key_of(spans));
             if cell.entries.is_empty() {
                 group.cells.remove(&key);
             }
@@ -84,6 +100,14 @@ impl Index {
             self.0.remove(&look.variety);
         }
     }
+}
+
+fn key_of(spans: &[Span]) -> Key {
+    (spans[0].page, spans[0].slots.start)
+}
+
+fn bounds_of(node: &Node, origin: DVec3) -> Bounds {
+    node.bounds().map(|corner| origin + Vec3::from(corner).as_dvec3())
 }
 
 fn cell_of(look: &Look, origin: DVec3) -> [i64; 2] {

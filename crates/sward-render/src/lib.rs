@@ -65,7 +65,7 @@ pub use cover::{Cover, GroundCover};
 pub use draw_list::DrawList;
 pub use environment::{Environment, GroundMaps, Shadows};
 pub use error::RenderError;
-pub use gpu::{CulledLevel, GpuDrawList};
+pub use gpu::{CulledLevel, GpuCuller, GpuDrawList, LevelDraw, Outline};
 pub use look::{CROSS_FADE, Detail};
 pub use pipelines::Target;
 pub use renderer::{BakedId, Renderer};

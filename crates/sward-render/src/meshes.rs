@@ -7,7 +7,7 @@ use sward_mesh::{Impostor, Mesh, Part, Silhouette};
 use wgpu::util::DeviceExt;
 
 use crate::impostors::{self, GpuImpostor};
-use crate::{Detail, RenderError, Renderer, bindings, pipelines};
+use crate::{Detail, Outline, RenderError, Renderer, bindings, pipelines};
 
 pub struct GpuPart {
     pub vertices: wgpu::Buffer,
@@ -32,8 +32,8 @@ impl GpuPart {
 pub struct GpuMeshes {
     /// The parts of each LOD. Never empty.
     pub lods: Vec<Arc<[GpuPart]>>,
-    /// Around every LOD and the root, which plants shrink towards.
-    pub bounds: [[f32; 3]; 2],
+    /// Around every LOD.
+    bounds: [[f32; 3]; 2],
     /// One that the host gave.
     pub own_impostor: Option<GpuImpostor>,
     /// Each LOD, for what is worked out of it only when it is needed.
@@ -71,9 +71,8 @@ impl GpuMeshes {
         })
     }
 
-    /// Metres above the root, which is where wind bends the most.
-    pub fn height(&self) -> f32 {
-        self.bounds[1][1].max(1e-3)
+    pub fn outline(&self) -> Outline {
+        Outline::new(self.bounds, self.lods.len())
     }
 
     pub fn parts(&self, renderer: &Renderer, detail: Detail) -> &Arc<[GpuPart]> {

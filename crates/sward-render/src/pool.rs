@@ -7,6 +7,8 @@ use sward_runtime::Instance;
 
 use crate::gpu;
 
+/// Each new page is as large as all the others together, within these limits.
+const FIRST_PAGE_BYTES: u64 = 2 << 20;
 const PAGE_BYTES: u64 = 16 << 20;
 const INSTANCE_BYTES: u64 = size_of::<Instance>() as u64;
 
@@ -17,6 +19,25 @@ pub struct Span {
     pub slots: Range<u32>,
 }
 
+impl Span {
+    /// The slots of those of a batch's `instances` that it holds, if it starts at the batch's instance `first`.
+    pub fn slots_of(&self, first: u32, instances: &Range<u32>) -> Option<Range<u32>> {
+        let next = first + self.slots.len() as u32;
+        let [start, end] =
+            [instances.start, instances.end].map(|at| self.slots.start + (at.clamp(first, next) - first));
+        (start < end).then_some(start..end)
+    }
+}
+
+/// Each of a batch's spans, after the index of its first instance.
+pub fn with_firsts(spans: &[Span]) -> impl Iterator<Item = (u32, &Span)> {
+    spans.iter().scan(0, |next, span| {
+        let first = *next;
+        *next += span.slots.len() as u32;
+        Some((first, span))
+    })
+}
+
 struct Page {
     buffer: wgpu::Buffer,
     slots: RangeAllocator<u32>,
@@ -25,6 +46,7 @@ struct Page {
 pub struct Pool {
     /// A released page leaves a gap, so that spans keep their page numbers.
     pages: Vec<Option<Page>>,
+    /// Of the largest page.
     page_slots: u32,
     usage: wgpu::BufferUsages,
 }
@@ -75,13 +97,15 @@ impl Pool {
                 return Span { page: index, slots };
             }
         }
+        let doubling = self.bytes().clamp(FIRST_PAGE_BYTES, PAGE_BYTES) / INSTANCE_BYTES;
+        let page_slots = (doubling as u32).clamp(count, self.page_slots);
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("sward instances"),
-            size: u64::from(self.page_slots) * INSTANCE_BYTES,
+            size: u64::from(page_slots) * INSTANCE_BYTES,
             usage: self.usage,
             mapped_at_creation: false,
         });
-        let mut slots = RangeAllocator::new(0..self.page_slots);
+        let mut slots = RangeAllocator::new(0..page_slots);
         let taken = slots.allocate_range(count).expect("a span is no longer than a page");
         let page = self.pages.iter().position(Option::is_none).unwrap_or_else(|| {
             self.pages.push(None);

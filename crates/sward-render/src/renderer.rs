@@ -183,12 +183,14 @@ impl Renderer {
     fn store(&mut self, key: Key, plants: Plants, look: Look) {
         profiling::scope!("upload batch");
         self.release(key);
-        let Some(bounds) = plants.bounds() else { return };
+        if plants.bounds().is_none() {
+            return;
+        }
         if look.impostor.is_some() {
             self.bake_impostor(&look.variety);
         }
         let spans = self.pool.store(&self.device, &self.queue, plants.instances());
-        let look = self.index.insert(look, plants.origin(), bounds, &spans);
+        let look = self.index.insert(look, plants.origin(), plants.tree(), &spans);
         self.batches.insert(key, Stored { plants, look, spans });
     }
 

@@ -28,7 +28,7 @@ impl BatchUniform {
     /// For instances that are measured from the eye.
     pub fn new(renderer: &Renderer, meshes: &GpuMeshes, look: &Look, level: Level, cross_fade: f32) -> Self {
         Self {
-            height: meshes.height(),
+            height: meshes.outline().height(),
             cull: look.cull.unwrap_or([-1.0; 2]),
             // With no cross-fade, culling alone says which level a plant has.
             span: if cross_fade > 0.0 { level.span } else { WHOLE_SPAN },

@@ -7,9 +7,6 @@ use std::sync::{Arc, Weak};
 use sward_mesh::{Material, Texture};
 use wgpu::util::DeviceExt;
 
-/// A cut-out's mipmaps end at this many pixels a side. Fewer cannot hold its gaps, and far crowns would swell.
-const SMALLEST_CUT_OUT: u32 = 8;
-
 /// By the hash of a texture, and the bits of the cutoff that its mipmaps were made for.
 #[derive(Default)]
 pub struct Textures(HashMap<(u64, Option<u32>), Vec<Uploaded>>);
@@ -59,11 +56,7 @@ impl Textures {
 fn upload(device: &wgpu::Device, queue: &wgpu::Queue, material: &Material) -> wgpu::TextureView {
     let white = Texture::new(1, 1, vec![255; 4]).expect("four bytes are a pixel");
     let texture = material.texture.as_deref().unwrap_or(&white);
-    let mut levels = texture.mipmaps(material.alpha_cutoff, device.limits().max_texture_dimension_2d);
-    if material.alpha_cutoff.is_some() {
-        let large = levels.partition_point(|level| level.width().max(level.height()) >= SMALLEST_CUT_OUT);
-        levels.truncate(large.max(1));
-    }
+    let levels = texture.mipmaps_to_draw(material.alpha_cutoff, device.limits().max_texture_dimension_2d);
     let descriptor = wgpu::TextureDescriptor {
         label: Some(&material.name),
         size: wgpu::Extent3d {

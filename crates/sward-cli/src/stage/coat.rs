@@ -91,8 +91,10 @@ impl Coat {
     pub fn prepare(&self, cover: &GroundCover, hidden: &BTreeSet<String>, eye: DVec3) {
         let mut uniform = Uniform { cover_count: cover.covers().len() as u32, ..Uniform::zeroed() };
         for (place, (variety, cover)) in uniform.covers.iter_mut().zip(cover.covers()) {
-            *place =
-                Cover { views: if hidden.contains(variety) { [[0.0; 4]; 3] } else { cover.views }, ..cover };
+            *place = cover;
+            if hidden.contains(variety) {
+                place.views = [[0.0; 4]; 3];
+            }
         }
         if let Some(([first, last], color)) = self.overlay {
             let (corner, per_metre) = (first - eye.xz(), (last - first).recip());

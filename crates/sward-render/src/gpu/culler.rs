@@ -1,258 +1,140 @@
-//! The compute pass that carries out a plan, and its buffers.
+//! Culls for one view, and leaves the drawing to others.
 
-use std::mem::offset_of;
-use std::num::NonZeroU64;
+use sward_runtime::{Bounds, View};
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
-use sward_runtime::Instance;
-use wgpu::BufferUsages as Usages;
+use super::pass::{DrawRecord, LevelDraw, Pass, SLOT_BYTES, is_supported, largest_buffer};
+use super::plan::{Plan, Sight};
+use crate::index::Group;
+use crate::{CROSS_FADE, Detail, Environment, RenderError, Renderer, look};
 
-use super::plan::{Bin, Job, Plan};
-use crate::{Camera, Environment, INSTANCE_WGSL, LEVELS_WGSL, Renderer, bindings};
+/// The most bytes of culled plants in one buffer.
+const SHEET_BYTES: u64 = 128 << 20;
 
-const WORKGROUP: u32 = 64;
-pub const SLOT_BYTES: u64 = size_of::<Instance>() as u64;
-
-/// `View` in `cull.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct ViewRecord {
-    planes: [[f32; 4]; 6],
-    trampled: [f32; 4],
-    distance_scale: f32,
-    cross_fade: f32,
-    wind: f32,
-    padding: f32,
+/// All that culling needs to know of a variety's meshes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outline {
+    /// It holds the root too, which plants shrink towards.
+    pub(crate) bounds: Bounds,
+    pub(crate) lods: usize,
 }
 
-/// `Bin` in `cull.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct BinRecord {
-    center: [f32; 3],
-    height: f32,
-    half_size: [f32; 3],
-    first_slot: u32,
-    cull: [f32; 2],
-    span: [f32; 2],
-    pub count: u32,
-    pub repeated: u32,
-    padding: [u32; 2],
-}
+impl Outline {
+    /// For `lods` meshes that all lie within `bounds`. The last serves for any further LOD.
+    pub fn new(bounds: Bounds, lods: usize) -> Self {
+        Self { bounds: sward_runtime::hism::merge_bounds([[0.0; 3]; 2], bounds), lods: lods.max(1) }
+    }
 
-/// `Draw` in `cull.wgsl`. It starts as wgpu's indexed indirect draws do.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct DrawRecord {
-    index_count: u32,
-    instance_count: u32,
-    zeros: [u32; 3],
-    bin: u32,
-}
-
-impl DrawRecord {
-    pub fn new(index_count: u32, bin: usize) -> Self {
-        Self { index_count, bin: bin as u32, ..Self::zeroed() }
+    /// Metres above the root, which is where wind bends the most.
+    pub fn height(&self) -> f32 {
+        self.bounds[1][1].max(1e-3)
     }
 }
 
-/// Whether a device has the compute shaders and storage buffers that the pass needs.
-pub fn is_supported(device: &wgpu::Device) -> bool {
-    let limits = device.limits();
-    limits.max_storage_buffers_per_shader_stage >= 4
-        && limits.max_compute_invocations_per_workgroup >= WORKGROUP
+/// Where the compute pass puts the plants of one level of one variety, for a host that draws them itself.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CulledLevel<'a> {
+    /// What [`LevelDraw::new`] names it by.
+    pub index: usize,
+    /// The variety's name.
+    pub variety: &'a str,
+    /// What these plants are drawn as.
+    pub detail: Detail,
+    /// What `level_share` in [`LEVELS_WGSL`](crate::LEVELS_WGSL) takes.
+    pub span: [f32; 2],
+    /// What `instance_shrink` in [`INSTANCE_WGSL`](crate::INSTANCE_WGSL) takes, unless the plants are never culled.
+    pub cull: Option<[f32; 2]>,
+    /// Instances for [`INSTANCE_LAYOUT`](crate::INSTANCE_LAYOUT), in no order, with their positions measured from the
+    /// eye. Only the first `count` are in use. It can be a vertex buffer, or the source of a copy.
+    pub instances: wgpu::BufferSlice<'a>,
+    /// One `u32`, which can be the source of a copy.
+    pub count: wgpu::BufferSlice<'a>,
 }
 
-/// The size of the largest buffer that the pass can bind.
-pub fn largest_buffer(device: &wgpu::Device) -> u64 {
-    let limits = device.limits();
-    limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
+/// Culls a renderer's batches for one view by a compute pass, for a host that has its own meshes and pipelines.
+///
+/// Each frame, call [`plan`](Self::plan), make a [`LevelDraw`] for each mesh that you draw one of the
+/// [`levels`](Self::levels) with, and [`record`](Self::record) the pass. Its uniforms go through the queue, so it
+/// serves one view in each submission.
+pub struct GpuCuller {
+    pub(super) pass: Pass,
+    pub(super) plan: Plan,
+    pub(super) cross_fade: f32,
 }
 
-/// Every list of a renderer shares them.
-pub struct Pipelines {
-    cull_plants: (wgpu::ComputePipeline, wgpu::BindGroupLayout),
-    count_draws: (wgpu::ComputePipeline, wgpu::BindGroupLayout),
-}
-
-impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let source = [INSTANCE_WGSL, LEVELS_WGSL, include_str!("../shaders/cull.wgsl")].concat();
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("sward culling"),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        });
-        let [cull_plants, count_draws] = ["cull_plants", "count_draws"].map(|name| {
-            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(name),
-                layout: None,
-                module: &module,
-                entry_point: Some(name),
-                compilation_options: Default::default(),
-                cache: None,
-            });
-            let layout = pipeline.get_bind_group_layout(0);
-            (pipeline, layout)
-        });
-        Self { cull_plants, count_draws }
-    }
-}
-
-/// A buffer that is made anew when it is too small, or far too large.
-pub struct Stretchy {
-    label: &'static str,
-    pub buffer: wgpu::Buffer,
-}
-
-impl Stretchy {
-    fn new(device: &wgpu::Device, label: &'static str, size: u64, usage: Usages) -> Self {
-        let descriptor =
-            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        Self { label, buffer: device.create_buffer(&descriptor) }
+impl GpuCuller {
+    /// Whether the device has the compute shaders that this needs.
+    pub fn is_supported(device: &wgpu::Device) -> bool {
+        is_supported(device)
     }
 
-    fn fit(&mut self, device: &wgpu::Device, bytes: u64) {
-        // Turning from a forest to the sky and back must not make a buffer each time.
-        const ALWAYS_KEPT: u64 = 32 << 20;
-        if !(bytes..=(4 * bytes).max(ALWAYS_KEPT)).contains(&self.buffer.size()) {
-            let roomy = (bytes + bytes / 4).next_multiple_of(256).min(largest_buffer(device));
-            *self = Self::new(device, self.label, roomy.max(bytes), self.buffer.usage());
+    /// It fails on a device that is not supported.
+    pub fn new(renderer: &Renderer) -> Result<Self, RenderError> {
+        if !is_supported(&renderer.device) {
+            return Err(RenderError::NoCompute);
+        }
+        renderer.shaders.culling(&renderer.device);
+        Ok(Self { pass: Pass::new(&renderer.device), plan: Plan::default(), cross_fade: CROSS_FADE })
+    }
+
+    /// Has each level come in over this share of its distance, from 0 to 1. The default is [`CROSS_FADE`].
+    pub fn set_cross_fade(&mut self, share: f32) {
+        self.cross_fade = look::cross_fade(share);
+    }
+
+    /// Picks the batches that a view may see, by its first six planes. Of the environment, only the wind and the
+    /// trails count. `outline_of` is asked about each variety by its name, and leaves one out by giving `None`.
+    pub fn plan(
+        &mut self,
+        renderer: &Renderer,
+        view: &View<'_>,
+        environment: &Environment,
+        mut outline_of: impl FnMut(&str) -> Option<Outline>,
+    ) {
+        let groups = renderer.index.groups().map(|group| (group, outline_of(&group.look.variety)));
+        self.plan_groups(renderer, view, environment, groups.filter(|(_, outline)| outline.is_some()));
+    }
+
+    /// The plants of a group with no outline are only counted.
+    pub(super) fn plan_groups<'a>(
+        &mut self,
+        renderer: &Renderer,
+        view: &View<'_>,
+        environment: &Environment,
+        groups: impl Iterator<Item = (&'a Group, Option<Outline>)>,
+    ) {
+        let capacity = (SHEET_BYTES.min(largest_buffer(&renderer.device)) / SLOT_BYTES) as u32;
+        let sight = Sight::new(view, environment.farthest_bend(), self.cross_fade);
+        self.plan = Plan::new(groups, &sight, capacity);
+        if !self.plan.bins.is_empty() {
+            self.pass.upload(renderer, &self.plan, &sight, environment);
         }
     }
 
-    fn write(&mut self, renderer: &Renderer, records: &[impl Pod]) {
-        self.fit(&renderer.device, size_of_val(records) as u64);
-        renderer.queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(records));
-    }
-
-    fn part(&self, offset: usize, bytes: usize) -> wgpu::BindingResource<'_> {
-        let size = NonZeroU64::new(bytes as u64);
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: &self.buffer,
-            offset: offset as u64,
-            size,
+    /// The levels that may have plants, as last planned. A level comes more than once if it needs several buffers.
+    pub fn levels(&self) -> impl Iterator<Item = CulledLevel<'_>> {
+        let bins = self.plan.bins.iter().enumerate().filter(|(_, bin)| !bin.slots.is_empty());
+        bins.map(|(index, bin)| CulledLevel {
+            index,
+            variety: &bin.look.variety,
+            detail: bin.level.detail,
+            span: bin.level.span,
+            cull: bin.look.cull,
+            instances: self.pass.instances(bin),
+            count: self.pass.count(index),
         })
     }
-}
 
-pub struct Culler {
-    view: Stretchy,
-    jobs: Stretchy,
-    pub bins: Stretchy,
-    pub draws: Stretchy,
-    /// The culled plants of each sheet, in metres from the eye.
-    sheets: Vec<Stretchy>,
-}
-
-impl Culler {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let buffer = |label, usage| Stretchy::new(device, label, 256, usage | Usages::COPY_DST);
-        Self {
-            view: buffer("sward view", Usages::UNIFORM),
-            jobs: buffer("sward jobs", Usages::STORAGE),
-            bins: buffer("sward bins", Usages::STORAGE | Usages::COPY_SRC),
-            draws: buffer("sward draws", Usages::STORAGE | Usages::INDIRECT),
-            sheets: Vec::new(),
+    /// Records the pass that fills the levels, and gives each of `draws` its level's number of plants.
+    /// The renderer's batches must be as they were at [`plan`](Self::plan).
+    pub fn record(&mut self, renderer: &Renderer, encoder: &mut wgpu::CommandEncoder, draws: &[LevelDraw]) {
+        if !self.plan.bins.is_empty() {
+            self.pass.record(renderer, encoder, &self.plan, draws);
         }
     }
 
-    /// The room for a bin's plants.
-    pub fn instances(&self, bin: &Bin) -> wgpu::BufferSlice<'_> {
-        let [start, end] = [bin.slots.start, bin.slots.end].map(|slot| u64::from(slot) * SLOT_BYTES);
-        self.sheets[bin.sheet].buffer.slice(start..end)
-    }
-
-    /// The `u32` that says how many it has.
-    pub fn count(&self, bin: usize) -> wgpu::BufferSlice<'_> {
-        let start = (bin * size_of::<BinRecord>() + offset_of!(BinRecord, count)) as u64;
-        self.bins.buffer.slice(start..start + 4)
-    }
-
-    pub fn set_view(
-        &mut self,
-        renderer: &Renderer,
-        camera: &Camera,
-        environment: &Environment,
-        cross_fade: f32,
-    ) {
-        let nowhere = [f32::MAX, f32::MAX, f32::MIN, f32::MIN];
-        let view = ViewRecord {
-            planes: camera.planes_from_eye().map(|plane| plane.as_vec4().into()),
-            trampled: environment.trails.as_ref().map_or(nowhere, |trails| trails.area(camera.eye)),
-            distance_scale: camera.scale(),
-            cross_fade,
-            wind: Vec2::from(environment.wind).length(),
-            padding: 0.0,
-        };
-        self.view.write(renderer, &[view]);
-    }
-
-    /// Fills the plan's bins, and then the draws from those.
-    pub fn run(
-        &mut self,
-        renderer: &Renderer,
-        encoder: &mut wgpu::CommandEncoder,
-        plan: &Plan,
-        draws: &[DrawRecord],
-    ) {
-        let device = &renderer.device;
-        let bins: Vec<BinRecord> = plan.bins.iter().map(|bin| record(renderer, bin)).collect();
-        self.bins.write(renderer, &bins);
-        self.draws.write(renderer, draws);
-        let usage = Usages::STORAGE | Usages::VERTEX | Usages::COPY_SRC;
-        self.sheets
-            .resize_with(plan.sheets.len(), || Stretchy::new(device, "sward culled plants", 256, usage));
-
-        // One dispatch reads one page and writes one sheet. Its jobs start where a binding may.
-        let alignment =
-            (device.limits().min_storage_buffer_offset_alignment as usize).div_ceil(size_of::<Job>());
-        let (mut all_jobs, mut dispatches) = (Vec::new(), Vec::new());
-        for (index, sheet) in plan.sheets.iter().enumerate() {
-            self.sheets[index].fit(device, u64::from(sheet.slots) * SLOT_BYTES);
-            for (page, jobs) in sheet.jobs.iter().enumerate().filter(|(_, jobs)| !jobs.is_empty()) {
-                all_jobs.resize(all_jobs.len().next_multiple_of(alignment), Job::zeroed());
-                dispatches.push((index, page, size_of_val(&all_jobs[..]), &jobs[..]));
-                all_jobs.extend(jobs);
-            }
-        }
-        self.jobs.write(renderer, &all_jobs);
-
-        let Pipelines { cull_plants, count_draws } = renderer.shaders.culling(device);
-        let label = "sward culling";
-        let mut pass = encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None });
-        pass.set_pipeline(&cull_plants.0);
-        for (sheet, page, offset, jobs) in dispatches {
-            let resources = [
-                self.bins.buffer.as_entire_binding(),
-                self.view.buffer.as_entire_binding(),
-                self.jobs.part(offset, size_of_val(jobs)),
-                renderer.pool.buffer(page).as_entire_binding(),
-                self.sheets[sheet].buffer.as_entire_binding(),
-            ];
-            pass.set_bind_group(0, &bindings::group(device, label, &cull_plants.1, resources), &[]);
-            pass.dispatch_workgroups(jobs[jobs.len() - 1].end.div_ceil(WORKGROUP), 1, 1);
-        }
-        if !draws.is_empty() {
-            let resources = [self.bins.buffer.as_entire_binding(), self.draws.part(0, size_of_val(draws))];
-            pass.set_pipeline(&count_draws.0);
-            pass.set_bind_group(0, &bindings::group(device, label, &count_draws.1, resources), &[]);
-            pass.dispatch_workgroups((draws.len() as u32).div_ceil(WORKGROUP), 1, 1);
-        }
-    }
-}
-
-fn record(renderer: &Renderer, Bin { look, level, slots, .. }: &Bin) -> BinRecord {
-    let meshes = &renderer.meshes[&look.variety];
-    let [min, max] = meshes.bounds.map(Vec3::from);
-    BinRecord {
-        center: min.midpoint(max).into(),
-        height: meshes.height(),
-        half_size: ((max - min) / 2.0).into(),
-        first_slot: slots.start,
-        cull: look.cull.unwrap_or([-1.0; 2]),
-        span: level.span,
-        ..BinRecord::zeroed()
+    /// The buffer and the offset that `draw_indexed_indirect` takes, for one of the draws last recorded.
+    pub fn indirect(&self, draw: usize) -> (&wgpu::Buffer, u64) {
+        (&self.pass.draws.buffer, (draw * size_of::<DrawRecord>()) as u64)
     }
 }

@@ -1,6 +1,6 @@
 //! The CPU's part of a view: which batches the compute pass looks at, and where it puts their plants.
 //!
-//! Every level gets room for all the plants of every batch whose box reaches into it, so no buffer can overflow. When
+//! Every level gets room for all the plants of every branch of a batch whose box reaches into it, so no buffer can overflow. When
 //! that is more than a buffer holds, the rest goes on another *sheet*, which has a buffer and bins of its own.
 
 use std::ops::Range;
@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, DVec4};
+use sward_runtime::View;
 
+use super::Outline;
+use crate::Counters;
 use crate::index::{Bounds, Entry, Group, distances};
 use crate::look::{Level, Look};
-use crate::meshes::GpuMeshes;
-use crate::{Camera, Counters, Environment, Renderer};
 
 /// `Job` in `cull.wgsl`.
 #[repr(C)]
@@ -29,6 +30,7 @@ pub struct Job {
 /// One level of one look on one sheet.
 pub struct Bin {
     pub look: Arc<Look>,
+    pub outline: Outline,
     pub level: Level,
     pub sheet: usize,
     pub slots: Range<u32>,
@@ -49,13 +51,15 @@ pub struct Plan {
     pub counters: Counters,
 }
 
-/// Decides boxes for one camera.
-struct Sight {
-    eye: DVec3,
-    /// From the eye.
-    planes: [DVec4; 6],
-    scale: f32,
-    cross_fade: f32,
+/// Decides boxes for one view.
+pub struct Sight {
+    pub eye: DVec3,
+    /// From the eye. Each has a unit normal, or none if it keeps everything.
+    pub planes: [DVec4; 6],
+    pub scale: f32,
+    pub cross_fade: f32,
+    /// The most metres by which a plant bends out of its box.
+    margin: f64,
 }
 
 /// What a view makes of a box that it sees.
@@ -68,19 +72,14 @@ struct Seen {
 
 impl Plan {
     /// A sheet has up to `capacity` slots.
-    pub fn new(
-        renderer: &Renderer,
-        (camera, environment): (&Camera, &Environment),
-        cross_fade: f32,
+    pub fn new<'a>(
+        groups: impl Iterator<Item = (&'a Group, Option<Outline>)>,
+        sight: &Sight,
         capacity: u32,
-        mut wanted: impl FnMut(&str) -> bool,
     ) -> Self {
-        let margin = DVec4::W * environment.farthest_bend();
-        let planes = camera.planes_from_eye().map(|plane| plane + margin);
-        let sight = Sight { eye: camera.eye.into(), planes, scale: camera.scale(), cross_fade };
         let mut plan = Self { sheets: vec![Sheet::default()], ..Self::default() };
-        for group in renderer.index.groups().filter(|group| wanted(&group.look.variety)) {
-            plan.add_group(group, renderer.meshes.get(&group.look.variety), &sight, capacity);
+        for (group, outline) in groups {
+            plan.add_group(group, outline, sight, capacity);
         }
         let mut taken = vec![0; plan.sheets.len()];
         for Bin { sheet, slots, .. } in &mut plan.bins {
@@ -93,23 +92,24 @@ impl Plan {
     fn add_group(
         &mut self,
         Group { look, cells }: &Group,
-        meshes: Option<&GpuMeshes>,
+        outline: Option<Outline>,
         sight: &Sight,
         capacity: u32,
     ) {
-        let levels = look.levels(meshes.map_or(1, |meshes| meshes.lods.len()));
+        let levels = look.levels(outline.map_or(1, |outline| outline.lods));
         let mut first_bin = None;
+        let mut last_batch = None;
         for cell in cells.values() {
             let Some(all) = sight.see(cell.bounds, look, &levels) else { continue };
             for entry in &cell.entries {
                 let seen =
                     if all.is_whole { Some(all.clone()) } else { sight.see(entry.bounds, look, &levels) };
                 let Some(Seen { levels: shown, .. }) = seen else { continue };
-                if meshes.is_none() {
+                let Some(outline) = outline else {
                     self.counters.without_mesh += entry.span.slots.len();
                     continue;
-                }
-                self.counters.batches += usize::from(entry.is_first);
+                };
+                self.counters.batches += usize::from(last_batch.replace(entry.batch) != Some(entry.batch));
                 let mut slots = entry.span.slots.clone();
                 while !slots.is_empty() {
                     let free = capacity.saturating_sub(self.sheet().slots);
@@ -119,7 +119,7 @@ impl Plan {
                         first_bin = None;
                         continue;
                     }
-                    let first = *first_bin.get_or_insert_with(|| self.add_bins(look, &levels));
+                    let first = *first_bin.get_or_insert_with(|| self.add_bins(look, outline, &levels));
                     let piece = slots.start..slots.start + count.max(1);
                     slots.start = piece.end;
                     self.add_job(entry, sight.eye, piece, first + shown.start..first + shown.end);
@@ -133,9 +133,15 @@ impl Plan {
     }
 
     /// Gives the index of the first.
-    fn add_bins(&mut self, look: &Arc<Look>, levels: &[Level]) -> usize {
+    fn add_bins(&mut self, look: &Arc<Look>, outline: Outline, levels: &[Level]) -> usize {
         let sheet = self.sheets.len() - 1;
-        self.bins.extend(levels.iter().map(|&level| Bin { look: look.clone(), level, sheet, slots: 0..0 }));
+        self.bins.extend(levels.iter().map(|&level| Bin {
+            look: look.clone(),
+            outline,
+            level,
+            sheet,
+            slots: 0..0,
+        }));
         self.bins.len() - levels.len()
     }
 
@@ -162,6 +168,18 @@ impl Plan {
 }
 
 impl Sight {
+    pub fn new(view: &View<'_>, margin: f64, cross_fade: f32) -> Self {
+        let eye = DVec3::from(view.eye());
+        let from_eye = |plane: &[f64; 4]| {
+            let plane = DVec4::from(*plane);
+            let moved = plane.with_w(plane.dot(eye.extend(1.0))) / plane.truncate().length();
+            moved.is_finite().then_some(moved)
+        };
+        let planes = std::array::from_fn(|index| view.planes().get(index).and_then(from_eye));
+        let scale = view.distance_scale().min(1e12) as f32;
+        Self { eye, planes: planes.map(|plane| plane.unwrap_or(DVec4::W)), scale, cross_fade, margin }
+    }
+
     fn see(&self, [min, max]: Bounds, look: &Look, levels: &[Level]) -> Option<Seen> {
         let (min, max) = (min - self.eye, max - self.eye);
         let [near, far] = distances([min, max], self.scale);
@@ -172,7 +190,7 @@ impl Sight {
         let (center, half_size) = (min.midpoint(max).extend(1.0), (max - min) / 2.0);
         let mut is_whole = far < gone;
         for plane in &self.planes {
-            let (inside, reach) = (plane.dot(center), plane.truncate().abs().dot(half_size));
+            let (inside, reach) = (plane.dot(center) + self.margin, plane.truncate().abs().dot(half_size));
             if inside < -reach {
                 return None;
             }

@@ -41,7 +41,7 @@ struct Draw {
     index_count: u32,
     instance_count: u32,
     // The first index, the base vertex and the first instance.
-    zeros: array<u32, 3>,
+    starts: array<u32, 3>,
     bin: u32,
 }
 

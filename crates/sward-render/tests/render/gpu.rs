@@ -5,8 +5,13 @@ use std::collections::BTreeSet;
 use glam::{DMat4, DVec3, Mat4, Vec3};
 use sward_mesh::{Builtin, Mesh};
 use sward_render::baked::{BakedHeader, BakedReader, BakedVariety, BakedWriter};
-use sward_render::{CROSS_FADE, Camera, GpuDrawList, RenderError, Renderer, wgpu};
-use sward_runtime::{Batch, Bounds, Gpu, Instance, Runtime, RuntimeSettings, Scale, Variety, World};
+use sward_render::{
+    CROSS_FADE, Camera, CulledLevel, Environment, GpuCuller, GpuDrawList, Outline, RenderError, Renderer,
+    wgpu,
+};
+use sward_runtime::{
+    Batch, Bounds, Gpu, Instance, Runtime, RuntimeSettings, Scale, Variety, View, World, frustum_planes,
+};
 
 use crate::support::*;
 
@@ -81,13 +86,16 @@ fn a_view_takes_a_draw_for_each_variety_level_and_part_however_many_plants_it_ha
 
 /// The plants that the last view left in any level, by their ids.
 fn culled_ids(gpu: &Gpu, host: &Host) -> BTreeSet<u32> {
+    ids_in(gpu, host.gpu_list.as_ref().unwrap().levels())
+}
+
+fn ids_in<'a>(gpu: &Gpu, levels: impl Iterator<Item = CulledLevel<'a>>) -> BTreeSet<u32> {
     let read = |slice: wgpu::BufferSlice| {
         let buffer = readback_buffer(gpu, slice.size());
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(slice.buffer(), slice.offset(), &buffer, 0, buffer.size());
         finish(gpu, encoder, &buffer)
     };
-    let levels = host.gpu_list.as_ref().unwrap().levels();
     let instances = levels.flat_map(|level| {
         let count: u32 = bytemuck::pod_read_unaligned(&read(level.count));
         bytemuck::pod_collect_to_vec::<u8, Instance>(&read(level.instances)).into_iter().take(count as usize)
@@ -127,6 +135,36 @@ fn the_gpu_keeps_just_the_plants_whose_own_boxes_are_in_view() {
         assert_eq!(host.count(&camera).instances, expected.len());
         assert_eq!(culled_ids(&gpu, &host), expected);
     }
+}
+
+#[test]
+fn a_culler_needs_no_meshes_and_takes_planes_of_any_length() {
+    let Some(gpu) = gpu() else { return };
+    let batches = bake(&world([0.0; 3], 40, shrubs(0.1)));
+    let mut renderer = Renderer::new(gpu.device(), gpu.queue());
+    batches.iter().for_each(|batch| renderer.insert(batch));
+    let mut calm = Environment::default();
+    calm.wind = [0.0; 2];
+    let camera = cameras()[0];
+    let to_clip = Mat4::from_cols_array_2d(&camera.view_projection).as_dmat4()
+        * DMat4::from_translation(-DVec3::from(camera.eye));
+    let planes = frustum_planes(to_clip.to_cols_array_2d()).map(|plane| plane.map(|term| 7.0 * term));
+    let view = View::new(&planes, camera.eye).with_distance_scale(camera.distance_scale.into());
+    let bounds = [[-0.5, 0.0, -0.5], [0.5, 1.0, 0.5]];
+
+    let mut culler = GpuCuller::new(&renderer).unwrap();
+    culler.plan(&renderer, &view, &calm, |_| Some(Outline::new(bounds, 2)));
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    culler.record(&renderer, &mut encoder, &[]);
+    gpu.queue().submit([encoder.finish()]);
+    let plants = batches.iter().flat_map(|batch| batch.instances().iter().map(move |plant| (batch, plant)));
+    let seen = plants.filter(|(batch, plant)| is_seen(&camera, batch, plant, bounds));
+    let expected: BTreeSet<u32> = seen.map(|(_, plant)| plant.id).collect();
+    assert!(expected.len() > 100);
+    assert_eq!(ids_in(&gpu, culler.levels()), expected);
+
+    culler.plan(&renderer, &view, &calm, |_| None);
+    assert_eq!(culler.levels().count(), 0);
 }
 
 #[test]
