@@ -39,6 +39,6 @@
 pub use sward_baked::{BakedBatch, BakedError, BakedHeader, BakedReader, BakedVariety};
 pub use sward_export::{ExportError, ExportSettings, Exporter, Format, SideFile};
 pub use sward_scene::{
-    Assets, AtomicFile, EditError, GroundColors, ImageInfo, KeyKind, Scene, SceneEditor, SceneError,
-    SceneKey, ScenePart, Starter, scene_schema, tint_of,
+    Assets, AtomicFile, EditError, GroundColors, ImageInfo, KeyKind, Palette, Scene, SceneEditor, SceneError,
+    SceneKey, ScenePart, Starter, casts_shadow, scene_schema, tint_of,
 };

@@ -1,6 +1,6 @@
 //! How a host gives a scene's files from memory or an archive.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, ErrorKind};
 
 /// A host's own store of files, such as an archive, for [`Scene::load_from`](crate::Scene::load_from).
@@ -56,7 +56,9 @@ fn prefix_of(folder: &str) -> String {
 }
 
 fn names_after<'a>(prefix: &str, paths: impl Iterator<Item = &'a String>) -> Vec<String> {
-    let names: BTreeSet<&str> =
+    let mut names: Vec<&str> =
         paths.filter_map(|path| path.strip_prefix(prefix)?.split('/').next()).collect();
+    names.sort_unstable();
+    names.dedup();
     names.into_iter().map(String::from).collect()
 }

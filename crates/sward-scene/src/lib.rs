@@ -50,14 +50,15 @@ mod editor;
 mod error;
 mod keys;
 mod load;
+mod look;
 mod mesh_files;
+mod palette;
 mod paths;
 mod save;
 mod scene;
 mod starter;
 mod store;
 mod table;
-mod tint;
 
 pub use assets::Assets;
 pub use atomic::AtomicFile;
@@ -66,9 +67,10 @@ pub use editor::{EditError, KeyKind, SceneEditor, SceneKey, ScenePart};
 pub use error::SceneError;
 pub use keys::scene_schema;
 pub use load::{Planted, Vegetation};
+pub use look::{casts_shadow, tint_of};
+pub use palette::Palette;
 pub use scene::{ImageInfo, Scene};
 pub use starter::Starter;
-pub use tint::tint_of;
 
 use scene::{Inputs, Meshes};
 use store::Store;

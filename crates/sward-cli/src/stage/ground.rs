@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec3Swizzles};
+use sward_files::Palette;
 use sward_render::{GroundCover, GroundMaps, Renderer, Target};
 use sward_runtime::grassmap::Gpu;
 use sward_runtime::hism::frustum_planes;
@@ -12,7 +13,6 @@ use sward_runtime::{Region, World};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::coat::Coat;
-use super::palette::Palette;
 use super::patch::{self, Patch, Square, TEXELS};
 use super::tint_maps::TintMaps;
 use super::{pipeline, resources};

@@ -5,7 +5,6 @@ mod coat;
 mod framing;
 mod ground;
 mod list;
-mod palette;
 mod patch;
 mod pipeline;
 mod places;
@@ -19,7 +18,7 @@ mod tint_maps;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Context;
-use sward_files::{GroundColors, Scene, tint_of};
+use sward_files::{GroundColors, Palette, Scene, casts_shadow, tint_of};
 use sward_render::{Camera, Counters, Environment, GroundCover, Renderer, Target};
 use sward_runtime::World;
 use sward_runtime::grassmap::Gpu;
@@ -32,7 +31,6 @@ pub use framing::footprint;
 pub use framing::{frame, frame_from};
 use ground::{Ground, Look};
 use list::List;
-pub use palette::Palette;
 use shadows::ShadowMaps;
 pub use shot::{FIELD_OF_VIEW, Shot};
 
@@ -163,7 +161,9 @@ impl Stage {
         }
         let is_shown = |variety: &str| !self.hidden.contains(variety);
         if let Some(maps) = &mut self.shadows {
-            let casters = world.flora().varieties().filter(|variety| shadows::casts(variety, &self.heights));
+            let height = |name: &str| self.heights.get(name).copied().unwrap_or(0.0);
+            let casters =
+                world.flora().varieties().filter(|variety| casts_shadow(variety, height(&variety.name)));
             let casters: BTreeSet<&str> = casters.map(|variety| variety.name.as_str()).collect();
             let casts = |variety: &str| casters.contains(variety) && is_shown(variety);
             let cascades = maps.cascades(world.terrain(), shot, environment.to_sun);

@@ -1,10 +1,9 @@
 //! One square of the ground's quadtree, sampled into a small mesh and two textures.
 
 use glam::{DVec2, DVec3, Vec3};
+use sward_files::Palette;
 use sward_mesh::linear_to_srgb;
 use sward_runtime::terrain::{Rect, Surface, Terrain};
-
-use super::palette::Palette;
 
 /// Cells along a side of the mesh.
 pub const CELLS: usize = 32;
@@ -126,7 +125,7 @@ impl Patch {
         let (colors, normals) = texels()
             .map(|texel| {
                 let normal = normal(texel);
-                let color = palette.color(terrain, grid.world(at(texel)).into(), normal.y);
+                let color = Vec3::from(palette.color(terrain, grid.world(at(texel)).into(), normal.y));
                 let solid = grid.ground(at(texel) + step / 2.0).is_some();
                 (bytes(color.map(linear_to_srgb), solid), bytes(normal * 0.5 + 0.5, true))
             })

@@ -1,11 +1,9 @@
 //! The sun's shadow maps: three nested squares ahead of the camera.
 
-use std::collections::BTreeMap;
-
 use glam::dcamera::rh::proj::directx;
 use glam::{DVec3, Vec3};
 use sward_render::{Camera, Environment, Renderer, Shadows, Target};
-use sward_runtime::{Terrain, Variety};
+use sward_runtime::Terrain;
 
 use super::list::List;
 use super::shot::{Shot, looking};
@@ -15,14 +13,6 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const RADII: [f64; 3] = [20.0, 90.0, 480.0];
 /// Metres towards the sun, beyond a cascade, from which a plant can still cast into it.
 const CASTER_REACH: f64 = 150.0;
-
-/// A scene may say with `user = { cast_shadow = … }`. Otherwise grass and flowers, which are many and
-/// small, cast none.
-pub fn casts(variety: &Variety, heights: &BTreeMap<String, f32>) -> bool {
-    variety.user["cast_shadow"]
-        .as_bool()
-        .unwrap_or_else(|| heights.get(&variety.name).is_some_and(|&height| height > 0.8))
-}
 
 pub struct ShadowMaps {
     maps: wgpu::TextureView,

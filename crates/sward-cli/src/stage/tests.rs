@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use image::{Rgba, RgbaImage};
-use sward_files::Scene;
+use sward_files::{Palette, Scene};
 use sward_mesh::{Builtin, Mesh, srgb_to_linear};
 use sward_runtime::{
     Adapters, Brush, Exclusion, Flora, Gpu, GrassType, Layout, Rect, Runtime, RuntimeSettings, Shape,
     Terrain, TerrainSettings, Variety, World,
 };
 
-use super::{Palette, Quality, Shot, Stage};
+use super::{Quality, Shot, Stage};
 
 const SIZE: u32 = 96;
 /// From here a metre of ground is a pixel.

@@ -1,13 +1,13 @@
 //! The ground's colour in nested squares around the eye, for the plants that have a `ground_tint`.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use sward_files::Palette;
 use sward_mesh::linear_to_srgb;
 use sward_render::GroundMaps;
 use sward_runtime::grassmap::Gpu;
 use sward_runtime::{Region, Terrain};
 
 use super::framing::footprint;
-use super::palette::Palette;
 use super::patch::bytes;
 use super::resources;
 
@@ -64,7 +64,7 @@ impl TintMaps {
             let colors = texels.map(|index| {
                 let at = (corner + (index + 0.5) * texel).clamp(first, last);
                 let level = terrain.normal_at(at.x, at.y).map_or(1.0, |normal| normal[1] as f32);
-                bytes(palette.color(terrain, at.into(), level).map(linear_to_srgb), true)
+                bytes(palette.color(terrain, at.into(), level).map(linear_to_srgb).into(), true)
             });
             let colors: Vec<[u8; 4]> = colors.collect();
             let mut place = self.maps.texture().as_image_copy();

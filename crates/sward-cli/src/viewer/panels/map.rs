@@ -4,11 +4,12 @@ use eframe::egui::{
     Button, Color32, ColorImage, Context, Painter, Pos2, Rect, Rgba, Sense, Shape, Stroke, TextureHandle,
     TextureOptions, Ui, pos2, vec2,
 };
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use sward_files::Palette;
 use sward_runtime::Terrain;
 
 use super::named;
-use crate::stage::{Palette, footprint};
+use crate::stage::footprint;
 use crate::viewer::action::Action;
 use crate::viewer::camera::{Camera, SPREAD};
 use crate::viewer::compare::terrains_differ;
@@ -152,7 +153,7 @@ impl Map {
 fn relief(terrain: &Terrain, palette: &Palette, at: DVec2) -> Rgba {
     let Some(normal) = terrain.normal_at(at.x, at.y).map(DVec3::from) else { return Rgba::TRANSPARENT };
     let light = 0.15 + 1.4 * normal.dot(DVec3::new(-0.55, 0.63, -0.55)).max(0.0);
-    let color = palette.color(terrain, at.into(), normal.y as f32) * light as f32;
+    let color = Vec3::from(palette.color(terrain, at.into(), normal.y as f32)) * light as f32;
     Rgba::from_rgb(color.x, color.y, color.z)
 }
 

@@ -1,15 +1,17 @@
-//! The bare ground's colours: those that the scene gives, over a guess from what grows on each layer.
+//! The bare ground's colours.
 
 use glam::{Vec3, Vec4};
-use sward_files::GroundColors;
 use sward_runtime::{Terrain, World};
+
+use crate::GroundColors;
 
 const GREEN: Vec3 = Vec3::new(0.15, 0.255, 0.036);
 const EARTH: Vec3 = Vec3::new(0.31, 0.225, 0.125);
 const ROCK: Vec3 = Vec3::new(0.25, 0.235, 0.21);
 const UNPAINTED: Vec3 = Vec3::new(0.2, 0.16, 0.09);
 
-#[derive(Clone, PartialEq)]
+/// The colours that sward draws a world's bare ground in: those that the scene gives, over a guess from what grows.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Palette {
     given: GroundColors,
     base: Vec3,
@@ -37,15 +39,17 @@ impl Palette {
     }
 
     /// The linear colour at a point whose normal's y is `level`. Cliffs with no colour of the scene's are rock.
-    pub fn color(&self, terrain: &Terrain, [x, z]: [f64; 2], level: f32) -> Vec3 {
+    pub fn color(&self, terrain: &Terrain, [x, z]: [f64; 2], level: f32) -> [f32; 3] {
         let given = Vec4::from(self.given.at(terrain, [x, z]));
         let guessed = (self.guessed.iter()).fold(self.base, |under, &(layer, over)| {
             under.lerp(over, terrain.weight_at(layer, x, z).unwrap_or(0.0))
         });
-        given.truncate() + guessed.lerp(ROCK, ((0.76 - level) * 5.0).clamp(0.0, 0.85)) * (1.0 - given.w)
+        let guessed = guessed.lerp(ROCK, ((0.76 - level) * 5.0).clamp(0.0, 0.85));
+        (given.truncate() + guessed * (1.0 - given.w)).into()
     }
 
     /// The most samples of colour along a quad.
+    #[doc(hidden)]
     pub fn detail(&self, terrain: &Terrain) -> f64 {
         let layers = f64::from(terrain.layout().settings().detail);
         let Some((image, extent)) = self.given.image.as_ref().zip(terrain.extent()) else { return layers };
