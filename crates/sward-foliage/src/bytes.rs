@@ -37,7 +37,7 @@ impl Foliage {
                 );
             }
         }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(crate::checksum(&bytes).to_le_bytes());
         bytes
     }
 
@@ -58,7 +58,7 @@ impl Foliage {
             found => return Err(DecodeError::Newer { found, newest: VERSION }),
         }
         let (body, checksum) = reader.0.split_last_chunk().ok_or_else(cut_off)?;
-        if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
+        if crate::checksum(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
             return Err(damaged("its checksum does not match, so it was cut off or altered"));
         }
 

@@ -32,6 +32,7 @@
 mod brush;
 mod buckets;
 mod bytes;
+mod checksum;
 mod error;
 mod foliage;
 mod history;
@@ -42,6 +43,7 @@ mod sequence;
 
 pub use brush::FoliageBrush;
 pub use buckets::Snapshot;
+pub use checksum::checksum;
 pub use error::{DecodeError, FoliageError};
 pub use foliage::Foliage;
 pub use plant::Plant;

@@ -45,6 +45,7 @@ pub use batch::{Batch, BatchId};
 pub use collider::Collider;
 pub use error::{Error, FloraError};
 pub use flora::{Avoid, Flora, GrassType, Near, Variety};
+pub use recipe::frame as scatter_frame;
 pub use region::Region;
 pub use runtime::{Budgets, Counters, Event, Quality, Runtime, RuntimeSettings, Status, Threads, Work};
 pub use tasks::{Executor, Task};

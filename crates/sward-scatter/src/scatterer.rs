@@ -55,6 +55,7 @@ impl Scatterer {
     }
 
     /// Those of some cells that [`Scatterer::cells_under`] would give. The time goes with the blocks that hold them.
+    #[doc(hidden)]
     pub fn cells_among(
         &mut self,
         placement: &Placement,
@@ -79,7 +80,7 @@ impl Scatterer {
         cells: &mut CellSet,
     ) -> bool {
         let scratch = &mut self.scratch;
-        dispatch!(self.simd.level, simd => kernel::cells_under(simd, placement, frame, exclusion, pieces, cells, scratch))
+        dispatch!(self.simd.level(), simd => kernel::cells_under(simd, placement, frame, exclusion, pieces, cells, scratch))
     }
 }
 
@@ -112,6 +113,7 @@ impl<'a> Selection<'a> {
     ///
     /// # Panics
     /// If a clearance names a variety that the neighbours lack.
+    #[doc(hidden)]
     pub fn keep_clear_of(&mut self, neighbours: &mut Neighbours<'_>, clearances: &[Clearance]) {
         let Scatterer { simd, scratch, survivors } = self.scatterer;
         neighbours.clear(*simd, scratch, survivors, clearances);
@@ -130,7 +132,7 @@ impl<'a> Selection<'a> {
         instances.clear();
         instances.reserve_exact(survivors.len());
         let centre = both(|k| self.section.parts[k].centre);
-        let reach = dispatch!(simd.level, simd => kernel::place(simd, self.job, centre, mesh, scratch, survivors, instances));
+        let reach = dispatch!(simd.level(), simd => kernel::place(simd, self.job, centre, mesh, scratch, survivors, instances));
         Leaves { leaves: &scratch.leaves, reach }
     }
 }

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 /// An instruction set that this processor has. Every one gives the same bytes.
 #[derive(Clone, Copy)]
 pub struct Simd {
-    pub(crate) level: Level,
+    level: Level,
     name: &'static str,
 }
 
@@ -28,6 +28,16 @@ impl Simd {
     /// `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or, in WebAssembly that is built with it, `simd128`.
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// What to dispatch on. Where it is a constant, the other kernels are left out of the program.
+    #[inline(always)]
+    pub(crate) fn level(self) -> Level {
+        if cfg!(all(feature = "simd128-only", target_feature = "simd128")) {
+            Level::new()
+        } else {
+            self.level
+        }
     }
 
     fn levels() -> impl Iterator<Item = Self> {

@@ -60,11 +60,12 @@ impl Terrain {
     }
 
     fn tiled(layout: Layout, rect: Rect, mut heights: impl FnMut(Rect) -> Arc<[u16]>) -> Self {
-        let tiles = layout.tiles_in(rect).filter_map(|index| {
-            let part = layout.tile_rect(index).intersection(rect)?;
-            Some((key(index), Tile::from_texture(&layout, part, heights(part))))
-        });
-        Self { tiles: Arc::new(tiles.collect()), extent: rect, layout, log: ChangeLog::default() }
+        let mut tiles = BTreeMap::new();
+        for index in layout.tiles_in(rect) {
+            let Some(part) = layout.tile_rect(index).intersection(rect) else { continue };
+            tiles.insert(key(index), Tile::from_texture(&layout, part, heights(part)));
+        }
+        Self { tiles: Arc::new(tiles), extent: rect, layout, log: ChangeLog::default() }
     }
 
     /// The same ground with another list of layers. Those that it has keep their paint, and the others have none.

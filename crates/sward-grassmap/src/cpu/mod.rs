@@ -1,5 +1,6 @@
 //! The CPU twin: the same bytes as the GPU, for any rectangle or at single places.
 
+mod dispatch;
 mod formula;
 mod probe;
 mod program;
@@ -12,9 +13,10 @@ pub use probe::Probe;
 pub(crate) use scratch::Scratch;
 pub use surroundings::Surroundings;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use sward_terrain::{Rect, Terrain, Tile};
 
+use self::dispatch::dispatch;
 use crate::mask::check_layout;
 use crate::noise::{NoiseField, NoiseScratch};
 use crate::window::Window;

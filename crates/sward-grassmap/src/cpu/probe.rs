@@ -1,12 +1,13 @@
 //! A grass map's values at single places, with no map drawn.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 use sward_terrain::{Rect, Terrain};
 
 use super::Surroundings;
 use super::formula::{Samples, work_out};
 use super::program::Runner;
 use super::squares::{Finder, Square};
+use crate::cpu::dispatch::dispatch;
 use crate::mask::check_layout;
 use crate::noise::{NoiseField, PLACES};
 use crate::{DrawError, Mask};

@@ -8,8 +8,9 @@ pub(crate) use walk::Walk;
 use crate::build::{Builder, Built, Job, Load, Order, Outcome, Tiles};
 use crate::tasks::{Runner, Tasks, Ticket, Workers, cores};
 use crate::{Batch, BatchId, Error, Executor, Rect, Region, Simd, Terrain, TerrainSource, World};
+use foldhash::HashMap;
 use plan::{Plan, Step};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use web_time::Instant;
 
@@ -30,7 +31,7 @@ pub struct BakeSettings {
     #[cfg(feature = "gpu")]
     pub gpu: Option<crate::Gpu>,
     executor: Option<HostExecutor>,
-    varieties: Option<BTreeSet<String>>,
+    varieties: Option<Vec<String>>,
 }
 
 impl BakeSettings {
@@ -103,7 +104,7 @@ pub struct Bake<'a, S: TerrainSource = Terrain> {
     /// The jobs that have been started and not yet given out, oldest first, each with the number of its component.
     started: VecDeque<(Ticket, u64)>,
     /// Results that have come before their turn.
-    early: BTreeMap<Ticket, Built>,
+    early: HashMap<Ticket, Built>,
     /// The rest of the job that is being given out.
     ready: std::vec::IntoIter<(BatchId, Outcome)>,
     stats: BakeStats,
@@ -141,7 +142,7 @@ impl<S: TerrainSource> World<S> {
             tiles: Tiles::default(),
             tasks,
             started: VecDeque::new(),
-            early: BTreeMap::new(),
+            early: HashMap::default(),
             ready: Default::default(),
             stats: BakeStats { threads, ..BakeStats::default() },
         })
@@ -149,11 +150,12 @@ impl<S: TerrainSource> World<S> {
 
     /// Their places in the flora.
     fn varieties_to_bake(&self, settings: &BakeSettings) -> Result<Vec<u32>, Error> {
-        let all = 0..self.recipes().len() as u32;
-        let Some(mut names) = settings.varieties.clone() else { return Ok(all.collect()) };
-        let chosen =
-            all.filter(|&index| names.remove(&*self.recipes()[index as usize].growth().name)).collect();
-        names.pop_first().map_or(Ok(chosen), |name| Err(Error::UnknownVariety(name)))
+        let Some(names) = &settings.varieties else { return Ok((0..self.recipes().len() as u32).collect()) };
+        if names.is_empty() {
+            return Ok(Vec::new());
+        }
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        Ok(self.choose(&names)?.iter().map(|&index| index as u32).collect())
     }
 }
 

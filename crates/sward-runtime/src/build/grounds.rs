@@ -69,7 +69,6 @@ pub(super) fn drawn<'a>(layout: &Layout, map: &'a GrassMap, mask: usize) -> Grou
 }
 
 /// A mask and a terrain, as `sward-scatter` reads them.
-#[derive(Debug)]
 pub(crate) struct Probe<'a> {
     probe: cpu::Probe<'a>,
     layout: &'a Layout,
@@ -86,6 +85,13 @@ impl<'a> Probe<'a> {
     pub(crate) fn ground(&self, quads: Rect) -> Ground<'_> {
         Ground::probed(frame(self.layout), quads.min, quads.max, self.layout.settings().detail, self)
             .expect("a terrain's quads are within a ground's limits")
+    }
+}
+
+/// It is used as a trait object, which would keep the code that prints a whole terrain in every program.
+impl std::fmt::Debug for Probe<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Probe").finish_non_exhaustive()
     }
 }
 

@@ -6,7 +6,7 @@ use crate::error::{LATTICE_END, require};
 use crate::{
     Collider, Error, Flora, FloraError, Layout, PlacementSettings, Rect, Region, Sampler, Variety, YawFrom,
 };
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 use sward_grassmap::MaskNames;
 use sward_scatter::{Placement, Proximity, SettingError};
@@ -29,9 +29,9 @@ pub(crate) fn cook(flora: &Flora, layout: &Layout, extent: Option<Rect>) -> Resu
             (0..).zip(list).map(move |(index, variety)| Entry { variety, grass_type, index })
         })
         .collect();
-    let mut names = BTreeSet::new();
+    let mut names = HashSet::default();
     for entry in &entries {
-        if !names.insert(&entry.variety.name) {
+        if !names.insert(entry.variety.name.as_str()) {
             return Err(entry.fault("name", "another variety has this name; each needs its own"));
         }
         entry.variety.placement.check().map_err(|error| entry.setting(error))?;
@@ -156,7 +156,7 @@ fn check_lattice(
 /// Each variety's part of its lattice. Parts go in the order of the shares, and then of the names, so
 /// reordering varieties moves nothing, and renaming one matters only among equal shares.
 fn shares(entries: &[Entry<'_>]) -> Result<Vec<[f64; 2]>, FloraError> {
-    let mut lattices: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    let mut lattices: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.grass_type.is_some()) {
         let members = lattices.entry(entry.variety.lattice_name()).or_default();
         if let Some(first) = members.first().map(|&first| entries[first].variety)

@@ -107,8 +107,8 @@ impl Growth {
     }
 }
 
-/// The layout as `sward-scatter` takes it.
-pub(crate) fn frame(layout: &Layout) -> Frame {
+/// A layout as [`scatter`](crate::scatter) takes it, for a host that scatters by itself on the same ground.
+pub fn frame(layout: &Layout) -> Frame {
     let settings = layout.settings();
     let surface = match settings.surface {
         Surface::Triangles => sward_scatter::Surface::Triangles,

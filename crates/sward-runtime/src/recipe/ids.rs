@@ -3,7 +3,7 @@
 use crate::{Sampler, Variety};
 
 /// Ids mean the same plants only within one of these.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct IdSpace {
     /// The lattice's, or the hand-placed variety's.
     pub(crate) name: String,
@@ -16,7 +16,7 @@ pub(crate) struct IdSpace {
 }
 
 /// Stored in files of removals by these numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum IdKind {
     Placed = 0,
     Grid = 1,

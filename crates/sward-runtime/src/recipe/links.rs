@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::{Growth, Reads, SLACK};
 use crate::{FloraError, Layout};
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 use std::sync::Arc;
 
 /// The most candidates of another variety in the square that one plant depends on. A task may have to try them all.
@@ -71,7 +71,7 @@ pub(super) fn reads(
 }
 
 fn links(entries: &[Entry<'_>], growths: &[Arc<Growth>]) -> Result<Vec<Vec<Link>>, FloraError> {
-    let indices: BTreeMap<&str, usize> =
+    let indices: HashMap<&str, usize> =
         entries.iter().enumerate().map(|(index, entry)| (&*entry.variety.name, index)).collect();
     let links_of = |(entry, growth): (&Entry<'_>, &Arc<Growth>)| {
         let link = |rule: &super::Link| {

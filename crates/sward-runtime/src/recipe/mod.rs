@@ -11,7 +11,8 @@ mod reads;
 mod shared_mask;
 
 pub(crate) use check::{Cooked, cook};
-pub(crate) use growth::{Growth, Lattice, Link, Source, frame};
+pub use growth::frame;
+pub(crate) use growth::{Growth, Lattice, Link, Source};
 pub(crate) use ids::{IdKind, IdSpace};
 pub(crate) use planting::{Planting, quads_of};
 pub(crate) use reads::Reads;

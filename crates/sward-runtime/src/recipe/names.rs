@@ -2,7 +2,7 @@
 
 use super::SharedMask;
 use crate::{Flora, FloraError, Layout};
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 use sward_grassmap::{Mask, MaskError, MaskNames};
 
 pub(super) fn names(flora: &Flora, layout: &Layout) -> Result<MaskNames, FloraError> {
@@ -26,11 +26,11 @@ pub(super) fn names(flora: &Flora, layout: &Layout) -> Result<MaskNames, FloraEr
 
 /// One for each grass type.
 pub(super) fn masks(flora: &Flora, names: &MaskNames) -> Result<Vec<SharedMask>, FloraError> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::default();
     let mut masks = Vec::new();
     for (index, grass) in flora.grass.iter().enumerate() {
         let owner = format!("grass type {:?}: ", grass.name);
-        let mask = if seen.insert(&grass.name) {
+        let mask = if seen.insert(grass.name.as_str()) {
             Mask::with_names(&grass.mask, names, &grass.name).map_err(|error| of_mask(error, &owner))
         } else {
             Err(FloraError::new("name", owner + "another grass type has this name; each needs its own"))

@@ -9,7 +9,9 @@ use super::tracked::Tracked;
 use crate::recipe::{SLACK, quads_of};
 use crate::world::{Journal, Mark, Patch};
 use crate::{Rect, Region};
-use std::collections::{BTreeSet, VecDeque};
+use foldhash::HashSet;
+use std::collections::VecDeque;
+use std::hash::Hash;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -50,7 +52,7 @@ impl Edit {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Chore {
     DropFarAhead,
     Rank,
@@ -89,16 +91,16 @@ impl Sweeps {
 struct WholeSweeps<T> {
     list: VecDeque<Sweep<T>>,
     /// Those that have not begun.
-    waiting: BTreeSet<(u32, T)>,
+    waiting: HashSet<(u32, T)>,
 }
 
 impl<T> Default for WholeSweeps<T> {
     fn default() -> Self {
-        Self { list: VecDeque::new(), waiting: BTreeSet::new() }
+        Self { list: VecDeque::new(), waiting: HashSet::default() }
     }
 }
 
-impl<T: Copy + Ord> WholeSweeps<T> {
+impl<T: Copy + Eq + Hash> WholeSweeps<T> {
     /// It adds nothing if one that has not begun will do the same.
     fn add(&mut self, variety: u32, action: T) {
         if self.waiting.insert((variety, action)) {

@@ -58,8 +58,16 @@ pub struct Runtime<S: TerrainSource = Terrain> {
 
 impl<S: TerrainSource> Runtime<S> {
     /// Starts the threads, if they are ours. Nothing is built before the first tick or flush.
-    pub fn new(mut world: World<S>, settings: RuntimeSettings) -> Result<Self, Error> {
-        let mut schedule = Schedule::new(world.layout(), settings)?;
+    pub fn new(world: World<S>, settings: RuntimeSettings) -> Result<Self, Error> {
+        Self::try_new(world, settings).map_err(|(error, _)| error)
+    }
+
+    /// As [`Runtime::new`], but an error comes with the world, which is as it was.
+    pub fn try_new(mut world: World<S>, settings: RuntimeSettings) -> Result<Self, (Error, Box<World<S>>)> {
+        let mut schedule = match Schedule::new(world.layout(), settings) {
+            Ok(schedule) => schedule,
+            Err(error) => return Err((error, Box::new(world))),
+        };
         schedule.follow_flora(&world);
         Ok(Self { token: world.journal.open(), world, schedule })
     }

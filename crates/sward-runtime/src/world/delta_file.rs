@@ -37,7 +37,7 @@ impl Delta {
             write_cells(&mut bytes, &changes.removed);
             write_cells(&mut bytes, &changes.restored);
         }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(sward_foliage::checksum(&bytes).to_le_bytes());
         bytes
     }
 
@@ -47,7 +47,7 @@ impl Delta {
             return Err(DeltaError::NotDelta);
         }
         let (checked, checksum) = bytes.split_last_chunk().ok_or(DeltaError::Damaged)?;
-        let is_whole = crc32fast::hash(checked) == u32::from_le_bytes(*checksum);
+        let is_whole = sward_foliage::checksum(checked) == u32::from_le_bytes(*checksum);
         match checked.strip_prefix(MAGIC).filter(|_| is_whole) {
             Some([VERSION, body @ ..]) => read_lattices(body).ok_or(DeltaError::Damaged),
             Some([newer @ 1..=u8::MAX, ..]) => Err(DeltaError::Newer((*newer).into())),

@@ -3,9 +3,10 @@
 use super::{Patch, Varieties};
 use crate::recipe::{Growth, Recipe};
 use crate::{Error, Exclusion, Region, Shape, TerrainSource, World};
+use foldhash::{HashMap, HashSet};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Names an exclusion in its world. It is never used again.
@@ -41,15 +42,15 @@ impl Exclusions {
             own: &'a [Arc<Recipe>],
             other: &'a [Arc<Recipe>],
         ) -> impl DoubleEndedIterator<Item = &'a Growth> {
-            let names: BTreeSet<_> = other.iter().map(|recipe| &recipe.growth().name).collect();
-            own.iter().map(|recipe| &**recipe.growth()).filter(move |growth| !names.contains(&growth.name))
+            let names: HashSet<&str> = other.iter().map(|recipe| &*recipe.growth().name).collect();
+            own.iter().map(|recipe| &**recipe.growth()).filter(move |growth| !names.contains(&*growth.name))
         }
         // A share is a difference of two fractions, whose last bits depend on its place among the others.
         let part = |growth: &Growth| {
             (growth.ids.name.clone(), growth.lattice().map(|lattice| (lattice.share as f32).to_bits()))
         };
         // Of several with one part, the first in the flora is the successor.
-        let successors: BTreeMap<_, _> = only_in(after, before).rev().map(|new| (part(new), new)).collect();
+        let successors: HashMap<_, _> = only_in(after, before).rev().map(|new| (part(new), new)).collect();
         for old in only_in(before, after) {
             let Some(new) = successors.get(&part(old)) else { continue };
             for (_, varieties) in self.by_id.values_mut() {

@@ -4,7 +4,7 @@ use super::delta::{CellChanges, fingerprint};
 use super::{Delta, Patch, Removals, StaleRemovals, Varieties};
 use crate::recipe::{Growth, IdSpace, Recipe, Source, frame};
 use crate::{Error, Exclusion, Region, TerrainSource, World};
-use std::collections::{BTreeMap, BTreeSet};
+use foldhash::{HashMap, HashSet};
 use std::sync::Arc;
 use sward_scatter::{CellSet, Placement, Scatterer};
 
@@ -90,10 +90,10 @@ impl<S: TerrainSource> World<S> {
 
     /// The removals that were made on lattices that the flora no longer has. They are kept, and remove nothing.
     pub fn stale_removals(&self) -> Vec<StaleRemovals> {
-        let current: BTreeSet<&IdSpace> = self.growths().map(|growth| &growth.ids).collect();
+        let current: HashSet<&IdSpace> = self.growths().map(|growth| &growth.ids).collect();
         let stale = self.removals.sets.iter().filter(|(then, _)| !current.contains(then));
         let recipes = self.recipes.iter().rev().map(|recipe| &recipe.growth().ids);
-        let by_name: BTreeMap<&str, &IdSpace> = recipes.map(|ids| (ids.name.as_str(), ids)).collect();
+        let by_name: HashMap<&str, &IdSpace> = recipes.map(|ids| (ids.name.as_str(), ids)).collect();
         let namesake = |then: &IdSpace| by_name.get(then.name.as_str()).map(|&now| now.clone());
         stale
             .map(|(then, cells)| StaleRemovals {

@@ -29,6 +29,7 @@ impl<S: TerrainSource> World<S> {
     }
 
     /// What the masks depend on besides the tiles.
+    #[doc(hidden)]
     pub fn surroundings(&self) -> Surroundings {
         self.surroundings.clone().with_extent(self.terrain.extent().unwrap_or(Rect::ALL))
     }

@@ -51,7 +51,6 @@ use crate::recipe::{Cooked, Growth, Recipe, Source, cook};
 use crate::{Change, Error, Flora, FloraError, Foliage, Layout, Rect, Region, Terrain, TerrainSource};
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use sward_grassmap::MaskNames;
 use sward_grassmap::cpu::Surroundings;
@@ -311,11 +310,10 @@ impl<S: TerrainSource> World<S> {
         let plants = self.foliage.snapshot(&growth.name, region.min, region.max);
         // A plant on a border may round to either side.
         let near = plants.iter().map(|(_, plant)| Region::around(plant.position(), 1e-3).quads(&self.layout));
-        Ok(near
-            .flat_map(|quads| self.layout.components_in(quads))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect())
+        let mut components: Vec<_> = near.flat_map(|quads| self.layout.components_in(quads)).collect();
+        components.sort();
+        components.dedup();
+        Ok(components)
     }
 
     /// The components under a region that can have any plants, along the rows.

@@ -132,13 +132,11 @@ impl<S: TerrainSource> World<S> {
                         distance.map(|metres| self.found(&Specimen::new(variety, home, instance), metres)),
                     );
                 })?;
-                found[first..]
-                    .sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.id.cmp(&b.id)));
+                sort_one_variety(&mut found[first..]);
                 Ok(())
             })
         })?;
-        // A stable sort merges the varieties' runs, and keeps their order among equals.
-        found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        merge_varieties(&mut found);
         Ok(found)
     }
 
@@ -152,6 +150,15 @@ impl<S: TerrainSource> World<S> {
             distance,
         }
     }
+}
+
+fn sort_one_variety(found: &mut [Found]) {
+    found.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.id.cmp(&b.id)));
+}
+
+/// A stable sort merges the varieties' runs, and keeps their order among equals.
+fn merge_varieties(found: &mut [Found]) {
+    found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
 }
 
 /// In metres, between neighbouring plants.

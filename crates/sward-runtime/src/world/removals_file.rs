@@ -47,7 +47,7 @@ impl Removals {
                 bytes.extend(bits);
             }
         }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(sward_foliage::checksum(&bytes).to_le_bytes());
         bytes
     }
 
@@ -60,7 +60,7 @@ impl Removals {
             _ => return Err(RemovalsError::Damaged),
         };
         let (body, checksum) = rest.split_last_chunk().ok_or(RemovalsError::Damaged)?;
-        let whole = crc32fast::hash(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
+        let whole = sward_foliage::checksum(&bytes[..bytes.len() - 4]) == u32::from_le_bytes(*checksum);
         whole.then(|| read_sets(body, version)).flatten().ok_or(RemovalsError::Damaged)
     }
 }

@@ -4,7 +4,7 @@ use super::delta::{CellChanges, fingerprint};
 use super::{Delta, Removals};
 use crate::recipe::{Growth, IdSpace, Source, frame};
 use crate::{Error, Region, TerrainSource, World};
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 use std::sync::Arc;
 use sward_scatter::CellSet;
 
@@ -29,7 +29,7 @@ impl<S: TerrainSource> World<S> {
     /// [`Error::OtherFlora`], and nothing has changed.
     pub fn apply_delta(&mut self, delta: &Delta) -> Result<(), Error> {
         let known = self.growths().map(|growth| &growth.ids).chain(self.removals.sets.keys());
-        let known: BTreeMap<u64, &IdSpace> = known.map(|ids| (fingerprint(ids), ids)).collect();
+        let known: HashMap<u64, &IdSpace> = known.map(|ids| (fingerprint(ids), ids)).collect();
         let lattices = delta.lattices.keys().map(|lattice| known.get(lattice).map(|ids| (*ids).clone()));
         let lattices: Vec<IdSpace> = lattices.collect::<Option<_>>().ok_or(Error::OtherFlora)?;
         for (ids, changes) in lattices.iter().zip(delta.lattices.values()) {
@@ -66,7 +66,7 @@ impl<S: TerrainSource> World<S> {
     }
 
     /// One variety of each lattice, by the lattice's fingerprint.
-    fn lattices(&self) -> BTreeMap<u64, &Growth> {
+    fn lattices(&self) -> HashMap<u64, &Growth> {
         self.growths().map(|growth| (fingerprint(&growth.ids), &**growth)).collect()
     }
 

@@ -139,7 +139,7 @@ pub(crate) fn select(
     survivors: &mut Survivors,
 ) {
     survivors.start(job.placement, &job.ground.frame);
-    dispatch!(level.level, simd => select_blocks(simd, job, obstacles, scratch, survivors));
+    dispatch!(level.level(), simd => select_blocks(simd, job, obstacles, scratch, survivors));
     if obstacles.circles.is_empty() {
         return;
     }

@@ -111,7 +111,7 @@ impl Survivors {
 
     /// How far the nearest is from an area, if that is at most `limit`.
     pub(crate) fn distance_to(&mut self, level: crate::Simd, area: Area, limit: f64) -> Option<f64> {
-        dispatch!(level.level, simd => self.distance_in(simd, area, limit))
+        dispatch!(level.level(), simd => self.distance_in(simd, area, limit))
     }
 
     #[inline(always)]
@@ -145,7 +145,7 @@ impl Survivors {
     pub(crate) fn stand_in(&mut self, level: crate::Simd, circles: &[Circle]) -> Vec<bool> {
         let mut are_hit = vec![false; circles.len()];
         if let Some(span) = span_of(circles) {
-            dispatch!(level.level, simd => self.mark_hits(simd, circles, span, &mut are_hit));
+            dispatch!(level.level(), simd => self.mark_hits(simd, circles, span, &mut are_hit));
         }
         are_hit
     }
@@ -168,7 +168,7 @@ impl Survivors {
     /// Drops those that stand in any of some circles, which should lie close together.
     pub(crate) fn keep_out_of(&mut self, level: crate::Simd, circles: &[Circle]) {
         if let Some(span) = span_of(circles) {
-            dispatch!(level.level, simd => self.keep_out_in(simd, circles, span));
+            dispatch!(level.level(), simd => self.keep_out_in(simd, circles, span));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use serde_json::Value as Json;
-use toml_edit::{Item, Table, TableLike, Value};
+use toml_edit::{Item, Table, Value};
 
 use crate::error::{Fault, Result};
 
@@ -41,7 +41,11 @@ impl<'a> Node<'a> {
 
     /// The value at `key`, if this is a table that has one.
     pub fn get(self, key: &str) -> Option<Self> {
-        let (key, item) = self.table()?.get_key_value(key)?;
+        let (key, item) = match self.content {
+            Content::Value(Value::InlineTable(table)) => table.get_key_value(key)?,
+            Content::Table(table) => table.get_key_value(key)?,
+            _ => return None,
+        };
         let content = match item {
             Item::None => return None,
             Item::Value(value) => Content::Value(value),
@@ -76,16 +80,8 @@ impl<'a> Node<'a> {
         if let Content::Value(value) = self.content { Some(value) } else { None }
     }
 
-    fn table(self) -> Option<&'a dyn TableLike> {
-        match self.content {
-            Content::Value(Value::InlineTable(table)) => Some(table),
-            Content::Table(table) => Some(table),
-            _ => None,
-        }
-    }
-
     pub fn is_table(self) -> bool {
-        self.table().is_some()
+        matches!(self.content, Content::Table(_) | Content::Value(Value::InlineTable(_)))
     }
 
     pub fn is_list(self) -> bool {
@@ -114,8 +110,12 @@ impl<'a> Node<'a> {
 
     /// The members of a table.
     pub fn entries(self) -> Result<Vec<Self>> {
-        let table = self.table().ok_or_else(|| self.expected("a table"))?;
-        Ok(table.iter().filter_map(|(key, _)| self.get(key)).collect())
+        let keys: Vec<&str> = match self.content {
+            Content::Value(Value::InlineTable(table)) => table.iter().map(|(key, _)| key).collect(),
+            Content::Table(table) => table.iter().map(|(key, _)| key).collect(),
+            _ => return Err(self.expected("a table")),
+        };
+        Ok(keys.into_iter().filter_map(|key| self.get(key)).collect())
     }
 
     pub fn number(self) -> Result<f64> {
@@ -158,9 +158,11 @@ impl<'a> Node<'a> {
             Some(Value::Boolean(flag)) => (*flag.value()).into(),
             Some(Value::Datetime(time)) => time.value().to_string().into(),
             _ => {
-                let members =
-                    self.entries()?.into_iter().map(|entry| Ok((entry.key.to_owned(), entry.json()?)));
-                Json::Object(members.collect::<Result<_>>()?)
+                let mut members = serde_json::Map::new();
+                for entry in self.entries()? {
+                    members.insert(entry.key.into(), entry.json()?);
+                }
+                Json::Object(members)
             }
         })
     }

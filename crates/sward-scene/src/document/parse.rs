@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use toml_edit::{Document, Item, TableLike, Value};
+use toml_edit::{Document, Item, Table, Value};
 
 use crate::error::{Fault, Result};
 
@@ -126,7 +126,7 @@ struct PathFinder<'a> {
 
 impl<'a> PathFinder<'a> {
     /// `keys` lead from the top of the scene to `table`.
-    fn visit_table(&mut self, table: &'a dyn TableLike, keys: &[&str]) {
+    fn visit_table(&mut self, table: &'a Table, keys: &[&str]) {
         for (key, item) in table.iter() {
             let keys = [keys, &[key]].concat();
             match item {
@@ -140,7 +140,9 @@ impl<'a> PathFinder<'a> {
 
     fn visit_value(&mut self, value: &'a Value, keys: &[&str]) {
         match value {
-            Value::InlineTable(table) => self.visit_table(table, keys),
+            Value::InlineTable(table) => {
+                table.iter().for_each(|(key, value)| self.visit_value(value, &[keys, &[key]].concat()));
+            }
             Value::Array(values) => values.iter().for_each(|value| self.visit_value(value, keys)),
             Value::String(_) if (self.takes_paths)(keys) => self.paths.push(value),
             _ => {}

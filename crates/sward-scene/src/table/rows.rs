@@ -126,8 +126,8 @@ impl<T> KeyTable<T> {
 
     /// The keys that are passed over stay blank, and are not missed.
     pub fn read_but(&self, table: Node<'_>, passed_over: &[&str]) -> Result<T> {
-        self.refuse_unknown_keys(table)?;
-        self.check_alternatives(table)?;
+        refuse_unknown_keys(&self.outline, table)?;
+        check_alternatives(&self.outline, table)?;
         let mut all = (self.blank)();
         for (key, field) in self.rows().filter(|(key, _)| !passed_over.contains(&key.name)) {
             match table.get(key.name) {
@@ -137,54 +137,11 @@ impl<T> KeyTable<T> {
             }
         }
         for key in &self.outline.0 {
-            self.check_condition(key, table, &all)?;
+            if let Some(condition) = key.condition {
+                check_condition(key, condition, self.holds(condition, &all), table)?;
+            }
         }
         Ok(all)
-    }
-
-    fn refuse_unknown_keys(&self, table: Node<'_>) -> Result<()> {
-        if !table.is_table() {
-            let names: Vec<&str> = self.outline.names().collect();
-            return Err(table.expected(format_args!("a table of {}", names.join(", "))));
-        }
-        let is_unknown = |entry: &Node<'_>| self.outline.find(entry.key).is_none();
-        let Some(unknown) = table.entries()?.into_iter().find(is_unknown) else { return Ok(()) };
-        let place = if table.key.is_empty() {
-            "at the top of the scene".into()
-        } else {
-            format!("in `{}`", table.key)
-        };
-        let near = nearest(unknown.key, self.outline.names()).unwrap_or_default();
-        let message = format!("unknown key `{}` {place}; the nearest known key is `{near}`", unknown.key);
-        Err(Fault { at: unknown.at, message, unknown_key: Some(unknown.key.into()) })
-    }
-
-    fn check_alternatives(&self, table: Node<'_>) -> Result<()> {
-        let names = self.outline.alternatives();
-        let [others @ .., last] = names.as_slice() else { return Ok(()) };
-        let mut given: Vec<Node<'_>> = names.iter().filter_map(|name| table.get(name)).collect();
-        given.sort_by_key(|node| node.at);
-        match given[..] {
-            [] => Err(table.fault(format_args!("needs one of `{}` and `{last}`", others.join("`, `")))),
-            [_] => Ok(()),
-            [first, second, ..] => Err(second
-                .fault(format_args!("does not go with `{}`; give it its own [[{}]]", first.key, table.key))),
-        }
-    }
-
-    fn check_condition(&self, key: &Key, table: Node<'_>, all: &T) -> Result<()> {
-        let Some(condition) = key.condition else { return Ok(()) };
-        let (Condition::With { key: other, .. } | Condition::Without(other)) = condition;
-        match (table.get(key.name), self.holds(condition, all)) {
-            (None, true) => refuse_absence(key, table, table.place_of(other)),
-            (Some(node), false) => Err(match condition {
-                Condition::With { otherwise, .. } => node.fault(otherwise),
-                Condition::Without(_) => {
-                    node.fault(format_args!("does not go with `{other}` in one `{}`", table.key))
-                }
-            }),
-            _ => Ok(()),
-        }
     }
 
     fn holds(&self, condition: Condition, all: &T) -> bool {
@@ -198,6 +155,49 @@ impl<T> KeyTable<T> {
             }
             Condition::Without(key) => value_of(key).is_none(),
         }
+    }
+}
+
+fn refuse_unknown_keys(outline: &Outline, table: Node<'_>) -> Result<()> {
+    if !table.is_table() {
+        let names: Vec<&str> = outline.names().collect();
+        return Err(table.expected(format_args!("a table of {}", names.join(", "))));
+    }
+    let is_unknown = |entry: &Node<'_>| outline.find(entry.key).is_none();
+    let Some(unknown) = table.entries()?.into_iter().find(is_unknown) else { return Ok(()) };
+    let place =
+        if table.key.is_empty() { "at the top of the scene".into() } else { format!("in `{}`", table.key) };
+    let near = nearest(unknown.key, outline.names()).unwrap_or_default();
+    let message = format!("unknown key `{}` {place}; the nearest known key is `{near}`", unknown.key);
+    Err(Fault { at: unknown.at, message, unknown_key: Some(unknown.key.into()) })
+}
+
+fn check_alternatives(outline: &Outline, table: Node<'_>) -> Result<()> {
+    let names = outline.alternatives();
+    let [others @ .., last] = names.as_slice() else { return Ok(()) };
+    let mut given: Vec<Node<'_>> = names.iter().filter_map(|name| table.get(name)).collect();
+    given.sort_by_key(|node| node.at);
+    match given[..] {
+        [] => Err(table.fault(format_args!("needs one of `{}` and `{last}`", others.join("`, `")))),
+        [_] => Ok(()),
+        [first, second, ..] => {
+            Err(second
+                .fault(format_args!("does not go with `{}`; give it its own [[{}]]", first.key, table.key)))
+        }
+    }
+}
+
+fn check_condition(key: &Key, condition: Condition, holds: bool, table: Node<'_>) -> Result<()> {
+    let (Condition::With { key: other, .. } | Condition::Without(other)) = condition;
+    match (table.get(key.name), holds) {
+        (None, true) => refuse_absence(key, table, table.place_of(other)),
+        (Some(node), false) => Err(match condition {
+            Condition::With { otherwise, .. } => node.fault(otherwise),
+            Condition::Without(_) => {
+                node.fault(format_args!("does not go with `{other}` in one `{}`", table.key))
+            }
+        }),
+        _ => Ok(()),
     }
 }
 
@@ -223,10 +223,7 @@ impl<T> KeyTable<T> {
                 given.extend(value.map(|value| (key.name, value)));
             }
         }
-        let alternatives = self.outline.alternatives();
-        if !alternatives.is_empty() && !given.iter().any(|(name, _)| alternatives.contains(name)) {
-            return Err(format!("a scene can hold only these: {}", alternatives.join(", ")));
-        }
+        require_an_alternative(&self.outline, &given)?;
         Ok(given)
     }
 
@@ -267,6 +264,14 @@ impl<T> KeyTable<T> {
         }
         (field.write)(all).map_err(|cause| format!("`{}` {cause}", key.name))
     }
+}
+
+fn require_an_alternative(outline: &Outline, given: &[(&str, Value)]) -> Result<(), String> {
+    let alternatives = outline.alternatives();
+    if !alternatives.is_empty() && !given.iter().any(|(name, _)| alternatives.contains(name)) {
+        return Err(format!("a scene can hold only these: {}", alternatives.join(", ")));
+    }
+    Ok(())
 }
 
 /// The value that a new table need not state.

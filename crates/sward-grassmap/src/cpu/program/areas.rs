@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use sward_terrain::Rect;
 
 use super::arithmetic::{self, from_noise, to_weight};
 use super::pass::Pass;
 use super::plane::{Plane, Window};
 use super::{Runner, blur, distance, outline, uphill};
+use crate::cpu::dispatch::dispatch;
 use crate::expression::{Op, Step};
 use crate::mask::FULL;
 use crate::noise::{NoiseField, NoiseScratch};

@@ -3,9 +3,10 @@
 //! A window is halved again and again, and each half keeps only the edges that can be the nearest to one of its samples. So
 //! a sample meets a few edges, however far it may look.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::plane::{Plane, Window};
+use crate::cpu::dispatch::dispatch;
 
 type Point = [f64; 2];
 

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
-
 use super::arithmetic::{self, between, from_noise, from_weight, to_weight};
 use super::land::rise;
 use super::pass::Pass;
 use super::plane::{Plane, Window};
 use super::{Runner, outline};
+use crate::cpu::dispatch::dispatch;
 use crate::cpu::squares::{Finder, Square};
 use crate::expression::Op;
 use crate::mask::FULL;
