@@ -28,7 +28,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SWARD_VERSION "0.1.0"
+#define SWARD_VERSION "0.1.1"
 
 #ifdef __cplusplus
 extern "C" {
@@ -67,7 +67,7 @@ typedef enum {
 /// The message of the last call that failed on this thread, or "". It is valid until another fails there.
 const char *sward_last_error(void);
 
-/// The library's version, such as "0.1.0". `SWARD_VERSION` is the header's.
+/// The library's version, such as "0.1.1". `SWARD_VERSION` is the header's.
 const char *sward_version(void);
 
 /* ==== Points, boxes and instances ================================================================================= */
@@ -780,11 +780,23 @@ SwardStatus sward_brush_init(SwardBrush *brush, size_t size);
 /// This and the edits below need ground from a scene or from arrays. The next tick starts to rebuild what they touched.
 SwardStatus sward_paint(SwardWorld world, uint32_t layer, const SwardBrush *brush, float target);
 
+/// As `sward_paint`, and the layers in `others` give way, each in proportion to its weight. Where it erases, they grow
+/// back in the same way. Weights that add up to 1 go on doing so, unless it erases where none of the others is painted.
+SwardStatus sward_paint_blended(SwardWorld world,
+                                uint32_t layer,
+                                const uint32_t *others,
+                                size_t other_count,
+                                const SwardBrush *brush,
+                                float target);
+
 /// Raises the ground by `metres` in the brush's middle, or lowers it. It stops at the ends of the height range.
 SwardStatus sward_sculpt(SwardWorld world, const SwardBrush *brush, double metres);
 
 /// Moves the ground towards the world's height `y`.
 SwardStatus sward_flatten(SwardWorld world, const SwardBrush *brush, double y);
+
+/// Moves each height towards the mean of those within an eighth of the brush's radius. An even slope stays as it is.
+SwardStatus sward_smooth(SwardWorld world, const SwardBrush *brush);
 
 /// Makes a hole of each quad whose middle is under the brush.
 SwardStatus sward_punch_holes(SwardWorld world, const SwardBrush *brush);

@@ -104,9 +104,11 @@ static void edit(SwardWorld world, double number) {
     SwardBrush brush;
     INIT(sward_brush_init, brush);
     SURVIVES(sward_paint(world, 0, &brush, (float)number));
+    SURVIVES(sward_paint_blended(world, 0, NULL, 0, &brush, (float)number));
     SURVIVES(sward_sculpt(world, &brush, number));
     SURVIVES(sward_flatten(world, &brush, number));
     brush.radius = number;
+    SURVIVES(sward_smooth(world, &brush));
     SURVIVES(sward_punch_holes(world, &brush));
 }
 

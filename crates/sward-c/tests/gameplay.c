@@ -44,6 +44,83 @@ static void brushes_and_arrays_edit_the_ground(SwardWorld world) {
     OK(sward_layout_destroy(layout));
 }
 
+static void smoothing_spreads_a_spike_over_its_neighbours(SwardWorld world) {
+    const SwardRect middle = {{20, 20}, {20, 20}};
+    const uint16_t spike = 9000;
+    OK(sward_write_heights(world, middle, &spike, 1));
+    SwardBrush brush;
+    INIT(sward_brush_init, brush);
+    brush.center = (SwardVec2){20, 20};
+    brush.radius = 4;
+    OK(sward_smooth(world, &brush));
+    uint16_t heights[9];
+    size_t count;
+    OK(sward_read_heights(world, (SwardRect){{19, 19}, {21, 21}}, heights, 9, &count));
+    for (size_t i = 0; i < 9; i++) {
+        EXPECT(heights[i] == spike / 9);
+    }
+}
+
+static uint8_t weight_in_the_middle(SwardWorld world, uint32_t layer) {
+    uint8_t weight;
+    size_t count;
+    OK(sward_read_layer(world, layer, (SwardRect){{20, 20}, {20, 20}}, &weight, 1, &count));
+    return weight;
+}
+
+static void blended_paint_takes_its_weight_from_the_other_layers(void) {
+    const char *layers[] = {"soil", "sand"};
+    const uint32_t soil = 0;
+    const uint32_t sand = 1;
+    const SwardWorld world = make_world_in(make_layout_of(layers, 2), NULL);
+    SwardBrush brush;
+    INIT(sward_brush_init, brush);
+    brush.center = (SwardVec2){20, 20};
+    OK(sward_paint_blended(world, sand, &soil, 1, &brush, 0.2F));
+    EXPECT(weight_in_the_middle(world, sand) == 51);
+    EXPECT(weight_in_the_middle(world, soil) == 255 - 51);
+    FAILS(sward_paint_blended(world, sand, &sand, 1, &brush, 1), SWARD_INVALID, "`others`");
+    FAILS(sward_paint_blended(world, sand, NULL, 1, &brush, 1), SWARD_NULL_POINTER, "`others`");
+    OK(sward_world_destroy(world));
+}
+
+typedef struct Loader {
+    SwardLayout layout;
+    int tiles_made;
+} Loader;
+
+static uint32_t make_tile(void *user, int32_t x, int32_t z, SwardTile *tile) {
+    if (x != 0 || z != 0) {
+        return SWARD_TILE_STATE_EMPTY;
+    }
+    Loader *loader = user;
+    const SwardGround ground = make_ground();
+    OK(sward_tile_create(loader->layout, &ground, tile));
+    loader->tiles_made++;
+    return SWARD_TILE_STATE_READY;
+}
+
+static void a_start_keeps_what_the_queries_have_loaded_even_if_it_fails(void) {
+    Loader loader = {make_layout(), 0};
+    SwardTileSource source;
+    INIT(sward_tile_source_init, source);
+    source.tile = make_tile;
+    source.user = &loader;
+    const SwardWorld world = make_world_on(&source);
+    post_at(world, 5, 5);
+    EXPECT(loader.tiles_made == 1);
+
+    SwardRuntimeSettings wrong;
+    INIT(sward_runtime_settings_init, wrong);
+    wrong.guard_band = -1;
+    FAILS(sward_start(world, &wrong), SWARD_INVALID, "`guard_band`");
+    start(world);
+    post_at(world, 5, 5);
+    EXPECT(loader.tiles_made == 1);
+    OK(sward_world_destroy(world));
+    OK(sward_layout_destroy(loader.layout));
+}
+
 static void an_exclusion_takes_each_shape_and_goes(SwardWorld world) {
     SwardShape shape = circle(20, 20, 8);
     SwardExclusion exclusion;
@@ -238,6 +315,9 @@ static void in_a_new_world(void (*test)(SwardWorld)) {
 
 int main(void) {
     in_a_new_world(brushes_and_arrays_edit_the_ground);
+    in_a_new_world(smoothing_spreads_a_spike_over_its_neighbours);
+    blended_paint_takes_its_weight_from_the_other_layers();
+    a_start_keeps_what_the_queries_have_loaded_even_if_it_fails();
     in_a_new_world(an_exclusion_takes_each_shape_and_goes);
     in_a_new_world(queries_find_the_posts);
     in_a_new_world(a_tracker_tells_of_a_post_that_is_felled);

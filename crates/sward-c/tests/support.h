@@ -43,17 +43,21 @@ enum { QUADS = 40, SAMPLES = (QUADS + 1) * (QUADS + 1), POSTS = 16, POST = 0, RO
 
 #define FLORA POST_FLORA "[[foliage_variety]]\nname = 'rock'\n"
 
-static inline SwardLayout make_layout(void) {
-    const char *layers[] = {"soil"};
+static inline SwardLayout make_layout_of(const char *const *layers, size_t layer_count) {
     SwardTerrainSettings settings;
     INIT(sward_terrain_settings_init, settings);
     settings.height_range[0] = 0;
     settings.height_range[1] = 65.535;
     settings.layers = layers;
-    settings.layer_count = 1;
+    settings.layer_count = layer_count;
     SwardLayout layout;
     OK(sward_layout_create(&settings, &layout));
     return layout;
+}
+
+static inline SwardLayout make_layout(void) {
+    const char *layers[] = {"soil"};
+    return make_layout_of(layers, 1);
 }
 
 static inline SwardGround make_ground(void) {
@@ -72,9 +76,8 @@ static inline SwardGround make_ground(void) {
     return ground;
 }
 
-/* On the arrays above, or on `source` if that is not null. */
-static inline SwardWorld make_world_on(const SwardTileSource *source) {
-    const SwardLayout layout = make_layout();
+/* On the arrays above, or on `source` if that is not null. It destroys the layout. */
+static inline SwardWorld make_world_in(SwardLayout layout, const SwardTileSource *source) {
     const SwardGround ground = make_ground();
     SwardFlora flora;
     SwardWorld world;
@@ -84,6 +87,10 @@ static inline SwardWorld make_world_on(const SwardTileSource *source) {
     OK(sward_flora_destroy(flora));
     OK(sward_layout_destroy(layout));
     return world;
+}
+
+static inline SwardWorld make_world_on(const SwardTileSource *source) {
+    return make_world_in(make_layout(), source);
 }
 
 static inline SwardWorld make_world(void) {

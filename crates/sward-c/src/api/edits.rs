@@ -45,6 +45,24 @@ pub extern "C" fn sward_paint(
     edit(world, |terrain| Ok(terrain.paint(layer as usize, &dab(brush)?, target)?))
 }
 
+/// As `sward_paint`, and the layers in `others` give way, each in proportion to its weight. Where it erases, they grow
+/// back in the same way. Weights that add up to 1 go on doing so, unless it erases where none of the others is painted.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_paint_blended(
+    world: SwardWorld,
+    layer: u32,
+    others: In<u32>,
+    other_count: usize,
+    brush: In<SwardBrush>,
+    target: f32,
+) -> SwardStatus {
+    edit(world, |terrain| {
+        let others: Vec<usize> =
+            others.slice(other_count, "others")?.iter().map(|&other| other as usize).collect();
+        Ok(terrain.paint_blended(layer as usize, &others, &dab(brush)?, target)?)
+    })
+}
+
 /// Raises the ground by `metres` in the brush's middle, or lowers it. It stops at the ends of the height range.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_sculpt(world: SwardWorld, brush: In<SwardBrush>, metres: f64) -> SwardStatus {
@@ -55,6 +73,12 @@ pub extern "C" fn sward_sculpt(world: SwardWorld, brush: In<SwardBrush>, metres:
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_flatten(world: SwardWorld, brush: In<SwardBrush>, y: f64) -> SwardStatus {
     edit(world, |terrain| Ok(terrain.flatten(&dab(brush)?, y)?))
+}
+
+/// Moves each height towards the mean of those within an eighth of the brush's radius. An even slope stays as it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn sward_smooth(world: SwardWorld, brush: In<SwardBrush>) -> SwardStatus {
+    edit(world, |terrain| Ok(terrain.smooth(&dab(brush)?)?))
 }
 
 /// Makes a hole of each quad whose middle is under the brush.

@@ -15,17 +15,15 @@ use sward_runtime::Runtime;
 pub extern "C" fn sward_start(world: SwardWorld, settings: In<SwardRuntimeSettings>) -> SwardStatus {
     guard(|| {
         let settings = settings.sized("settings")?.convert()?;
-        state::change(world, |state| {
-            let Stage::Still(still) = &state.stage else {
-                return Err(Failure::new(
-                    SwardStatus::SwardWrongState,
-                    "this world has a runtime: call sward_stop first",
-                ));
-            };
-            // A runtime that cannot start drops its world, so it gets a copy, which shares the memory.
-            let runtime = Runtime::new(still.as_ref().clone(), settings)?;
-            state.stage = Stage::Running(Box::new(runtime), Events::default());
-            Ok(())
+        state::replace_stage(world, |stage| match stage {
+            Stage::Still(still) => match Runtime::try_new(*still, settings) {
+                Ok(runtime) => (Stage::Running(Box::new(runtime), Events::default()), Ok(())),
+                Err((error, still)) => (Stage::Still(still), Err(error.into())),
+            },
+            Stage::Running(..) => {
+                let message = "this world has a runtime: call sward_stop first";
+                (stage, Err(Failure::new(SwardStatus::SwardWrongState, message)))
+            }
         })
     })
 }
@@ -33,11 +31,11 @@ pub extern "C" fn sward_start(world: SwardWorld, settings: In<SwardRuntimeSettin
 /// Ends the runtime, if there is one, and keeps the world. Every batch is gone with no event, and pending tiles are cancelled.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_stop(world: SwardWorld) -> SwardStatus {
-    let stop = |state: State| match state.stage {
-        Stage::Running(runtime, _) => State { stage: Stage::Still(Box::new(runtime.into_world())), ..state },
-        Stage::Still(_) => state,
+    let stop = |stage| match stage {
+        Stage::Running(runtime, _) => Stage::Still(Box::new(runtime.into_world())),
+        Stage::Still(_) => stage,
     };
-    guard(|| state::replace(world, stop))
+    guard(|| state::replace_stage(world, |stage| (stop(stage), Ok(()))))
 }
 
 /// Does one frame's share of the work, and never waits for a task or a tile. Plants are kept around each viewer.

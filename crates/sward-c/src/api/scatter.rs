@@ -9,8 +9,8 @@ use crate::{
 use bytemuck::{cast, cast_slice};
 use std::ffi::c_void;
 use std::sync::{Mutex, PoisonError};
-use sward_runtime::scatter::{Circle, Frame, Ground, Obstacles, Placement, Scatterer, Surface};
-use sward_runtime::{Bounds, Exclusion, Flora, Instance, Layout};
+use sward_runtime::scatter::{Circle, Frame, Ground, Obstacles, Placement, Scatterer};
+use sward_runtime::{Bounds, Exclusion, Flora, Instance, Layout, scatter_frame};
 
 /// One variety's checked placement, with about 1 MB of scratch memory. Threads may share one, but are quicker with their own.
 pub type SwardScatterer = u64;
@@ -134,20 +134,13 @@ pub extern "C" fn sward_scatterer_create(
         let scatterer = scatterer.preset(0, "scatterer")?;
         let given = placement.sized("placement")?;
         let layout = handles::get::<Layout>(layout)?;
-        let settings = layout.settings();
-        let surface = match settings.surface {
-            sward_runtime::Surface::Triangles => Surface::Triangles,
-            sward_runtime::Surface::TrianglesFlipped => Surface::TrianglesFlipped,
-            _ => Surface::Bilinear,
-        };
-        let frame =
-            Frame::new(settings.origin, settings.spacing, settings.height_range)?.with_surface(surface);
+        let frame = scatter_frame(&layout);
         let placement = given.convert()?;
         placement.check_frame(&frame)?;
         *scatterer = handles::insert(SharedScatterer {
             placement,
             frame,
-            detail: settings.detail,
+            detail: layout.settings().detail,
             bounds: cast(given.bounds),
             scratch: Mutex::default(),
         });

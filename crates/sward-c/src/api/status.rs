@@ -40,7 +40,7 @@ pub extern "C" fn sward_last_error() -> *const c_char {
     last_message()
 }
 
-/// The library's version, such as "0.1.0". `SWARD_VERSION` is the header's.
+/// The library's version, such as "0.1.1". `SWARD_VERSION` is the header's.
 #[unsafe(no_mangle)]
 pub extern "C" fn sward_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -103,12 +103,14 @@ pub fn change<T>(world: SwardWorld, change: impl FnOnce(&mut State) -> Result<T>
     })
 }
 
-/// For a change that must own the state for a moment.
-pub fn replace(world: SwardWorld, replace: impl FnOnce(State) -> State) -> Result {
+/// For a change that must own the stage for a moment. It hands one back even if it fails.
+pub fn replace_stage(world: SwardWorld, replace: impl FnOnce(Stage) -> (Stage, Result)) -> Result {
     exclusive(&handles::get::<SharedWorld>(world)?.0, |state, soundness| {
         soundness?;
-        *state = Some(replace(state.take().ok_or_else(|| stale(world))?));
-        Ok(())
+        let before = state.take().ok_or_else(|| stale(world))?;
+        let (stage, outcome) = replace(before.stage);
+        *state = Some(State { stage, ..before });
+        outcome
     })
 }
 
