@@ -1,5 +1,6 @@
 //! Finds a graphics adapter for the GPU tests, or installs a software one.
 
+use crate::platforms::debian;
 use anyhow::{Result, bail};
 use std::path::Path;
 use xshell::{Shell, cmd};
@@ -13,9 +14,9 @@ pub const HOW_TO_GET_ONE: &str = "Install your GPU's driver, or Mesa's software 
 /// With `CI` set, having none is an error.
 pub fn provide(shell: &Shell, probe: &Path) -> Result<Option<String>> {
     let mut adapter = find(shell, probe)?;
-    if adapter.is_none() && can_install(shell) {
+    if adapter.is_none() && debian::can_install(shell) {
         eprintln!("There is no graphics adapter, so Mesa's software Vulkan driver is being installed.");
-        match install(shell) {
+        match debian::install(shell, &PACKAGES) {
             Ok(()) => adapter = find(shell, probe)?,
             Err(error) => eprintln!("The driver was not installed: {error}"),
         }
@@ -31,16 +32,4 @@ pub fn provide(shell: &Shell, probe: &Path) -> Result<Option<String>> {
 fn find(shell: &Shell, probe: &Path) -> Result<Option<String>> {
     let report = cmd!(shell, "{probe}").read()?;
     Ok(report.lines().find_map(|line| line.strip_prefix("adapter: ")).map(str::to_owned))
-}
-
-fn can_install(shell: &Shell) -> bool {
-    cmd!(shell, "id -u").read().is_ok_and(|user| user == "0")
-        && cmd!(shell, "apt-get --version").read().is_ok()
-}
-
-fn install(shell: &Shell) -> Result<()> {
-    // One unreachable source fails the update, though the others may well have the driver.
-    cmd!(shell, "apt-get update").ignore_status().run()?;
-    let install = cmd!(shell, "apt-get install --yes --no-install-recommends {PACKAGES...}");
-    Ok(install.env("DEBIAN_FRONTEND", "noninteractive").run()?)
 }

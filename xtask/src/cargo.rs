@@ -38,6 +38,11 @@ impl Workspace {
         Ok(serde_json::from_str(&cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?)?)
     }
 
+    pub fn version_of(&self, name: &str) -> Result<&str> {
+        let package = self.packages.iter().find(|package| package.name == name);
+        Ok(&package.with_context(|| format!("the workspace lacks {name}"))?.version)
+    }
+
     /// The libraries and the program.
     pub fn published(&self) -> impl Iterator<Item = &Package> {
         self.packages.iter().filter(|package| package.is_published())
@@ -77,22 +82,38 @@ pub struct Executable {
     pub path: PathBuf,
 }
 
-/// Runs a `cargo build`, and returns the programs that it made or found fresh, by name.
-pub fn executables(build: Cmd) -> Result<Vec<Executable>> {
+/// What cargo made of one target.
+pub struct Artifact {
+    pub name: String,
+    kind: String,
+    pub files: Vec<PathBuf>,
+    pub executable: Option<PathBuf>,
+}
+
+/// Runs a `cargo build`, and returns all that it made or found fresh.
+pub fn artifacts(build: Cmd) -> Result<Vec<Artifact>> {
     let shown = build.to_string();
     eprintln!("$ {shown}");
     let mut build = Command::from(build.arg("--message-format=json-render-diagnostics"));
     let output = build.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run `{shown}`"))?;
     anyhow::ensure!(output.status.success(), "`{shown}` failed");
-    let executable = |line: &str| {
+    let artifact = |line: &str| {
         let message: Value = serde_json::from_str(line).ok()?;
-        Some(Executable {
+        Some(Artifact {
             name: message["target"]["name"].as_str()?.into(),
             kind: message["target"]["kind"][0].as_str()?.into(),
-            path: message["executable"].as_str()?.into(),
+            files: Vec::deserialize(&message["filenames"]).ok()?,
+            executable: message["executable"].as_str().map(PathBuf::from),
         })
     };
-    let mut executables: Vec<_> = String::from_utf8(output.stdout)?.lines().filter_map(executable).collect();
+    Ok(String::from_utf8(output.stdout)?.lines().filter_map(artifact).collect())
+}
+
+/// Runs a `cargo build`, and returns the programs that it made or found fresh, by name.
+pub fn executables(build: Cmd) -> Result<Vec<Executable>> {
+    let executable =
+        |Artifact { name, kind, executable, .. }| Some(Executable { name, kind, path: executable? });
+    let mut executables: Vec<_> = artifacts(build)?.into_iter().filter_map(executable).collect();
     executables.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(executables)
 }

@@ -1,5 +1,7 @@
 //! `cargo xtask dist`: every way in which someone else gets sward works.
 
+pub mod notices;
+
 use crate::c;
 use crate::cargo::{Package, Workspace};
 use anyhow::{Context, Result, ensure};

@@ -60,12 +60,24 @@ impl Argument {
         self.value.as_string().ok_or_else(|| self.must_be("a string"))
     }
 
+    /// `class` is the name of `T`. `instanceof` would refuse an array from a frame or from a test runner's sandbox.
+    pub fn typed_array<T: JsCast>(&self, class: &str) -> Option<&T> {
+        (tag_of(&self.value) == format!("[object {class}]")).then(|| self.value.unchecked_ref())
+    }
+
     pub fn byte_array(&self) -> Result<&Uint8Array> {
-        self.value.dyn_ref().ok_or_else(|| self.must_be("a Uint8Array"))
+        self.typed_array("Uint8Array").ok_or_else(|| self.must_be("a Uint8Array"))
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        Ok(self.byte_array()?.to_vec())
+        let array = self.byte_array()?;
+        self.check_attached()?;
+        Ok(array.to_vec())
+    }
+
+    /// Copying a typed array whose buffer was transferred would throw through Rust, and leave the world borrowed for good.
+    pub fn check_attached(&self) -> Result<()> {
+        touch(&self.value).map(drop).map_err(|_| self.fault("has lost its buffer, which was transferred"))
     }
 
     pub fn list<T>(&self, read: impl Fn(&Self) -> Result<T>) -> Result<Vec<T>> {
@@ -125,6 +137,10 @@ extern "C" {
     /// Such as `[object Float32Array]`.
     #[wasm_bindgen(js_namespace = ["Object", "prototype", "toString"], js_name = call)]
     fn tag_of(value: &JsValue) -> String;
+
+    /// It throws if a typed array's buffer is detached. Node 20 has no `ArrayBuffer.prototype.detached`.
+    #[wasm_bindgen(catch, js_namespace = ["Uint8Array", "prototype", "keys"], js_name = call)]
+    fn touch(array: &JsValue) -> std::result::Result<JsValue, JsValue>;
 }
 
 /// A list of varieties that may be left out.

@@ -5,7 +5,7 @@ use crate::object::{array, object};
 use crate::world::World;
 use crate::{Result, batch};
 use js_sys::Uint32Array;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use sward_runtime::{Batch, BatchId, Event, Variety, View};
 use wasm_bindgen::prelude::*;
 
@@ -52,7 +52,7 @@ impl World {
 
         let varieties = Varieties::read(varieties.value)?;
         let chosen = varieties.0.iter().map(|name| Ok(self.variety(name)?.name.as_str()));
-        let chosen: BTreeSet<&str> = chosen.collect::<Result<_>>()?;
+        let chosen: HashSet<&str> = chosen.collect::<Result<_>>()?;
         let shows = |_, variety: &Variety| chosen.is_empty() || chosen.contains(variety.name.as_str());
         let mut ranges = Vec::new();
         self.runtime.cull_views(&[view], shows, |_, batch, range, lod| {
@@ -89,7 +89,7 @@ impl World {
     }
 }
 
-fn tell(event: Event, live: &mut BTreeMap<BatchId, u32>) -> Option<JsValue> {
+fn tell(event: Event, live: &mut HashMap<BatchId, u32>) -> Option<JsValue> {
     let mut arrival = |kind: &str, batch: Batch| {
         live.insert(batch.id(), batch.live_index());
         object(&[("type", kind.into()), ("batch", batch::copy(batch.live_index(), &batch))])

@@ -4,7 +4,6 @@ use crate::Result;
 use crate::argument::Argument;
 use js_sys::{Float32Array, Uint16Array};
 use sward_runtime::{Layout, Rect, Surface, Terrain, TerrainSettings, Tile};
-use wasm_bindgen::JsCast;
 
 /// The keys of a `Ground`, and then those that only a terrain has.
 const KEYS: [&str; 12] = [
@@ -72,13 +71,16 @@ pub fn area(given: &Argument) -> Result<Rect> {
 }
 
 pub fn stored_heights(given: &Argument, layout: &Layout) -> Result<Vec<u16>> {
-    if let Some(stored) = given.value.dyn_ref::<Uint16Array>() {
+    if let Some(stored) = given.typed_array::<Uint16Array>("Uint16Array") {
+        given.check_attached()?;
         return Ok(stored.to_vec());
     }
     let metres: &Float32Array =
-        given.value.dyn_ref().ok_or_else(|| given.must_be("a Float32Array or a Uint16Array"))?;
+        given.typed_array("Float32Array").ok_or_else(|| given.must_be("a Float32Array or a Uint16Array"))?;
+    given.check_attached()?;
     let [low, high] = [0, u16::MAX].map(|height| layout.height_to_metres(height));
-    let slack = layout.height_step() / 2.0;
+    // High above the sea, 32 bits may round an end of the range by more than a step.
+    let slack = (layout.height_step() / 2.0).max(low.abs().max(high.abs()) * f64::from(f32::EPSILON));
     let store = |(index, metres): (usize, f32)| {
         if (low - slack..=high + slack).contains(&metres.into()) {
             Ok(layout.metres_to_height(metres.into()))

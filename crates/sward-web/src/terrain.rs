@@ -11,8 +11,13 @@ use wasm_bindgen::prelude::*;
 impl World {
     /// The ground's y, or undefined where there is no ground.
     #[wasm_bindgen(js_name = heightAt)]
-    pub fn height_at(&self, x: f64, z: f64) -> Option<f64> {
-        self.terrain().height_at(x, z)
+    pub fn height_at(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "number")] x: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "number")] z: JsValue,
+    ) -> Result<Option<f64>> {
+        let [x, z] = read_place(x, z)?;
+        Ok(self.terrain().height_at(x, z))
     }
 
     /// A layer's weight from 0 to 1, or undefined where there is no ground.
@@ -20,9 +25,10 @@ impl World {
     pub fn weight_at(
         &self,
         #[wasm_bindgen(unchecked_param_type = "string")] layer: JsValue,
-        x: f64,
-        z: f64,
+        #[wasm_bindgen(unchecked_param_type = "number")] x: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "number")] z: JsValue,
     ) -> Result<Option<f32>> {
+        let [x, z] = read_place(x, z)?;
         Ok(self.terrain().weight_at(self.layer(layer)?, x, z))
     }
 
@@ -145,6 +151,10 @@ impl World {
     fn edit(&mut self, edit: Edit) -> Result<()> {
         Ok(self.runtime.world_mut().edit_terrain(edit).map(drop)?)
     }
+}
+
+fn read_place(x: JsValue, z: JsValue) -> Result<[f64; 2]> {
+    Ok([Argument::new("x", x).number()?, Argument::new("z", z).number()?])
 }
 
 fn read_brush(value: JsValue) -> Result<Brush> {

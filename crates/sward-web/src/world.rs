@@ -4,7 +4,7 @@ use crate::argument::Argument;
 use crate::flora::Looks;
 use crate::object::array;
 use crate::{Result, flora, ground};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::Duration;
 use sward_runtime::{BatchId, Runtime, RuntimeSettings};
 use wasm_bindgen::prelude::*;
@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 pub struct World {
     pub(crate) runtime: Runtime,
     /// The number that the caller knows each live batch by.
-    pub(crate) live: BTreeMap<BatchId, u32>,
+    pub(crate) live: HashMap<BatchId, u32>,
     pub(crate) looks: Looks,
     notes: Vec<String>,
 }
@@ -30,7 +30,7 @@ impl World {
         let planted = flora::read(&flora, files)?.plant_on(ground::terrain(&terrain)?)?;
         Ok(Self {
             runtime: Runtime::new(planted.world, settings)?,
-            live: BTreeMap::new(),
+            live: HashMap::new(),
             looks: Looks { meshes: planted.meshes, version: 0 },
             notes: planted.notes,
         })

@@ -9,9 +9,7 @@ fn main() -> Result<()> {
     let [kind, module, folder] = &arguments[..] else { bail!("the arguments are: KIND MODULE.wasm FOLDER") };
     match kind.as_str() {
         "program" => bindgen.nodejs(true)?,
-        "package" => {
-            bindgen.web(true)?.omit_default_module_path(false).typescript(true).remove_name_section(true)
-        }
+        "package" => bindgen.web(true)?.omit_default_module_path(false).typescript(true),
         _ => bail!("the kind is `program`, for node to run, or `package`"),
     };
     bindgen.input_path(module).remove_producers_section(true).generate(folder)

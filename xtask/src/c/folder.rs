@@ -1,10 +1,10 @@
 //! Makes the folder that a project in C or C++ builds against.
 
-use super::{CRATE, HEADER, check_header, version};
-use crate::cargo::Workspace;
+use super::{CRATE, HEADER, check_header};
+use crate::cargo::{self, Workspace};
+use crate::dist::notices;
 use crate::test::PACKAGES;
 use anyhow::{Context, Result};
-use serde_json::Value;
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
@@ -21,23 +21,20 @@ pub fn make_folder(shell: &Shell, workspace: &Workspace, profile: &str) -> Resul
     // The tests have built the library already, with more features in its dependencies than a release has.
     let packages: &[&str] = if profile == "dev" { &PACKAGES } else { &["--package=sward-c"] };
     let build = cmd!(shell, "cargo build {packages...} --profile={profile} --example=c_reference");
-    eprintln!("$ {build}");
-    let messages = build.arg("--message-format=json-render-diagnostics").read()?;
-    let messages: Vec<Value> = messages.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+    let artifacts = cargo::artifacts(build)?;
     let of = |target: &str| {
-        let found = messages.iter().find(|message| message["target"]["name"] == target);
+        let found = artifacts.iter().find(|artifact| artifact.name == target);
         found.with_context(|| format!("cargo did not build {target}"))
     };
-    let reference =
-        of("c_reference")?["executable"].as_str().context("the example has no executable")?.into();
-    let built = of("sward_c")?["filenames"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let reference = of("c_reference")?.executable.clone().context("the example has no executable")?;
 
     let name = if profile == "release" { "sward-c".into() } else { format!("sward-c-{profile}") };
     let path = workspace.target.join("dist").join(name);
     shell.remove_path(&path)?;
-    let libraries = copy_libraries(shell, built.collect(), &shell.create_dir(path.join("lib"))?)?;
+    let libraries = copy_libraries(shell, &of("sward_c")?.files, &shell.create_dir(path.join("lib"))?)?;
+    let version = workspace.version_of("sward-c")?;
     let mut values =
-        vec![("@VERSION@", version(workspace).to_owned()), ("@SYSTEM_LIBRARIES@", system_libraries(shell)?)];
+        vec![("@VERSION@", version.to_owned()), ("@SYSTEM_LIBRARIES@", system_libraries(shell)?)];
     values.extend(libraries);
     for (folder, file) in [
         ("lib/pkgconfig", "sward.pc"),
@@ -53,6 +50,7 @@ pub fn make_folder(shell: &Shell, workspace: &Workspace, profile: &str) -> Resul
     for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
         shell.copy_file(format!("{CRATE}/{file}"), &path)?;
     }
+    notices::write(shell, "sward-c", &cmd!(shell, "rustc --print host-tuple").read()?, &path)?;
     let examples = shell.create_dir(path.join("examples"))?;
     for file in shell.read_dir(format!("{CRATE}/examples"))? {
         if file.extension().is_some_and(|extension| extension != "rs") {
@@ -64,14 +62,16 @@ pub fn make_folder(shell: &Shell, workspace: &Workspace, profile: &str) -> Resul
 }
 
 /// Gives the name of each for the templates. Only Windows has an import library.
-fn copy_libraries(shell: &Shell, built: Vec<&str>, folder: &Path) -> Result<Vec<(&'static str, String)>> {
-    let ending_in = |ends: &[&str]| built.iter().find(|file| ends.iter().any(|end| file.ends_with(end)));
+fn copy_libraries(shell: &Shell, built: &[PathBuf], folder: &Path) -> Result<Vec<(&'static str, String)>> {
+    let ending_in = |ends: &[&str]| {
+        built.iter().find(|file| ends.iter().any(|end| file.to_string_lossy().ends_with(end)))
+    };
     let shared = ending_in(&[DLL_SUFFIX]).context("cargo built no shared library")?;
     let import = ending_in(&[".dll.a", ".dll.lib"]).unwrap_or(shared);
     let archive = ending_in(&["sward_c.a", "sward_c.lib"]).context("cargo built no static library")?;
-    let copy = |(placeholder, file): (&'static str, &&str)| {
+    let copy = |(placeholder, file): (&'static str, &PathBuf)| {
         shell.copy_file(file, folder)?;
-        Ok((placeholder, Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned()))
+        Ok((placeholder, file.file_name().unwrap_or_default().to_string_lossy().into_owned()))
     };
     [("@SHARED@", shared), ("@IMPORT@", import), ("@STATIC@", archive)].into_iter().map(copy).collect()
 }

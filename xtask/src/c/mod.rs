@@ -38,7 +38,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     }
     let workspace = Workspace::read(shell)?;
     if options.bless {
-        let header = header::generate(shell, version(&workspace))?;
+        let header = header::generate(shell, workspace.version_of("sward-c")?)?;
         released::check(shell, &header)?;
         return Ok(shell.write_file(HEADER, header)?);
     }
@@ -52,13 +52,8 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn version(workspace: &Workspace) -> &str {
-    let package = workspace.packages.iter().find(|package| package.name == "sward-c");
-    &package.expect("sward-c is in the workspace").version
-}
-
 fn check_header(shell: &Shell, workspace: &Workspace) -> Result<()> {
-    let header = header::generate(shell, version(workspace))?;
+    let header = header::generate(shell, workspace.version_of("sward-c")?)?;
     released::check(shell, &header)?;
     let is_fresh = shell.read_file(HEADER)?.lines().eq(header.lines());
     ensure!(is_fresh, "{HEADER} is stale: `cargo xtask c --bless` writes it");

@@ -12,10 +12,18 @@ pub fn provide(shell: &Shell, program: &str, packages: &[&str]) -> Result<()> {
         return Ok(());
     }
     ensure!(
-        find("apt-get").is_some() && cmd!(shell, "id -u").read()? == "0",
+        can_install(shell),
         "`{program}` is missing. On Debian or Ubuntu: sudo apt-get install {}",
         packages.join(" ")
     );
+    install(shell, packages)
+}
+
+pub fn can_install(shell: &Shell) -> bool {
+    find("apt-get").is_some() && cmd!(shell, "id -u").read().is_ok_and(|user| user == "0")
+}
+
+pub fn install(shell: &Shell, packages: &[&str]) -> Result<()> {
     let apt = || cmd!(shell, "apt-get -o DPkg::Lock::Timeout=600").env("DEBIAN_FRONTEND", "noninteractive");
     // One unreachable source fails the update, though the others may well have the packages.
     static UPDATE: Once = Once::new();

@@ -4,14 +4,20 @@ mod speed;
 mod trial;
 
 use crate::cargo::{self, Workspace};
+use crate::dist::notices;
 use crate::platforms::toolchain::{self, Toolchain};
 use crate::platforms::{debian, wasm};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use trial::Trial;
 use xshell::{Shell, cmd};
 
 const PACKAGE: &str = "crates/sward-web/package";
+const MODULE: &str = "wasm/sward_web_bg.wasm";
+/// For `wasm-opt`. What counts is the size after gzip, which finds only the repeats that lie close together. Inlining
+/// hides repeats, and the order of the names puts the copies of a generic function side by side.
+const SHRINK: [&str; 4] =
+    ["-O2", "--one-caller-inline-max-function-size=0", "--reorder-functions-by-name", "--strip-debug"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,19 +62,20 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Compiles the TypeScript, and gives the archive that npm would publish.
+/// Shrinks the module, compiles the TypeScript, and gives the archive that npm would publish.
 fn pack(shell: &Shell, workspace: &Workspace, package: &Path, out: &Path) -> Result<PathBuf> {
     let _in_package = shell.push_dir(package);
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         shell.copy_file(cargo::root().join(licence), licence)?;
     }
+    notices::write(shell, "sward-web", wasm::TRIPLE, package)?;
     shell.remove_path("dist")?;
     cmd!(shell, "npm ci --no-audit --no-fund --ignore-scripts --prefer-offline").run()?;
+    cmd!(shell, "npx --no -- wasm-opt {SHRINK...} {MODULE} --output {MODULE}").run()?;
     cmd!(shell, "npm run build").run()?;
     let name = cmd!(shell, "npm pack --silent --pack-destination {out}").read()?;
 
-    let binding = workspace.packages.iter().find(|package| package.name == "sward-web");
-    let version = &binding.context("the workspace lacks sward-web")?.version;
+    let version = workspace.version_of("sward-web")?;
     ensure!(name == format!("sward-{version}.tgz"), "package.json must have the crates' version, {version}");
     Ok(out.join(name))
 }

@@ -4,8 +4,18 @@ import { init as initFrom, type Source } from "./index.js";
 
 export * from "./index.js";
 
+let isLoaded = false;
+
 export async function init(source?: Source | Promise<Source>): Promise<void> {
-  const given = (await source) ?? new URL("../wasm/sward_web_bg.wasm", import.meta.url);
-  const isFile = given instanceof URL && given.protocol === "file:";
-  await initFrom(isFile ? await readFile(given) : given);
+  if (isLoaded) return;
+  await initFrom(await readIfFile((await source) ?? new URL("../wasm/sward_web_bg.wasm", import.meta.url)));
+  isLoaded = true;
+}
+
+/** A string is an address or a path. `URL.canParse` cannot tell which, since it takes a drive's letter for a scheme. */
+async function readIfFile(source: Source): Promise<Source> {
+  if (typeof source === "string") {
+    return /^([a-z]+:\/\/|data:|blob:)/i.test(source) ? readIfFile(new URL(source)) : readFile(source);
+  }
+  return source instanceof URL && source.protocol === "file:" ? readFile(source) : source;
 }

@@ -2,7 +2,7 @@
 import { type Camera, Frustum, Group, Matrix4, Vector3 } from "three";
 import type { Batch, Point, View, WorldEvent } from "../types.js";
 import { matricesOf, type World } from "./index.js";
-import { builtInLook, disposeLook, type Look } from "./three/look.js";
+import { builtInLook, checkLook, disposeLook, type Look } from "./three/look.js";
 import { Stand } from "./three/stand.js";
 
 export type { Look, Part } from "./three/look.js";
@@ -17,6 +17,7 @@ interface LiveBatch {
  * A world's plants, as an `InstancedMesh` for each part of each variety at each level of detail.
  *
  * Add it to your scene, and call `update` before each render. Its own space is the world's, so it may be moved.
+ * Its `layers` hold for all of its meshes.
  */
 export class Plants extends Group {
   /** Plants that cast shadows are drawn up to so many metres outside the view, since their shadows reach into it. */
@@ -26,7 +27,7 @@ export class Plants extends Group {
   readonly #batches = new Map<number, LiveBatch>();
   readonly #stands = new Map<string, Stand>();
   readonly #ownLooks = new Map<string, Look>();
-  #builtInLooks: Look[] = [];
+  readonly #builtInLooks = new Map<string, Look>();
   /** Of the flora that the stands were made for. */
   #floraVersion: number | undefined;
 
@@ -42,9 +43,20 @@ export class Plants extends Group {
     if (!this.#world.varieties().some(({ name }) => name === variety)) {
       throw new Error(`the flora has no variety ${JSON.stringify(variety)}`);
     }
-    if (look.levels.length === 0) throw new Error("`look.levels` must have at least one level of detail");
+    checkLook(look);
     this.#ownLooks.set(variety, look);
-    this.#floraVersion = undefined;
+    if (this.#floraVersion !== undefined) {
+      this.#dropStand(variety);
+      this.#addStand(variety, look);
+    }
+  }
+
+  /** Another `Plants` of the same world, with the same looks. It needs the events too, and is empty until it is shown. */
+  override clone(): this {
+    const twin = new Plants(this.#world).copy(this, false);
+    twin.shadowReach = this.shadowReach;
+    for (const [variety, look] of this.#ownLooks) twin.#ownLooks.set(variety, look);
+    return twin as this;
   }
 
   /** Ticks the world with the camera as its viewer, and shows what the camera sees. It gives the tick's events. */
@@ -75,15 +87,12 @@ export class Plants extends Group {
       const planes = this.#planesOf(camera, castsShadow ? this.shadowReach : 0);
       if (varieties.length > 0) this.#gather(this.#world.cull({ eye, planes, varieties }));
     }
-    for (const stand of stands) stand.end();
+    for (const stand of stands) stand.end(this.layers);
   }
 
   /** Frees the GPU's buffers. The world stays yours to free. */
   dispose(): void {
-    for (const stand of this.#stands.values()) stand.removeFromParent().dispose();
-    this.#builtInLooks.forEach(disposeLook);
-    this.#stands.clear();
-    this.#builtInLooks = [];
+    for (const variety of this.#stands.keys()) this.#dropStand(variety);
     this.#floraVersion = undefined;
   }
 
@@ -91,12 +100,27 @@ export class Plants extends Group {
     this.dispose();
     for (const variety of this.#world.varieties()) {
       let look = this.#ownLooks.get(variety.name);
-      if (!look) this.#builtInLooks.push((look = builtInLook(variety, this.#world.meshes(variety.name))));
-      const stand = new Stand(variety.name, look);
-      this.#stands.set(variety.name, stand);
-      this.add(stand);
+      if (!look) {
+        look = builtInLook(variety, this.#world.meshes(variety.name));
+        this.#builtInLooks.set(variety.name, look);
+      }
+      this.#addStand(variety.name, look);
     }
     this.#floraVersion = this.#world.floraVersion;
+  }
+
+  #addStand(variety: string, look: Look): void {
+    const stand = new Stand(variety, look);
+    this.#stands.set(variety, stand);
+    this.add(stand);
+  }
+
+  #dropStand(variety: string): void {
+    this.#stands.get(variety)?.removeFromParent().dispose();
+    this.#stands.delete(variety);
+    const look = this.#builtInLooks.get(variety);
+    if (look) disposeLook(look);
+    this.#builtInLooks.delete(variety);
   }
 
   #gather(ranges: Uint32Array): void {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { runInNewContext } from "node:vm";
 import { matricesOf, World } from "sward";
-import { EYE, FLORA, ramp, SIDE } from "./support.js";
+import { assertNear, EYE, FLORA, ramp, SIDE } from "./support.js";
 
 const throws = (call, message) => assert.throws(call, { name: "Error", message });
 
@@ -44,6 +45,8 @@ test("a refused call leaves the world as it was", () => {
   throws(() => world.tick(EYE), "`viewers[0]` must be an array, but is 40");
   throws(() => world.tick([[0, NaN, 0]]), "`viewers[0][1]` must be a number, but is NaN");
   throws(() => world.tick([[0, 0]]), "`viewers[0]` must have 3 numbers");
+  throws(() => world.heightAt([9, 9]), "`x` must be a number, but is [object Array]");
+  throws(() => world.weightAt("lush", 9, null), "`z` must be a number, but is null");
   throws(() => world.paint("lusk", circle, 0), 'there is no layer "lusk"; the terrain has ["lush"]');
   throws(() => world.paint("lush", circle), "`weight` must be a number, but is undefined");
   throws(
@@ -63,4 +66,54 @@ test("a refused call leaves the world as it was", () => {
   throws(() => world.setQuality({ densityScale: 2 }), /from 0 to 1/);
   throws(() => matricesOf({ ...before[0], instances: new Uint8Array(33) }), /32 bytes for each plant/);
   assert.deepEqual(world.bake(), before);
+});
+
+test("an array that was transferred is refused, and the world goes on", () => {
+  const transferred = (array) => {
+    structuredClone(array, { transfer: [array.buffer] });
+    return array;
+  };
+  const [world, area] = [ramp(), { size: [2, 2] }];
+  throws(() => world.writeLayer("lush", area, transferred(new Uint8Array(4))), /^`weights` has lost its/);
+  for (const Heights of [Float32Array, Uint16Array]) {
+    throws(() => world.writeHeights(area, transferred(new Heights(4))), /^`heights` has lost its/);
+  }
+  assert.deepEqual(world.bake(), ramp().bake());
+});
+
+test("an array from another realm is no mistake", () => {
+  const [world, area] = [ramp(), { size: [2, 2] }];
+  world.writeLayer("lush", area, runInNewContext("new Uint8Array(4)"));
+  assert.equal(world.weightAt("lush", 0, 0), 0);
+  world.writeHeights(area, runInNewContext("new Float32Array(4).fill(7)"));
+  assertNear(world.heightAt(0, 0), 7, 1e-3);
+  world.writeHeights(area, runInNewContext("new Uint16Array(4).fill(65535)"));
+  assertNear(world.heightAt(0, 0), 20, 1e-3);
+});
+
+test("a height at an end of its range is no mistake, however 32 bits round it", () => {
+  const heightRange = [3000.3, 3005.1];
+  for (const end of heightRange) {
+    const world = ramp({ heightRange, heights: new Float32Array(SIDE * SIDE).fill(end) });
+    assertNear(world.heightAt(9, 9), end, 2e-4);
+  }
+});
+
+test("a freed world says so, and may be freed again", () => {
+  for (const free of ["free", Symbol.dispose]) {
+    const world = ramp();
+    world[free]();
+    world.free();
+    world[Symbol.dispose]();
+    throws(() => world.tick([EYE]), "this world has been freed");
+    throws(() => world.notes, "this world has been freed");
+  }
+});
+
+test("a loop that goes on ticking a freed world does no harm to another", () => {
+  const [freed, other] = [ramp(), ramp()];
+  const before = other.bake();
+  freed.free();
+  for (let frame = 0; frame < 30_000; frame++) assert.throws(() => freed.tick([EYE]));
+  assert.deepEqual(other.bake(), before);
 });

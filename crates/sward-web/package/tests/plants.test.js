@@ -126,6 +126,12 @@ test("a doubtful flora gets a note", () => {
   assert.match(ramp({}, { flora: FLORA.replace('"oak"', '"old\u00a0oak"') }).notes.join(), /old/);
 });
 
+test("a name in decomposed Unicode gets a note, and its composed twin gets none", () => {
+  const notesOn = (name) => ramp({}, { flora: FLORA.replace('"oak"', `"${name}"`) }).notes;
+  assert.match(notesOn("che\u0302ne").join(), /looks like "ch\u00eane", but has another Unicode form/);
+  assert.deepEqual(notesOn("ch\u00eane"), []);
+});
+
 test("a path that moves takes its plants along", () => {
   const flora = `
     paths.road.points = [[0, 10], [100, 10]]

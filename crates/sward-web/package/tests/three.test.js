@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Plants } from "sward/three";
-import { BoxGeometry, Frustum, Matrix4, Mesh, PerspectiveCamera, Vector3 } from "three";
+import { BoxGeometry, Frustum, Group, Matrix4, Mesh, PerspectiveCamera, Scene, Vector3 } from "three";
 import { distance, EYE, FLORA, plantsOf, ramp } from "./support.js";
 
 function cameraAt(eye) {
@@ -118,4 +118,57 @@ test("a host's own meshes are drawn, and are not disposed of", () => {
   assert.throws(() => plants.setLook("elm", { levels: [[box]] }), /no variety "elm"/);
   plants.dispose();
   assert.equal(plants.children.length, 0);
+});
+
+function shown() {
+  const world = ramp();
+  const [plants, camera] = [new Plants(world), cameraAt(EYE)];
+  settle(plants, world, camera);
+  return { world, plants, camera };
+}
+
+test("a look of the wrong shape is refused, and the old one stays", () => {
+  const { world, plants, camera } = shown();
+  const box = new Mesh(new BoxGeometry());
+  assert.throws(() => plants.setLook("tuft", box), /`look.levels` must be an array/);
+  assert.throws(() => plants.setLook("tuft", { levels: [box] }), /`look.levels\[0\]` must be an array/);
+  assert.throws(
+    () => plants.setLook("tuft", { levels: [[box, new Group()]] }),
+    /`look.levels\[0\]\[1\]` must have/,
+  );
+  plants.show(camera);
+  assertShowsTheTufts(plants, world, camera);
+});
+
+test("a new look frees the variety's built-in one, and leaves the other varieties alone", () => {
+  const { world, plants, camera } = shown();
+  const disposed = [];
+  for (const variety of ["tuft", "oak"]) {
+    const { material } = plants.getObjectByName(variety).children[0];
+    material.addEventListener("dispose", () => disposed.push(variety));
+  }
+  const box = new Mesh(new BoxGeometry());
+  plants.setLook("tuft", { levels: [[box]] });
+  plants.show(camera);
+  assert.deepEqual(disposed, ["tuft"]);
+  assert.equal(plants.getObjectByName("tuft").children[0].geometry, box.geometry);
+  assertShowsTheTufts(plants, world, camera);
+});
+
+test("the meshes are on the group's layers", () => {
+  const { plants, camera } = shown();
+  plants.layers.set(3);
+  plants.show(camera);
+  const masks = plants.getObjectsByProperty("isInstancedMesh", true).map(({ layers }) => layers.mask);
+  assert.deepEqual(new Set(masks), new Set([8]));
+});
+
+test("a scene with plants can be cloned", () => {
+  const { world, plants, camera } = shown();
+  const box = new Mesh(new BoxGeometry());
+  plants.setLook("tuft", { levels: [[box]] });
+  const [twin] = new Scene().add(plants).clone().children;
+  twin.show(camera);
+  assert.equal(twin.getObjectByName("tuft").children[0].geometry, box.geometry);
+  assertShowsTheTufts(twin, world, camera);
 });

@@ -25,6 +25,21 @@ export function builtInLook(variety: Variety, levels: MeshPart[][]): Look {
   return { levels: levels.map((parts) => parts.map(toPart)), castShadow };
 }
 
+/** three.js would draw nothing for a `Group`, such as a glTF file's scene, and would not say why. */
+export function checkLook(look: Look): void {
+  const levels: unknown = (look as Partial<Look> | undefined)?.levels;
+  if (!Array.isArray(levels) || levels.length === 0) {
+    throw new Error("`look.levels` must be an array with at least one level of detail");
+  }
+  levels.forEach((parts: unknown, lod) => {
+    if (!Array.isArray(parts)) throw new Error(`\`look.levels[${lod}]\` must be an array of meshes`);
+    const index = parts.findIndex(
+      (part?: Partial<Part>) => !part?.geometry?.isBufferGeometry || !part.material,
+    );
+    if (index >= 0) throw new Error(`\`look.levels[${lod}][${index}]\` must have a geometry and a material`);
+  });
+}
+
 export function disposeLook(look: Look): void {
   for (const { geometry, material } of look.levels.flat()) {
     geometry.dispose();

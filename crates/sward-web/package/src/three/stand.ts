@@ -1,6 +1,14 @@
 // One variety's instanced meshes. WebGL cannot start a draw in the middle of the instances, so the ranges that are
 // seen are copied together, and each part then takes one draw.
-import { DynamicDrawUsage, Group, InstancedBufferAttribute, InstancedMesh, Sphere, Vector3 } from "three";
+import {
+  DynamicDrawUsage,
+  Group,
+  InstancedBufferAttribute,
+  InstancedMesh,
+  type Layers,
+  Sphere,
+  Vector3,
+} from "three";
 import type { Point } from "../../types.js";
 import type { Look, Part } from "./look.js";
 
@@ -59,12 +67,13 @@ export class Stand extends Group {
   }
 
   /** Hands what was appended to three.js. */
-  end(): void {
+  end(layers: Layers): void {
     for (const level of this.#levels) {
       if (level.length > 0 && level.meshes[0]?.instanceMatrix.array !== level.matrices) this.#remake(level);
       for (const mesh of level.meshes) {
         mesh.count = level.length / MATRIX;
         mesh.visible = mesh.count > 0;
+        mesh.layers.mask = layers.mask;
         mesh.instanceMatrix.clearUpdateRanges();
         mesh.instanceMatrix.addUpdateRange(0, level.length);
         mesh.instanceMatrix.needsUpdate = true;
