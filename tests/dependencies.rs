@@ -57,7 +57,8 @@ fn the_table_names_every_crate() {
     let folders: BTreeSet<_> =
         folders.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     let names = TABLE.iter().map(|&(name, _)| name).chain(["cli"]);
-    assert_eq!(folders, names.map(|name| format!("sward-{name}")).collect());
+    // The Bevy plugin is a workspace of its own.
+    assert_eq!(folders, names.map(|name| format!("sward-{name}")).chain(["bevy_sward".into()]).collect());
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod adapter;
 mod api;
 mod bench;
+mod bevy;
 mod c;
 mod cargo;
 mod dist;
@@ -40,6 +41,8 @@ enum Task {
     C(c::Options),
     /// Build and pack the npm package, and test it in node and in a browser.
     Web(web::Options),
+    /// Lint and test the Bevy plugin, which is a workspace of its own. This needs a graphics adapter.
+    Bevy(bevy::Options),
     /// Package, install and depend on sward as others would. This builds from scratch, and takes minutes.
     Dist(dist::Options),
     /// Have three.js, the Khronos validator and usd-core read the exports. This needs npm and Python.
@@ -67,6 +70,7 @@ fn run(task: Task) -> anyhow::Result<()> {
         Task::Platforms(options) => platforms::run(&shell, &options),
         Task::C(options) => c::run(&shell, &options),
         Task::Web(options) => web::run(&shell, &options),
+        Task::Bevy(options) => bevy::run(&shell, &options),
         Task::Api(options) => api::run(&shell, &options),
         Task::Dist(options) => dist::run(&shell, &options),
         Task::Interop(options) => interop::run(&shell, &options),

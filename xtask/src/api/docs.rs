@@ -30,7 +30,7 @@ impl Docs {
         // Build scripts watch RUSTC_BOOTSTRAP, so sharing a folder would make the next ordinary build start over.
         let target = workspace.target.join("api");
         let packages = workspace.libraries().flat_map(|library| ["--package", &library.name]);
-        cmd!(shell, "cargo doc --no-deps --lib --all-features --target-dir {target} {packages...}")
+        cmd!(shell, "cargo doc --ignore-rust-version --no-deps --lib --all-features --target-dir {target} {packages...}")
             .env("RUSTC_BOOTSTRAP", "1")
             .env("RUSTDOCFLAGS", "-Z unstable-options --output-format json")
             .run()?;

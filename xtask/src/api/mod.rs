@@ -28,13 +28,23 @@ pub struct Options {
 }
 
 pub fn run(shell: &Shell, options: &Options) -> Result<()> {
+    check(shell, &Released::read(shell, RELEASES)?, options)
+}
+
+/// For another workspace, in the shell's folder. Unlike ours, it may have had no release yet.
+pub fn run_elsewhere(shell: &Shell, bless: bool) -> Result<()> {
+    let released =
+        if shell.path_exists(RELEASES) { Released::read(shell, RELEASES)? } else { Released::default() };
+    check(shell, &released, &Options { bless, packages: Vec::new() })
+}
+
+fn check(shell: &Shell, released: &Released, options: &Options) -> Result<()> {
     let workspace = Workspace::read(shell)?;
     let known: Vec<_> = workspace.published().map(|package| package.name.clone()).collect();
     for name in &options.packages {
         ensure!(known.contains(name), "`{name}` is not one of the packages: {}", known.join(", "));
     }
-    let released = Released::read(shell, RELEASES)?;
-    let listings = listing::list(&workspace, &Docs::build(shell, &workspace)?, &released)?;
+    let listings = listing::list(&workspace, &Docs::build(shell, &workspace)?, released)?;
 
     let broken = released.missing_from(listings.values().flatten());
     ensure!(

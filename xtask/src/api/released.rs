@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use xshell::Shell;
 
+#[derive(Default)]
 pub struct Released {
     lines: BTreeSet<String>,
 }

@@ -1,6 +1,7 @@
 //! All the plants around one viewer, in a renderer for each path.
 
-use crate::highlands::{Highlands, TREES, height_at};
+use super::looks::{WOOD, builtin, impostor};
+use crate::highlands::{Highlands, height_at};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,12 +9,8 @@ use sward_mesh::{Builtin, Mesh};
 use sward_render::Renderer;
 use sward_runtime::{Bounds, Gpu, Runtime, RuntimeSettings};
 
-/// The middle of a wood.
-const PLACE: [f64; 2] = [1650.0, 1650.0];
 /// Over the ground, in metres. The trees are 11 m tall, and the grass is in range.
 const ALTITUDE: f64 = 30.0;
-/// In metres, for every variety that is seen farther. It is where the trees' last level starts.
-const IMPOSTOR: f32 = 500.0;
 
 pub struct Forest {
     pub eye: [f64; 3],
@@ -27,14 +24,14 @@ pub struct Forest {
 
 impl Forest {
     pub fn grow(gpu: &Gpu, settings: RuntimeSettings) -> Result<Self> {
-        let eye = [PLACE[0], height_at(PLACE) + ALTITUDE, PLACE[1]];
+        let eye = [WOOD[0], height_at(WOOD) + ALTITUDE, WOOD[1]];
         let mut renderers = [(); 2].map(|()| Renderer::new(gpu.device(), gpu.queue()));
         let mut world = Highlands::at_once()?;
         let mut flora = world.flora().clone();
         let mut bounds = BTreeMap::new();
         for variety in flora.grass.iter_mut().flat_map(|grass| &mut grass.varieties) {
             let lods: Vec<_> =
-                (0..Builtin::LODS).map(|lod| Arc::new(plant(&variety.name).mesh(lod))).collect();
+                (0..Builtin::LODS).map(|lod| Arc::new(builtin(&variety.name).mesh(lod))).collect();
             variety.bounds = Mesh::bounds_around(&lods);
             bounds.insert(variety.name.clone(), variety.bounds);
             renderers.iter_mut().try_for_each(|renderer| renderer.set_meshes(&variety.name, &lods))?;
@@ -46,23 +43,13 @@ impl Forest {
         ensure!(runtime.status().over_budget == 0, "the farthest plants do not fit the memory budget");
 
         for variety in flora.grass.iter_mut().flat_map(|grass| &mut grass.varieties) {
-            variety.impostor = variety.cull.filter(|[_, end]| *end > IMPOSTOR).map(|_| IMPOSTOR);
+            variety.impostor = impostor(variety);
         }
         runtime.world_mut().set_flora(flora)?;
         runtime.flush(&[eye])?.for_each(drop);
         runtime.batches().for_each(|batch| with_impostors.insert(batch));
         ensure!(plain.instances() == with_impostors.instances(), "the two paths have different plants");
         Ok(Self { eye, plain, with_impostors, bounds, batches: runtime.batches().count() })
-    }
-}
-
-/// There is no built-in stone, so the shrub stands in.
-fn plant(variety: &str) -> Builtin {
-    match variety.split(' ').next() {
-        Some("grass" | "bracken") => Builtin::Tuft,
-        Some("flower") => Builtin::Flower,
-        _ if TREES.contains(&variety) => Builtin::Tree,
-        _ => Builtin::Shrub,
     }
 }
 

@@ -3,6 +3,7 @@
 //! Only the compute passes are run. The render passes are recorded and dropped, so no GPU time is measured.
 
 mod forest;
+mod looks;
 mod outside;
 mod views;
 
