@@ -36,4 +36,6 @@ pub use write::BakedWriter;
 /// The type of a batch's tree comes from here, with the means to cull it.
 pub use sward_hism as hism;
 /// The type of a batch's instances comes from here.
-pub use sward_scatter as scatter;
+pub mod scatter {
+    pub use sward_scatter::Instance;
+}

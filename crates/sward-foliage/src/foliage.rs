@@ -163,6 +163,7 @@ impl Foliage {
 
     /// Runs an edit, and gives its result with what [`Foliage::take_changes`] then gives. There is no list if the edit put
     /// another set in this one's place, or took the changes itself, since any plant may then differ.
+    #[doc(hidden)]
     pub fn record_changes<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> (T, Option<Changes>) {
         self.recording = Recording(true);
         let outcome = edit(self);

@@ -145,6 +145,7 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
 
     /// Adds a mesh whose `parts` differ from those of the mesh `original` only in their materials. The two share
     /// their vertices and indices in the file.
+    #[doc(hidden)]
     pub fn add_variant(&mut self, name: &str, original: usize, parts: &[Part]) -> io::Result<usize> {
         let lengths = || parts.iter().map(|part| part.vertices().len());
         let geometry =
@@ -283,6 +284,7 @@ impl<S: Read + Write + Seek> GlbWriter<S> {
 }
 
 /// A texture as a PNG file.
+#[doc(hidden)]
 pub fn encode_png(texture: &Texture) -> io::Result<Vec<u8>> {
     let pixels = texture.decode().map_err(io::Error::other)?;
     let mut png = Vec::new();

@@ -146,6 +146,7 @@ impl Mask {
     }
 
     /// How many metres from a path the mask can change when that moves. `None` if it does not read it.
+    #[doc(hidden)]
     pub fn reach_from_path(&self, path: &str) -> Option<f64> {
         let distances = self.ops().filter_map(|op| match op {
             Op::Path { name, most } if **name == *path => Some(*most),

@@ -8,6 +8,7 @@ const MARGIN: f64 = 0.01;
 
 /// What a view makes of all the instances in a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Sight {
     /// None is drawn.
     Hidden,
@@ -24,6 +25,7 @@ impl View<'_> {
     /// Decides a box in world space, given as its least and its greatest corner. Unless the answer is
     /// [`Sight::Mixed`], [`Tree::cull`](crate::Tree::cull) gives the same for every tree inside the box.
     #[inline]
+    #[doc(hidden)]
     pub fn sight(&self, [min, max]: &[[f64; 3]; 2], distances: &Distances) -> Sight {
         let (min, max) = (min.map(|at| at - MARGIN), max.map(|at| at + MARGIN));
         let (mut near, mut far) = (0.0, 0.0);

@@ -36,6 +36,7 @@ pub enum MeshError {
     },
     /// An image's header was sound, but its pixels are not.
     #[error("{name} cannot be decoded: {cause}")]
+    #[non_exhaustive]
     DamagedTexture {
         /// Where the image came from.
         name: String,
@@ -47,6 +48,7 @@ pub enum MeshError {
         "the textures would take {} MiB once decoded, which is past the limit of {} MiB; scale them down",
         bytes.div_ceil(1 << 20), MAX_TEXTURE_BYTES >> 20
     )]
+    #[non_exhaustive]
     TexturesTooLarge {
         /// What they would take.
         bytes: u64,

@@ -18,6 +18,7 @@ impl Mesh {
     }
 
     /// The mesh with every vertex white and opaque.
+    #[doc(hidden)]
     pub fn without_vertex_colors(&self) -> Self {
         let mut mesh = self.clone();
         mesh.parts.iter_mut().flat_map(|part| &mut part.vertices).for_each(|vertex| vertex.color = [1.0; 4]);

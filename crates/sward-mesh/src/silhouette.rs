@@ -14,6 +14,7 @@ const AZIMUTHS: usize = 7;
 /// Only what is above the ground counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Silhouette {
     /// Square metres: seen from the side, from 30° above, and from straight above.
     pub areas: [f32; 3],

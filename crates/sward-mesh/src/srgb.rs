@@ -1,11 +1,13 @@
 //! The sRGB curve of IEC 61966-2-1. Colours in vertices and materials are linear, and textures are sRGB.
 
 /// The sRGB value of a linear colour channel. Both run from 0 to 1.
+#[doc(hidden)]
 pub fn linear_to_srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// The linear value of an sRGB colour channel. Both run from 0 to 1.
+#[doc(hidden)]
 pub fn srgb_to_linear(srgb: f32) -> f32 {
     if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

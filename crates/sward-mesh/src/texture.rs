@@ -145,6 +145,7 @@ impl fmt::Debug for Texture {
 
 /// Fails if the meshes' [deferred](Texture::deferred) textures would take more than [`MAX_TEXTURE_BYTES`]
 /// together. It decodes none of them, and counts a shared one once.
+#[doc(hidden)]
 pub fn check_textures<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Result<(), MeshError> {
     let mut seen = HashSet::new();
     let mut bytes = 0_u64;
@@ -158,7 +159,7 @@ pub fn check_textures<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Result<
     if bytes > MAX_TEXTURE_BYTES { Err(MeshError::TexturesTooLarge { bytes }) } else { Ok(()) }
 }
 
-/// Decodes the meshes' textures, after [checking their total](check_textures). It fails if one is damaged.
+/// Decodes the meshes' textures. It fails if one is damaged, or if together they would pass [`MAX_TEXTURE_BYTES`].
 pub fn decode_textures<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Result<(), MeshError> {
     let meshes: Vec<&Mesh> = meshes.into_iter().collect();
     check_textures(meshes.iter().copied())?;

@@ -80,10 +80,13 @@ pub struct Header {
     /// The distance between samples, if the file tells it.
     pub spacing: Option<Spacing>,
     /// Bytes that the decoder holds at once, where that is more than a few rows.
+    #[doc(hidden)]
     pub buffer_bytes: usize,
     /// The byte order that a headerless file seems to have, if it is being read in the other.
+    #[doc(hidden)]
     pub likely_big_endian: Option<bool>,
     /// How many channels a headerless file seems to interleave, if it is being read as one.
+    #[doc(hidden)]
     pub likely_channels: Option<usize>,
     /// What was doubtful but usable. Show them to the user.
     pub notes: Vec<String>,
@@ -182,6 +185,7 @@ impl Header {
     }
 
     /// Fails if the image lacks this channel. With `None`, fails if it is neither grey nor RGB.
+    #[doc(hidden)]
     pub fn check_channel(&self, channel: Option<&Channel>) -> Result<()> {
         self.choose(channel).map(drop)
     }
@@ -246,6 +250,7 @@ impl Header {
 }
 
 /// Fails for an image that is empty, or too large to be read: over 65,537 samples a side, or 32,769² in all.
+#[doc(hidden)]
 pub fn check_size([width, height]: [usize; 2]) -> Result<()> {
     if width == 0 || height == 0 {
         return Err(RasterError(format!("it is empty: {width} × {height} samples")));

@@ -5,6 +5,7 @@ use crate::plane::{Flip, Plane};
 use crate::{Channel, Choice, Depth, Encoding, Raster, RasterError, Result, Samples, is_marker, packed};
 
 /// Metres from sea level past which a height is a no-data marker or a wrong byte order.
+#[doc(hidden)]
 pub const MAX_HEIGHT: f64 = 1e6;
 
 /// How heights are taken from a file.
@@ -32,6 +33,7 @@ pub struct Heights {
     /// 255 for each sample with no data, if there are any.
     pub voids: Option<Plane<u8>>,
     /// Whether some samples are transparent, but are no voids, since the image is not georeferenced.
+    #[doc(hidden)]
     pub ignores_transparency: bool,
     /// What was doubtful but usable. Show them to the user.
     pub notes: Vec<String>,
@@ -97,6 +99,7 @@ impl<'a> HeightReader<'a> {
     }
 
     /// Metres between two neighbouring values of an integer or half-float format.
+    #[doc(hidden)]
     pub fn step(&self) -> Option<f64> {
         match self.raster.header.depth {
             _ if self.raster.header.packed_step.is_some() => self.raster.header.packed_step,
@@ -260,6 +263,7 @@ impl<'a> HeightReader<'a> {
 }
 
 /// The lowest and highest sample of a channel, in the file's units. It decodes the file.
+#[doc(hidden)]
 pub fn value_range(raster: &Raster, channel: Option<&Channel>) -> Result<[f32; 2]> {
     range_of(raster, &raster.header.choose(channel)?, None)
 }

@@ -14,6 +14,7 @@ pub enum Encoding {
 
 impl Encoding {
     /// Its word in a scene.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::TerrainRgb => "terrain_rgb",
@@ -22,6 +23,7 @@ impl Encoding {
     }
 
     /// The encoding that an image seems to have, if any. It decodes the file.
+    #[doc(hidden)]
     pub fn guess(raster: &Raster) -> Result<Option<Self>> {
         let Some(colours) = colours_of(raster.header()) else { return Ok(None) };
         let mut ranges = [[f32::MAX, f32::MIN]; 3];

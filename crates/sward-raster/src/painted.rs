@@ -5,6 +5,7 @@ use crate::{Channel, Raster, Result, WeightRequest, read_weights};
 /// The names of the channels that are worth a layer each. It decodes the file.
 ///
 /// The list is empty for a grey image, which is one layer and needs no channel named.
+#[doc(hidden)]
 pub fn painted_channels(raster: &Raster) -> Result<Vec<String>> {
     let header = &raster.header;
     let requests: Vec<WeightRequest> = (1..=header.channels.len())

@@ -37,7 +37,7 @@ impl<T: bytemuck::Pod> Plane<T> {
         Ok(Self { size, values: zeroed(size[0] * size[1])? })
     }
 
-    /// Every value, row by row. After [`Plane::keep_rows`] the last rows are gone.
+    /// Every value, row by row.
     pub fn values(&self) -> &[T] {
         &self.values
     }
@@ -61,6 +61,7 @@ impl<T: bytemuck::Pod> Plane<T> {
     }
 
     /// A copy of the samples from `min` to `max`, both included.
+    #[doc(hidden)]
     pub fn window(&self, min: [usize; 2], max: [usize; 2]) -> Vec<T> {
         let mut window = Vec::with_capacity((max[0] - min[0] + 1) * (max[1] - min[1] + 1));
         (min[1]..=max[1]).for_each(|y| window.extend_from_slice(&self.row(y)[min[0]..=max[0]]));
@@ -68,6 +69,7 @@ impl<T: bytemuck::Pod> Plane<T> {
     }
 
     /// Gives back the memory of all but the first `rows` rows.
+    #[doc(hidden)]
     pub fn keep_rows(&mut self, rows: usize) {
         self.values.truncate(rows * self.size[0]);
         self.values.shrink_to_fit();

@@ -50,6 +50,7 @@ fn taps(from: usize, to: usize, ends: [i128; 2], parts: i128) -> Vec<Taps> {
 }
 
 /// Weights seen at another size. The first and last samples stay on the edges.
+#[doc(hidden)]
 pub struct Resampled {
     source: Plane<u8>,
     /// For columns and rows; none when the sizes are equal.

@@ -19,6 +19,7 @@ pub trait Source {
 
 /// The file system.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Disk;
 
 impl Source for Disk {

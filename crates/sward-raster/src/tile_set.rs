@@ -8,6 +8,7 @@ use crate::seams::{seams, share_edges};
 use crate::{Header, Hints, RasterError, Result, Source, Spacing, folded, header, printable};
 
 /// Whether a path's file name has `{x}` or `{y}`, and so stands for a tile set.
+#[doc(hidden)]
 pub fn is_tile_pattern(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.contains("{x}") || name.contains("{y}")

@@ -12,6 +12,7 @@ impl Placement {
     ///
     /// It looks at `amount`, the share, the mask and its range, holes, the slope, the altitude, and exclusions that cover
     /// the whole area. On a dense lattice, that is far cheaper than trying the candidates.
+    #[doc(hidden)]
     pub fn may_grow(&self, ground: &Ground<'_>, area: [[f64; 2]; 2], obstacles: &Obstacles<'_>) -> bool {
         let has_candidates = self.settings.amount > 0.0 && self.share.is_none_or(|[from, to]| from < to);
         if !has_candidates || obstacles.exclusions.iter().any(|exclusion| exclusion.covers(area)) {

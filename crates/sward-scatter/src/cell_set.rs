@@ -94,20 +94,6 @@ impl CellSet {
         combined
     }
 
-    /// The ids that are in one of two sets and not in the other.
-    pub fn symmetric_difference<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u64> + 'a {
-        let only_in = |this: &'a Self, that: &'a Self| {
-            let differing = this.blocks.iter().filter(|(block, bits)| that.block(**block) != Some(bits));
-            differing.flat_map(|(&block, bits)| {
-                let others = that.block(block).copied().unwrap_or_default();
-                let cells =
-                    (0..bits.len() * 8).filter(move |&cell| is_set(bits, cell) && !is_set(&others, cell));
-                cells.map(move |cell| id_of(block, cell))
-            })
-        };
-        only_in(self, other).chain(only_in(other, self))
-    }
-
     /// A copy of the part that lies in an area, given as its least and greatest world x and z, and a little more.
     #[must_use]
     pub fn within(&self, placement: &Placement, frame: &Frame, area: [[f64; 2]; 2]) -> Self {
@@ -126,6 +112,7 @@ impl CellSet {
     /// The ids whose candidates lie in an area, which holds its least world x and z and not its greatest. They may be
     /// those of any variety on the placement's lattice.
     #[must_use]
+    #[doc(hidden)]
     pub fn inside(&self, placement: &Placement, frame: &Frame, area: [[f64; 2]; 2]) -> Self {
         let whole = Placement { share: None, ..placement.clone() };
         let holds = |point: [f64; 2]| (0..2).all(|k| (area[0][k]..area[1][k]).contains(&point[k]));
@@ -142,6 +129,7 @@ impl CellSet {
     }
 
     /// For each block that is in use, the least and greatest world x and z of its candidates, and its ids.
+    #[doc(hidden)]
     pub fn by_area<'a>(
         &'a self,
         placement: &'a Placement,

@@ -130,6 +130,7 @@ impl Exclusion {
 
     /// Multiplies each share by the share of the plants that this lets grow at the place of the same index. It is for
     /// pictures, and quickest if the places lie close together.
+    #[doc(hidden)]
     pub fn thin(&self, places: &[[f64; 2]], shares: &mut [f32]) {
         let places = || places.iter().copied().map(DVec2::from);
         let (min, max) = places().fold((DVec2::MAX, DVec2::MIN), |(min, max), at| (min.min(at), max.max(at)));

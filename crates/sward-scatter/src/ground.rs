@@ -64,7 +64,7 @@ impl Frame {
     }
 }
 
-/// A rectangle of terrain: slices that run along the rows with no padding, or a [`Probe`].
+/// A rectangle of terrain: slices that run along the rows with no padding.
 #[derive(Clone, Copy, Debug)]
 pub struct Ground<'a> {
     pub(crate) frame: Frame,
@@ -108,6 +108,7 @@ impl<'a> Ground<'a> {
 
     /// The quads `min..max`, which are read only where candidates stand. It gives the same plants as slices of the same
     /// values do. The probe's mask is `detail` (1, 2 or 4) times as fine as its heights.
+    #[doc(hidden)]
     pub fn probed(
         frame: Frame,
         min: [i32; 2],

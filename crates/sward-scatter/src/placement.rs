@@ -75,6 +75,7 @@ impl Placement {
     }
 
     /// The candidates on a m² that are this variety's after `amount` and the share, and so meet the ground.
+    #[doc(hidden)]
     pub fn candidates_per_square_metre(&self) -> f64 {
         let share = self.share.map_or(1.0, |[from, to]| f64::from(to - from) / 65536.0);
         self.settings.points_per_square_metre() * f64::from(self.settings.amount) * share
@@ -87,6 +88,7 @@ impl Placement {
 
     /// The least and greatest world x and z of the lattice. It ends where a cell's coordinate would not fit 32 bits,
     /// which is 21,000 km out at the greatest density.
+    #[doc(hidden)]
     pub fn area(&self, frame: &Frame) -> [[f64; 2]; 2] {
         if let Arrangement::Rows(rows) = &self.arrangement {
             return [-1.0, 1.0].map(|side| (frame.corner() + side * rows.reach()).into());
@@ -96,12 +98,14 @@ impl Placement {
     }
 
     /// The least and greatest world x and z at which the path sampler has candidates. `None` for the others.
+    #[doc(hidden)]
     pub fn area_of_path(&self, frame: &Frame) -> Option<[[f64; 2]; 2]> {
         matches!(self.arrangement, Arrangement::Lines(_))
             .then(|| self.area_of(frame, [[0, LAST_BLOCK], [0, 1]]))
     }
 
     /// False only where an area of the world has no candidate, as most have none of a path's.
+    #[doc(hidden)]
     pub fn may_offer(&self, frame: &Frame, area: [[f64; 2]; 2]) -> bool {
         let mut has_blocks = !matches!(self.arrangement, Arrangement::Lines(_));
         if !has_blocks {
@@ -125,6 +129,7 @@ impl Placement {
 
     /// The quad of each of the variety's candidates on the quads `min..max`, whatever the ground there is like.
     /// The time goes with the number of blocks.
+    #[doc(hidden)]
     pub fn candidate_quads(&self, frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Vec<[i32; 2]> {
         crate::kernel::candidate_quads(self, frame, min, max)
     }

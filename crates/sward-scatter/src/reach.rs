@@ -4,11 +4,13 @@ use crate::{Bounds, Placement, PlacementSettings};
 
 impl PlacementSettings {
     /// No plant is scaled by more than this along any axis.
+    #[doc(hidden)]
     pub fn greatest_scale(&self) -> f32 {
         self.scale.ranges().iter().fold(0.0, |most, range| range[1].max(most))
     }
 
     /// The least and the most metres by which a plant stands above ground that rises by at most `gradient` in a metre.
+    #[doc(hidden)]
     pub fn offsets_from_ground(&self, gradient: f32) -> [f32; 2] {
         [self.y_offset[0] - self.footprint * gradient, self.y_offset[1]]
     }

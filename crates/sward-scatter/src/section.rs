@@ -48,6 +48,7 @@ impl Section {
 
     /// The same section, with only the plants that stand on the quads `min..max`. Its origin and its ids stay.
     #[must_use]
+    #[doc(hidden)]
     pub fn within(mut self, min: [i32; 2], max: [i32; 2]) -> Self {
         for (k, part) in self.parts.iter_mut().enumerate() {
             let first = part.quads[0].max(min[k]);
@@ -121,6 +122,7 @@ impl Sections {
 
     /// Cuts the quads `min..max` for plants that have no lattice, such as those placed by hand. The cuts run between
     /// quads, and only where the ground is too wide for positions of `f32`.
+    #[doc(hidden)]
     pub fn without_lattice(frame: &Frame, min: [i32; 2], max: [i32; 2]) -> Self {
         // The blocks of the sparsest lattice are wider than any section, so they decide no cut.
         Self::new(
@@ -134,6 +136,7 @@ impl Sections {
 
     /// The most sections along x and along z that any ground of this size is cut into. [`Sections::count`] is that or
     /// a little less, by how the lattice lies on the ground.
+    #[doc(hidden)]
     pub fn greatest_count(&self) -> [u32; 2] {
         self.cuts.map(|cut| cut.most_parts())
     }
@@ -150,6 +153,7 @@ impl Sections {
     }
 
     /// The column (axis 0) or the row (axis 1) whose sections hold a world coordinate, or else the nearest one.
+    #[doc(hidden)]
     pub fn index_at(&self, axis: usize, metres: f64) -> u32 {
         let cut = &self.cuts[axis];
         cut.first_where(|part| part.metres[1] > metres).min(cut.parts.saturating_sub(1))

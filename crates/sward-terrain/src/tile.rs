@@ -27,6 +27,7 @@ pub struct Tile(Arc<Textures>);
 
 /// Recognises a tile and its clones until they are edited. It holds none of their textures.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct TileVersion(Weak<Textures>);
 
 impl TileVersion {
@@ -164,6 +165,7 @@ impl Tile {
     }
 
     /// A token under which to keep what has been worked out from it.
+    #[doc(hidden)]
     pub fn version(&self) -> TileVersion {
         TileVersion(Arc::downgrade(&self.0))
     }

@@ -80,8 +80,10 @@ fn damaged_pixels_are_found_only_when_they_are_needed() {
 fn textures_are_held_to_their_limits_by_their_headers() {
     assert_refused(&textured(&header_only(16_385, 1)), "past the limit of 16384 pixels a side");
     let meshes = [16_384, 16_383, 16_382].map(|height| read(&textured(&header_only(16_384, height))));
-    let bytes = 4 * 16_384 * (16_384 + 16_383 + 16_382);
-    assert_eq!(decode_textures(&meshes), Err(MeshError::TexturesTooLarge { bytes }));
+    let Err(MeshError::TexturesTooLarge { bytes, .. }) = decode_textures(&meshes) else {
+        panic!("the textures should be too large");
+    };
+    assert_eq!(bytes, 4 * 16_384 * (16_384 + 16_383 + 16_382));
     assert_eq!(sward_mesh::check_textures([&meshes[0]; 70]), Ok(()));
 }
 

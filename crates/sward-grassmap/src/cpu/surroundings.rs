@@ -36,11 +36,13 @@ impl Surroundings {
     }
 
     /// The corners of a path.
+    #[doc(hidden)]
     pub fn path(&self, name: &str) -> Option<&[[f64; 2]]> {
         self.paths.get(name).map(Outline::corners)
     }
 
     /// How many times a named mask has been worked out on a patch of ground, by this or by a clone.
+    #[doc(hidden)]
     pub fn named_masks_worked_out(&self) -> u64 {
         self.memory.named_masks_worked_out()
     }

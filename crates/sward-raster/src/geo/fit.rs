@@ -5,6 +5,7 @@ use crate::{Flip, Header};
 /// How a layer's image is laid over the heights.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Fit {
     /// Along each axis, the layer's samples that lie on the first and the last of the heights, for
     /// [`Resampled::cropped`](crate::Resampled::cropped). With `None`, the layer is stretched from edge to edge.

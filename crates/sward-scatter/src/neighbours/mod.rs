@@ -22,6 +22,7 @@ const KEPT_FATES: usize = 8192;
 
 /// How far one variety keeps from the plants of another, or how near to them.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Clearance {
     /// The other variety, as [`Neighbours`] numbers it.
     pub neighbour: usize,
@@ -33,6 +34,7 @@ pub struct Clearance {
 
 /// What a [`Clearance`] asks.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub enum Proximity {
     /// No plant grows within the radius.
     Avoid,
@@ -48,6 +50,7 @@ pub enum Proximity {
 ///
 /// Use one for all the sections on a piece of ground, so that they share what has been grown.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Neighbours<'a> {
     varieties: Vec<Neighbour<'a>>,
     grown: Grown,

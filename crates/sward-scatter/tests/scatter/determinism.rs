@@ -160,20 +160,6 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
 
     #[test]
-    fn the_ids_in_only_one_of_two_sets_are_found(lists in prop::array::uniform2(prop::collection::vec((-20..20, -20..20), 0..60))) {
-        let ids = lists.map(|list| list.into_iter().map(|(x, z): (i32, i32)| u64::from(x as u32) | u64::from(z as u32) << 32));
-        let plain = ids.map(std::collections::BTreeSet::from_iter);
-        let [a, b] = plain.each_ref().map(|ids| {
-            let mut cells = CellSet::default();
-            ids.iter().for_each(|id| _ = cells.insert(*id));
-            cells
-        });
-        let mut found: Vec<u64> = a.symmetric_difference(&b).collect();
-        found.sort_unstable();
-        prop_assert_eq!(found, plain[0].symmetric_difference(&plain[1]).copied().collect::<Vec<_>>());
-    }
-
-    #[test]
     fn a_section_is_found_by_its_place_and_no_ground_has_more_than_the_greatest_count(
         density in prop::sample::select(&[1e-6, 1e-4, 0.02, 3.9, 16.0, 900.0]),
         spacing in prop::sample::select(&[0.25, 1.0, 50.0]),

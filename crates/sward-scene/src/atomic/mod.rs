@@ -75,6 +75,7 @@ impl AtomicFile {
 
     /// The file that a commit to `path` would replace or make, as an absolute path with every link followed, even
     /// one that leads to nothing yet. `None` for a stream. It changes nothing and never waits.
+    #[doc(hidden)]
     pub fn target_of(path: impl AsRef<Path>) -> io::Result<Option<PathBuf>> {
         target::resolve(path.as_ref())
     }
@@ -90,6 +91,7 @@ impl AtomicFile {
     }
 
     /// Syncs the file and ends the writing, so that more files can wait for a commit than a process may hold open.
+    #[doc(hidden)]
     pub fn close(&mut self) -> io::Result<()> {
         self.sync()?;
         self.file = None;

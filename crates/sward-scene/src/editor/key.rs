@@ -115,7 +115,7 @@ impl SceneKey {
     }
 
     /// Whether the other values of its table allow it.
-    pub fn applies(&self, table: &serde_json::Map<String, Json>) -> bool {
+    pub(super) fn applies(&self, table: &serde_json::Map<String, Json>) -> bool {
         match self.condition {
             None => true,
             Some(Condition::Without(other)) => !table.contains_key(other),

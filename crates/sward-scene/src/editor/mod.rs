@@ -151,17 +151,20 @@ impl SceneEditor {
     }
 
     /// Whether no key of the terrain or of a layer's image was edited between the two.
+    #[doc(hidden)]
     pub fn has_images_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.ground.edition, &other.ground.edition)
     }
 
     /// Takes another editor's terrain and layer keys, when its scene was loaded again and the images had not changed.
+    #[doc(hidden)]
     pub fn take_images_of(&mut self, other: &Self) {
         self.ground = Arc::new(Ground { load: self.ground.load.clone(), ..(*other.ground).clone() });
         self.colors.image.clone_from(&other.colors.image);
     }
 
     /// Takes another editor's meshes, with the files that they came from.
+    #[doc(hidden)]
     pub fn take_meshes_of(&mut self, other: &Self) {
         self.meshes.clone_from(&other.meshes);
         self.mesh_files.clone_from(&other.mesh_files);

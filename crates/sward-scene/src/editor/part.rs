@@ -55,6 +55,7 @@ impl ScenePart {
 
     /// The part of the same kind with another name.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_name(&self, name: &str) -> Self {
         match self {
             Self::Layer(_) => Self::Layer(name.into()),
