@@ -53,12 +53,24 @@ pub fn run(shell: &Shell, workspace: &Workspace, toolchain: &Toolchain, native: 
 
     let mut failed = Vec::new();
     for (name, choice) in TESTS {
-        if run_aside(cargo("test").args(["--test", name, "--", "--quiet"]).args(choice)).is_err() {
+        let tests = || cargo("test").args(["--test", name, "--"]);
+        check_choice(choice, &tests().arg("--list").read()?)?;
+        if run_aside(tests().arg("--quiet").args(choice)).is_err() {
             failed.push(name);
         }
     }
     ensure!(failed.is_empty(), "tests failed in {}", failed.join(" and "));
     Ok(printed)
+}
+
+/// A test program passes if a filter matches nothing, so a renamed module would drop out unseen.
+fn check_choice(choice: &[&str], listing: &str) -> Result<()> {
+    let tests = Vec::from_iter(listing.lines().filter_map(|line| line.strip_suffix(": test")));
+    for argument in choice {
+        let filter = argument.trim_start_matches("--skip=");
+        ensure!(tests.iter().any(|test| test.contains(filter)), "`{argument}` matches no test on Windows");
+    }
+    Ok(())
 }
 
 /// A shell in which Wine keeps its Windows in `folder`, apart from the user's own.
@@ -103,4 +115,12 @@ fn bake_recorded_scenes(shell: &Shell, sward: &Path, folder: &Path) -> Result<()
 /// Wine shows this machine's files as the drive Z.
 fn windows_path(absolute: &Path) -> String {
     format!("Z:{}", absolute.display()).replace('/', "\\")
+}
+
+#[test]
+fn a_filter_that_matches_no_test_is_an_error() {
+    let listing = "bake::paths: test\r\ndamage::cut: test\r\n\r\n2 tests, 0 benchmarks";
+    assert!(check_choice(&["bake::", "--skip=damage::"], listing).is_ok());
+    let error = check_choice(&["bake::", "benchmarks"], listing).unwrap_err();
+    assert_eq!(error.to_string(), "`benchmarks` matches no test on Windows");
 }
