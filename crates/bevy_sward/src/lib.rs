@@ -84,7 +84,8 @@ impl<S> Default for TerrainSourcePlugin<S> {
 
 impl<S: SwardSource> Plugin for TerrainSourcePlugin<S> {
     fn build(&self, app: &mut App) {
-        app.add_systems(PreUpdate, scene::plant_vegetation::<S>.in_set(SwardSystems::Load))
+        let plant_vegetation = scene::plant_vegetation::<S>.after(scene::make_worlds);
+        app.add_systems(PreUpdate, plant_vegetation.in_set(SwardSystems::Load))
             .add_systems(
                 PostUpdate,
                 (sward::tick::<S>, tracker::update::<S>).chain().in_set(SwardSystems::Grow),

@@ -1,8 +1,5 @@
 //! A runtime as a component, and its tick.
 
-use std::any::Any;
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use bevy::tasks::{AsyncComputeTaskPool, TaskPool};
 use sward_runtime::{
@@ -12,6 +9,7 @@ use sward_runtime::{
 use crate::SwardSource;
 use crate::ground::Patches;
 use crate::look::Outfit;
+use crate::scene::{MadeOf, Wanted};
 
 /// Plants are kept around each entity that has this, which is usually a camera.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
@@ -29,8 +27,7 @@ pub struct Sward<S: SwardSource = Terrain> {
     runtime: Runtime<S>,
     /// What the renderer has not heard yet. It is `None` until a renderer has asked for the first time.
     unsent: Option<Vec<Event>>,
-    /// The scene or the vegetation that was last put in its place.
-    pub(crate) made_of: Option<Arc<dyn Any + Send + Sync>>,
+    pub(crate) made_of: MadeOf,
     is_ready: bool,
 }
 
@@ -47,7 +44,12 @@ impl<S: SwardSource> Sward<S> {
                 AsyncComputeTaskPool::get_or_init(TaskPool::default).spawn(async { task.run() }).detach();
             });
         }
-        Ok(Self { runtime: Runtime::new(world, settings)?, unsent: None, made_of: None, is_ready: false })
+        Ok(Self {
+            runtime: Runtime::new(world, settings)?,
+            unsent: None,
+            made_of: default(),
+            is_ready: false,
+        })
     }
 
     /// For queries, and for reading the ground.
@@ -63,6 +65,9 @@ impl<S: SwardSource> Sward<S> {
 
     /// Whether, as of the last frame, there is a viewer, all plants around the viewers have grown, and their meshes and
     /// the [`Ground`](crate::Ground) are made. Bevy may still be compiling their pipelines.
+    ///
+    /// It is false until the entity's [`SwardScene`](crate::SwardScene) and [`SwardVegetation`](crate::SwardVegetation)
+    /// are in place, and stays false if one of them, or an asset of a [`Look`](crate::Look), never arrives.
     pub fn is_ready(&self) -> bool {
         self.is_ready
     }
@@ -90,12 +95,6 @@ impl<S: SwardSource> Sward<S> {
         Ok(())
     }
 
-    pub(crate) fn is_made_of<T>(&self, asset: &Arc<T>) -> bool {
-        self.made_of
-            .as_ref()
-            .is_some_and(|made_of| std::ptr::addr_eq(Arc::as_ptr(made_of), Arc::as_ptr(asset)))
-    }
-
     /// The events since the last call. `None` on the first call, when all the live batches are news.
     pub(crate) fn take_events(&mut self) -> Option<Vec<Event>> {
         self.unsent.replace(Vec::new())
@@ -103,24 +102,26 @@ impl<S: SwardSource> Sward<S> {
 }
 
 pub(crate) fn tick<S: SwardSource>(
-    mut swards: Query<(&mut Sward<S>, &GlobalTransform, Option<&Outfit>, Option<&Patches>)>,
+    mut swards: Query<(Entity, &mut Sward<S>, &GlobalTransform, Option<&Outfit>, Option<&Patches>)>,
     viewers: Query<&GlobalTransform, With<Viewer>>,
+    wanted: Wanted,
 ) {
     let viewers = positions(viewers);
-    for (mut sward, transform, outfit, patches) in &mut swards {
+    for (entity, mut sward, transform, outfit, patches) in &mut swards {
         if *transform != GlobalTransform::IDENTITY {
             warn_once!(
                 "Plants do not follow the transform of a `Sward`. Set the terrain's `origin` instead."
             );
         }
         // A tick is no edit, so `Changed<Sward>` means that a system has had the world in its hands.
-        let Sward { runtime, unsent, is_ready, .. } = sward.bypass_change_detection();
+        let Sward { runtime, unsent, made_of, is_ready } = sward.bypass_change_detection();
         match runtime.tick(&viewers) {
             Ok(events) => events.for_each(|event| pass_on(event, unsent)),
             Err(error) => error_once!("Plants cannot grow: {error}"),
         }
         let is_drawable = outfit.is_none_or(Outfit::is_complete) && patches.is_none_or(Patches::is_complete);
-        *is_ready = !viewers.is_empty() && runtime.status().is_complete() && is_drawable;
+        let has_grown = !viewers.is_empty() && runtime.status().is_complete();
+        *is_ready = has_grown && is_drawable && wanted.is_in_place(entity, made_of);
     }
 }
 

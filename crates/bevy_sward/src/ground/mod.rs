@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 use sward_runtime::{Rect, Terrain};
-use sward_scene::{Palette, Scene};
+use sward_scene::Palette;
 
 use crate::children::OurChild;
 use crate::look::matte;
@@ -107,8 +107,7 @@ fn survey(
         if patches.task.is_some() || !(patches.is_outdated || has_moved) {
             continue;
         }
-        let scene = sward.made_of.as_ref().and_then(|made_of| made_of.downcast_ref::<Scene>());
-        let colors = scene.map(|scene| scene.colors.clone()).unwrap_or_default();
+        let colors = sward.made_of.scene.as_ref().map(|scene| scene.colors.clone()).unwrap_or_default();
         let survey = Survey {
             terrain: sward.world().terrain().clone(),
             palette: Palette::new(sward.world(), &colors),

@@ -24,20 +24,24 @@ pub fn plugin(app: &mut App) {
     app.register_asset_loader(Loader::<SwardSceneAsset> {
         server: server.clone(),
         may_leave_the_source,
+        extensions: &["sward.toml"],
         read: |files, path| Scene::load_from(files, path).map(Into::into),
     })
     .register_asset_loader(Loader::<SwardVegetationAsset> {
         server,
         may_leave_the_source,
+        extensions: &["vegetation.toml"],
         read: |files, path| Vegetation::load_from(files, path).map(Into::into),
     });
 }
 
-/// It claims no extension, since a game has other TOML files. Bevy picks it by the type of the handle.
+/// Bevy picks it by the type of the handle, whatever the file is called.
 #[derive(TypePath)]
 struct Loader<A> {
     server: AssetServer,
     may_leave_the_source: bool,
+    /// Bevy's asset processor goes by these instead. Plain `toml` is left to the game.
+    extensions: &'static [&'static str],
     read: fn(&Files, &str) -> Result<A, SceneError>,
 }
 
@@ -73,6 +77,10 @@ impl<A: Asset> AssetLoader for Loader<A> {
     type Asset = A;
     type Settings = ();
     type Error = SceneError;
+
+    fn extensions(&self) -> &[&str] {
+        self.extensions
+    }
 
     async fn load(
         &self,

@@ -4,6 +4,7 @@ mod loader;
 
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use sward_scene::{Scene, Vegetation};
 
@@ -41,6 +42,7 @@ pub struct SwardScene(pub Handle<SwardSceneAsset>);
 /// Plants a scene's vegetation on the ground of its entity's [`Sward`], and gives the entity its [`PlantMeshes`].
 ///
 /// When the asset, the handle or the `Sward` is replaced, the ground stays as it is, and all else in the world is replaced.
+/// Beside a [`SwardScene`], it takes the place of that scene's plants.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct SwardVegetation(pub Handle<SwardVegetationAsset>);
@@ -54,6 +56,44 @@ pub struct SceneLoaded {
     pub entity: Entity,
 }
 
+/// The assets that were last put into a [`Sward`].
+#[derive(Default)]
+pub(crate) struct MadeOf {
+    pub scene: Option<Arc<Scene>>,
+    vegetation: Option<Arc<Vegetation>>,
+    /// It does not fit the ground, which is logged once.
+    refused: Option<Arc<Vegetation>>,
+}
+
+/// Reloading an asset makes a new one, whatever its contents are.
+fn is_same<T>(known: &Option<Arc<T>>, asset: &Arc<T>) -> bool {
+    known.as_ref().is_some_and(|known| Arc::ptr_eq(known, asset))
+}
+
+/// The assets that entities ask for.
+#[derive(SystemParam)]
+pub(crate) struct Wanted<'w, 's> {
+    scene_handles: Query<'w, 's, &'static SwardScene>,
+    vegetation_handles: Query<'w, 's, &'static SwardVegetation>,
+    scenes: Res<'w, Assets<SwardSceneAsset>>,
+    vegetations: Res<'w, Assets<SwardVegetationAsset>>,
+}
+
+impl Wanted<'_, '_> {
+    pub fn is_in_place(&self, entity: Entity, made_of: &MadeOf) -> bool {
+        let has_scene = self.scene_handles.get(entity).ok().is_none_or(|SwardScene(handle)| {
+            self.scenes.get(handle).is_some_and(|scene| is_same(&made_of.scene, scene))
+        });
+        let has_vegetation =
+            self.vegetation_handles.get(entity).ok().is_none_or(|SwardVegetation(handle)| {
+                self.vegetations
+                    .get(handle)
+                    .is_some_and(|vegetation| is_same(&made_of.vegetation, vegetation))
+            });
+        has_scene && has_vegetation
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<SwardSceneAsset>()
         .init_asset::<SwardVegetationAsset>()
@@ -61,23 +101,24 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, make_worlds.in_set(SwardSystems::Load));
 }
 
-fn make_worlds(
+pub(crate) fn make_worlds(
     mut commands: Commands,
     entities: Query<(Entity, &SwardScene, Option<&mut Sward>)>,
     assets: Res<Assets<SwardSceneAsset>>,
 ) {
     for (entity, SwardScene(handle), sward) in entities {
         let Some(SwardSceneAsset(scene)) = assets.get(handle) else { continue };
+        let made_of = MadeOf { scene: Some(scene.clone()), ..default() };
         match sward {
-            Some(sward) if sward.is_made_of(scene) => continue,
+            Some(sward) if is_same(&sward.made_of.scene, scene) => continue,
             // The runtime stays, so the old plants are seen until the new ones have grown.
             Some(mut sward) => {
                 *sward.world_mut() = scene.world.clone();
-                sward.made_of = Some(scene.clone());
+                sward.made_of = made_of;
             }
             None => {
                 let mut sward = Sward::new(scene.world.clone());
-                sward.made_of = Some(scene.clone());
+                sward.made_of = made_of;
                 commands.entity(entity).try_insert(sward);
             }
         }
@@ -92,16 +133,20 @@ pub(crate) fn plant_vegetation<S: SwardSource>(
 ) {
     for (entity, SwardVegetation(handle), mut sward) in entities {
         let Some(SwardVegetationAsset(vegetation)) = assets.get(handle) else { continue };
-        if sward.is_made_of(vegetation) {
+        if is_same(&sward.made_of.vegetation, vegetation) || is_same(&sward.made_of.refused, vegetation) {
             continue;
         }
-        sward.made_of = Some(vegetation.clone());
         match Vegetation::clone(vegetation).plant_on(sward.world().terrain().clone()) {
             Ok(planted) => {
                 *sward.world_mut() = planted.world;
+                sward.made_of.vegetation = Some(vegetation.clone());
+                sward.made_of.refused = None;
                 announce(commands.entity(entity), PlantMeshes(planted.meshes), &planted.notes);
             }
-            Err(error) => error!("{error}"),
+            Err(error) => {
+                error!("{error}");
+                sward.made_of.refused = Some(vegetation.clone());
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::asset::LoadState;
 use bevy::prelude::*;
 use bevy_sward::sward_runtime::{Brush, Flora, World};
 use bevy_sward::sward_scene::Scene;
-use bevy_sward::{SceneLoaded, Sward, SwardScene, SwardSceneAsset, SwardVegetation};
+use bevy_sward::{SceneLoaded, Sward, SwardScene, SwardSceneAsset, SwardVegetation, Viewer};
 
 use crate::stage::Stage;
 use crate::worlds::*;
@@ -21,6 +21,14 @@ fn server(folder: &std::path::Path) -> Stage {
             },
         );
     })
+}
+
+fn bare(side: i32) -> Sward {
+    Sward::new(World::new(plain(side), Flora::new(0)).unwrap())
+}
+
+fn seed_of(stage: &mut Stage, entity: Entity) -> u64 {
+    stage.sward(entity).world().flora().seed
 }
 
 fn error_of(stage: &mut Stage, path: &'static str) -> String {
@@ -90,8 +98,7 @@ fn vegetation_is_planted_on_the_games_terrain_which_outlasts_a_reload() {
     let folder = tempfile::tempdir().unwrap();
     write_scene(folder.path(), 1);
     let mut stage = server(folder.path());
-    let bare = Sward::new(World::new(plain(500), Flora::new(0)).unwrap());
-    let sward = stage.spawn((bare, SwardVegetation(stage.load("scene.toml"))));
+    let sward = stage.spawn((bare(500), SwardVegetation(stage.load("scene.toml"))));
     stage.until(|world| world.resource::<Loads>().0 == 1);
     let shrubs = |stage: &mut Stage, x: f64| {
         stage.sward(sward).world().in_sphere([x, 0.0, 400.0], 15.0, &[]).unwrap().len()
@@ -111,12 +118,11 @@ fn a_new_sward_gets_its_entitys_scene_or_vegetation_again() {
     let folder = tempfile::tempdir().unwrap();
     write_scene(folder.path(), 1);
     let mut stage = server(folder.path());
-    let bare = || Sward::new(World::new(plain(50), Flora::new(0)).unwrap());
-    let planted = stage.spawn((bare(), SwardVegetation(stage.load("scene.toml"))));
+    let planted = stage.spawn((bare(50), SwardVegetation(stage.load("scene.toml"))));
     let whole = stage.spawn(SwardScene(stage.load("scene.toml")));
     stage.until(|world| world.resource::<Loads>().0 == 2);
 
-    stage.insert(planted, bare());
+    stage.insert(planted, bare(50));
     stage.world_mut().entity_mut(whole).remove::<Sward>();
     stage.steps(3);
     assert_eq!(stage.world().resource::<Loads>().0, 4);
@@ -133,4 +139,76 @@ fn a_scene_can_be_despawned_as_it_arrives() {
     let scene = stage.spawn(SwardScene(stage.load("scene.toml")));
     stage.until(|world| world.get_entity(scene).is_err());
     assert_eq!(stage.world().resource::<Loads>().0, 0);
+}
+
+#[test]
+fn a_sward_is_not_ready_before_its_scene_or_vegetation_is_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    write_scene(folder.path(), 1);
+    write_scene(&folder.path().join("plants"), 2);
+    let text = std::fs::read_to_string(folder.path().join("scene.toml")).unwrap();
+    std::fs::write(folder.path().join("misfit.toml"), text.replace(r#"["lush"]"#, r#"["dry"]"#)).unwrap();
+    let mut stage = server(folder.path());
+    stage.spawn(Viewer);
+    let misfit = stage.load("misfit.toml");
+    let never = [
+        stage.spawn((bare(50), SwardScene(stage.load("missing.toml")))),
+        stage.spawn((bare(50), SwardVegetation(stage.load("missing.toml")))),
+        stage.spawn((bare(50), SwardVegetation(misfit.clone()))),
+    ];
+    let whole = stage.spawn((bare(50), SwardScene(stage.load("scene.toml"))));
+    let planted = stage.spawn((bare(50), SwardVegetation(stage.load("plants/scene.toml"))));
+    stage.until(|world| {
+        for sward in [whole, planted].map(|entity| world.get::<Sward>(entity).unwrap()) {
+            assert!(!sward.is_ready() || sward.runtime().counters().instances > 0);
+        }
+        [whole, planted].iter().all(|&entity| world.get::<Sward>(entity).unwrap().is_ready())
+    });
+    stage.until(|world| world.resource::<AssetServer>().is_loaded(&misfit));
+    stage.steps(5);
+    assert_eq!(never.map(|entity| stage.sward(entity).is_ready()), [false; 3]);
+
+    let next_level = SwardScene(stage.load("plants/missing.toml"));
+    stage.insert(whole, next_level);
+    stage.step();
+    assert!(!stage.sward(whole).is_ready());
+}
+
+#[test]
+fn vegetation_beside_a_scene_takes_the_place_of_its_plants_also_after_a_reload() {
+    let folder = tempfile::tempdir().unwrap();
+    write_scene(folder.path(), 1);
+    write_scene(&folder.path().join("winter"), 2);
+    let mut stage = server(folder.path());
+    stage.spawn(Viewer);
+    let sward =
+        stage.spawn((SwardScene(stage.load("scene.toml")), SwardVegetation(stage.load("winter/scene.toml"))));
+    stage.settle(sward);
+    assert_eq!(seed_of(&mut stage, sward), 2);
+    assert_eq!(stage.world().resource::<Loads>().0, 2);
+
+    write_lush(folder.path(), |_| 0);
+    stage.until(|world| {
+        world.get::<Sward>(sward).unwrap().world().terrain().weight_at(0, 9.0, 9.0) == Some(0.0)
+    });
+    assert_eq!(seed_of(&mut stage, sward), 2);
+}
+
+#[test]
+fn the_asset_processor_knows_scenes_and_vegetation_by_their_extensions() {
+    let folder = tempfile::tempdir().unwrap();
+    let assets = folder.path().join("assets");
+    for (seed, name) in [(1, "heath.sward.toml"), (2, "heath.vegetation.toml")] {
+        write_scene(&assets, seed);
+        std::fs::rename(assets.join("scene.toml"), assets.join(name)).unwrap();
+    }
+    let mut stage = Stage::processing(folder.path());
+    stage.spawn(Viewer);
+    let whole = stage.spawn(SwardScene(stage.load("heath.sward.toml")));
+    let planted = stage.spawn((bare(50), SwardVegetation(stage.load("heath.vegetation.toml"))));
+    for (entity, seed) in [(whole, 1), (planted, 2)] {
+        stage.settle(entity);
+        assert_eq!(seed_of(&mut stage, entity), seed);
+    }
+    assert_eq!(stage.sward(whole).world().terrain().weight_at(0, 9.0, 9.0), Some(1.0));
 }

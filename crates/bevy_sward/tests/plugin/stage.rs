@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use bevy::asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, PointLightShadowMap};
@@ -39,6 +40,21 @@ impl Stage {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin, files_in(folder), SwardPlugin));
         Self::start(app, more)
+    }
+
+    /// A server that reads the folder `assets` through Bevy's asset processor, which writes beside it.
+    pub fn processing(folder: &Path) -> Self {
+        let files = AssetPlugin {
+            mode: AssetMode::Processed,
+            processed_file_path: folder.join("processed").to_str().unwrap().into(),
+            use_asset_processor_override: Some(true),
+            ..files_in(&folder.join("assets"))
+        };
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, TransformPlugin, files, SwardPlugin));
+        let log = Box::new(FileTransactionLogFactory { file_path: folder.join("log") });
+        app.world().resource::<AssetProcessor>().data().set_log_factory(log).unwrap();
+        Self::start(app, |_| {})
     }
 
     /// With no wind and no variation, which ordinary entities do not have.
