@@ -45,7 +45,9 @@ impl Reader {
 
     #[cfg(not(feature = "gltf"))]
     pub fn read(&mut self, _: &Store<'_>, _: &Path) -> Result<MeshFile, String> {
-        Err(NOT_BUILT.into())
+        Err(format!(
+            "{NOT_BUILT}; to draw a mesh of your own, leave `mesh` out and give the variety `bounds`"
+        ))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads JavaScript's values, and names the one at fault. The generated glue would coerce them without a word.
 
-use crate::Result;
+use crate::{Mistake, Result};
 use js_sys::{Array, Object, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -20,11 +20,11 @@ impl Argument {
         (!self.value.is_null_or_undefined()).then_some(self)
     }
 
-    pub fn fault(&self, problem: &str) -> JsError {
-        JsError::new(&format!("`{}` {problem}", self.name))
+    pub fn fault(&self, problem: &str) -> Mistake {
+        Mistake(format!("`{}` {problem}", self.name))
     }
 
-    pub fn must_be(&self, what: &str) -> JsError {
+    pub fn must_be(&self, what: &str) -> Mistake {
         let value = &self.value;
         let found = if value.is_object() {
             tag_of(value)
@@ -88,6 +88,11 @@ impl Argument {
 
     pub fn numbers<const N: usize>(&self) -> Result<[f64; N]> {
         self.list(Self::number)?.try_into().map_err(|_| self.fault(&format!("must have {N} numbers")))
+    }
+
+    pub fn finite<const N: usize>(&self) -> Result<[f64; N]> {
+        let numbers = self.numbers()?;
+        if numbers.iter().all(|it| it.is_finite()) { Ok(numbers) } else { Err(self.fault("must be finite")) }
     }
 
     pub fn whole_pair(&self) -> Result<[i32; 2]> {

@@ -48,7 +48,7 @@ impl World {
         let planes = planes.given().map_or(Ok(Vec::new()), |planes| planes.list(Argument::numbers))?;
         let mut scale = 1.0;
         given.set("distanceScale", &mut scale, Argument::number)?;
-        let view = View::new(&planes, eye.numbers()?).with_distance_scale(scale);
+        let view = View::new(&planes, eye.finite()?).with_distance_scale(scale);
 
         let varieties = Varieties::read(varieties.value)?;
         let chosen = varieties.0.iter().map(|name| Ok(self.variety(name)?.name.as_str()));

@@ -1,7 +1,7 @@
 //! Terrains and tiles from typed arrays.
 
-use crate::Result;
 use crate::argument::Argument;
+use crate::{Mistake, Result};
 use js_sys::{Float32Array, Uint16Array};
 use sward_runtime::{Layout, Rect, Surface, Terrain, TerrainSettings, Tile};
 
@@ -34,8 +34,11 @@ pub fn terrain(given: &Argument) -> Result<Terrain> {
             Some(heights) if heights.value.is_object() => {
                 Terrain::from_heights(layout.clone(), rect, &stored_heights(&heights, &layout)?)?
             }
-            Some(level) => Terrain::flat(layout.clone(), rect, level.number()?)?,
-            None => Terrain::flat(layout.clone(), rect, 0.0)?,
+            level => {
+                let flat =
+                    Terrain::flat(layout.clone(), rect, level.map_or(Ok(0.0), |level| level.number())?);
+                flat.map_err(|error| Mistake::from(error).renamed("`metres`", "`heights`"))?
+            }
         }
     };
 
@@ -93,8 +96,7 @@ pub fn stored_heights(given: &Argument, layout: &Layout) -> Result<Vec<u16>> {
 
 pub fn layer_index(name: &str, layout: &Layout) -> Result<usize> {
     let known = &layout.settings().layers;
-    let unknown =
-        || wasm_bindgen::JsError::new(&format!("there is no layer {name:?}; the terrain has {known:?}"));
+    let unknown = || Mistake(format!("there is no layer {name:?}; the terrain has {known:?}"));
     layout.layer(name).ok_or_else(unknown)
 }
 

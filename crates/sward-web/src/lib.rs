@@ -10,15 +10,17 @@ mod felling;
 mod flora;
 mod frame;
 mod ground;
+mod mistake;
 mod object;
 mod queries;
 mod shapes;
 mod terrain;
 mod world;
 
+use mistake::Mistake;
 use wasm_bindgen::prelude::*;
 
-type Result<T> = std::result::Result<T, JsError>;
+type Result<T> = std::result::Result<T, Mistake>;
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"import type * as T from "../types.js";"#;

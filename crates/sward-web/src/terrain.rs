@@ -40,7 +40,14 @@ impl World {
     ) -> Result<JsValue> {
         let [origin, direction, reach] =
             Argument::new("ray", ray).fields(["origin", "direction", "maxDistance"])?;
-        let hit = self.terrain().raycast(origin.numbers()?, direction.numbers()?, reach.number()?);
+        // The terrain would take each of these mistakes for a miss.
+        if direction.numbers()? == [0.0; 3] {
+            return Err(direction.fault("must not be zero"));
+        }
+        if reach.number()? < 0.0 {
+            return Err(reach.must_be("0 or more"));
+        }
+        let hit = self.terrain().raycast(origin.finite()?, direction.finite()?, reach.number()?);
         let describe = |hit: sward_runtime::terrain::Hit| {
             object(&[
                 ("distance", hit.distance.into()),
@@ -62,6 +69,7 @@ impl World {
         let brush = read_brush(brush)?;
         let weight = Argument::new("weight", weight).single()?;
         self.edit(&|terrain| terrain.paint(layer, &brush, weight))
+            .map_err(|it| it.renamed("`target`", "`weight`"))
     }
 
     /// Raises the ground in a brush's middle by so many metres, or lowers it. It stops at the ends of `heightRange`.
@@ -83,7 +91,7 @@ impl World {
     ) -> Result<()> {
         let brush = read_brush(brush)?;
         let y = Argument::new("y", y).number()?;
-        self.edit(&|terrain| terrain.flatten(&brush, y))
+        self.edit(&|terrain| terrain.flatten(&brush, y)).map_err(|it| it.renamed("`metres`", "`y`"))
     }
 
     /// Replaces the heights of an area. Samples off the terrain are passed over.

@@ -28,6 +28,37 @@ test("a mistake in the options is named", () => {
   throws(() => ramp({}, { settings: { tickTime: -1 } }), /tickTime` must be finite, and 0 or more/);
 });
 
+test("a value out of range is named as JavaScript names it", () => {
+  throws(() => ramp({ heightRange: [10, 0] }), /^`heightRange` /);
+  throws(() => ramp({ componentQuads: 1024 }), /^`componentQuads` /);
+  throws(() => ramp({ tileComponents: 0 }), /^`tileComponents` /);
+  throws(() => ramp({ heights: 1000 }), /^`heights` is 1000/);
+  throws(() => ramp({ heights: undefined, heightRange: [10, 20] }), /^`heights` is 0/);
+  throws(() => ramp({ firstSample: [2e9, 0] }), /^the area of `firstSample` and `size` /);
+  throws(() => ramp({}, { settings: { guardBand: -1 } }), /^`guardBand` /);
+
+  const world = ramp();
+  const brush = { center: [9, 9], radius: 5 };
+  throws(() => world.paint("lush", brush, 255), /^`weight` is 255/);
+  throws(() => world.flatten(brush, Infinity), /^`y` /);
+  throws(() => world.sculpt(brush, Infinity), /^`metres` /);
+  throws(() => world.setQuality({ densityScale: 2 }), /^`densityScale` /);
+  throws(() => world.setQuality({ cullScale: 0 }), /^`cullScale` /);
+  throws(() => world.nearest(EYE, -1), /^`maxDistance` /);
+  throws(() => world.inBox([9, 9, 9], [0, 0, 0]), /^the box from `min` to `max` /);
+  throws(() => world.tick([[Infinity, 0, 0]]), /^each of `viewers` /);
+});
+
+test("a ray or an eye that makes no sense is refused, and not taken to see nothing", () => {
+  const world = ramp();
+  const ray = { origin: [9, 50, 9], direction: [0, -1, 0], maxDistance: Infinity };
+  assert.ok(world.groundHit(ray));
+  throws(() => world.groundHit({ ...ray, direction: [0, 0, 0] }), "`ray.direction` must not be zero");
+  throws(() => world.groundHit({ ...ray, origin: [9, Infinity, 9] }), "`ray.origin` must be finite");
+  throws(() => world.groundHit({ ...ray, maxDistance: -1 }), /^`ray.maxDistance` must be 0 or more/);
+  throws(() => world.cull({ eye: [Infinity, 0, 0] }), "`view.eye` must be finite");
+});
+
 test("a terrain that the module's memory cannot hold is refused", () => {
   throws(() => ramp({ size: [2e9, 2e9], heights: 0, layers: {} }), /./);
   throws(() => ramp({ size: [65_537, 65_537], heights: new Uint16Array(131_073), layers: {} }), /./);
@@ -36,6 +67,8 @@ test("a terrain that the module's memory cannot hold is refused", () => {
 test("a mistake in the flora is given with its line", () => {
   throws(() => ramp({}, { flora: FLORA.replace("density = 2", "densty = 2") }), /^flora:10: .*density/);
   throws(() => ramp({ layers: {} }), /^flora:6: .*lush/);
+  const withFile = FLORA.replace("lod = [10]", 'mesh = "tuft.glb"');
+  throws(() => ramp({}, { flora: withFile }), /^flora:12: .*give the variety `bounds`/);
 });
 
 test("a refused call leaves the world as it was", () => {

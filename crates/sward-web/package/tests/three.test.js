@@ -131,6 +131,7 @@ test("a look of the wrong shape is refused, and the old one stays", () => {
   const { world, plants, camera } = shown();
   const box = new Mesh(new BoxGeometry());
   assert.throws(() => plants.setLook("tuft", box), /`look.levels` must be an array/);
+  assert.throws(() => plants.setLook("tuft", { levels: [[box]], castshadow: true }), /no key "castshadow"/);
   assert.throws(() => plants.setLook("tuft", { levels: [box] }), /`look.levels\[0\]` must be an array/);
   assert.throws(
     () => plants.setLook("tuft", { levels: [[box, new Group()]] }),

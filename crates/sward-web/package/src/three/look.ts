@@ -31,6 +31,10 @@ export function checkLook(look: Look): void {
   if (!Array.isArray(levels) || levels.length === 0) {
     throw new Error("`look.levels` must be an array with at least one level of detail");
   }
+  const unknown = Object.keys(look).find((key) => key !== "levels" && key !== "castShadow");
+  if (unknown !== undefined) {
+    throw new Error(`\`look\` has no key "${unknown}"; its keys are levels, castShadow`);
+  }
   levels.forEach((parts: unknown, lod) => {
     if (!Array.isArray(parts)) throw new Error(`\`look.levels[${lod}]\` must be an array of meshes`);
     const index = parts.findIndex(
