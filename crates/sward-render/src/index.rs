@@ -15,7 +15,7 @@ const CELLS_IN_RANGE: f64 = 8.0;
 /// Metres, for a variety that is never culled.
 const ENDLESS_RANGE: f32 = 8000.0;
 /// A batch with more plants has an entry for each branch of its tree, so that a view needs room only for those it sees.
-const LARGEST_BRANCH: usize = 8192;
+const LARGEST_BRANCH: usize = 2048;
 
 /// The lowest and highest corners of a box.
 pub type Bounds = [DVec3; 2];

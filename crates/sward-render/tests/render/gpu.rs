@@ -168,6 +168,32 @@ fn a_culler_needs_no_meshes_and_takes_planes_of_any_length() {
 }
 
 #[test]
+fn a_view_of_a_little_of_a_large_batch_takes_room_for_little_of_it() {
+    let Some(gpu) = gpu() else { return };
+    let batches = bake(&world([0.0; 3], 60, variety(Builtin::Tuft, 10.0, None)));
+    let batch = batches.iter().max_by_key(|batch| batch.instances().len()).unwrap();
+    assert!(batch.instances().len() > 30_000);
+    let mut renderer = Renderer::new(gpu.device(), gpu.queue());
+    renderer.insert(batch);
+    let mut culler = GpuCuller::new(&renderer).unwrap();
+
+    for plant in batch.instances().iter().step_by(997) {
+        let [x, y, z] = batch.position(plant);
+        let column = [
+            [1.0, 0.0, 0.0, 0.5 - x],
+            [-1.0, 0.0, 0.0, 0.5 + x],
+            [0.0, 0.0, 1.0, 0.5 - z],
+            [0.0, 0.0, -1.0, 0.5 + z],
+        ];
+        let outline = Outline::new([[-0.1, 0.0, -0.1], [0.1, 0.5, 0.1]], 1);
+        culler.plan(&renderer, &View::new(&column, [x, y, z]), &Environment::default(), |_| Some(outline));
+        let room: u64 = culler.levels().map(|level| level.instances.size() / 32).sum();
+        // Four clusters meet at a corner.
+        assert!((1..=4 * 2048).contains(&room), "{room} plants at {x}, {z}");
+    }
+}
+
+#[test]
 fn plants_that_one_buffer_cannot_hold_go_into_more() {
     let Some(gpu) = gpu() else { return };
     let limits =
