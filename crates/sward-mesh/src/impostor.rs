@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 
 use crate::rasterizer::{LUMINANCE, Rasterizer, Surface, seen_from};
-use crate::{Mesh, linear_to_srgb};
+use crate::{Mesh, Vertex, linear_to_srgb};
 
 /// Smaller pictures are drawn at twice their size and averaged, so that thin stems are not missed.
 const SUPERSAMPLED_BELOW: u32 = 128;
@@ -58,6 +58,16 @@ impl Impostor {
     pub const AZIMUTHS: u32 = 16;
     /// The rings, of which the middle one is level.
     pub const ELEVATIONS: u32 = 15;
+    /// The pixels along a side of the pictures that sward's renderers bake themselves.
+    #[doc(hidden)]
+    pub const USUAL_SIZE: u32 = 64;
+
+    /// The vertices and the indices that an impostor is drawn with. Its shader places the corners.
+    #[doc(hidden)]
+    pub fn quad() -> ([Vertex; 4], [u32; 6]) {
+        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        (corners.map(|[x, y]| Vertex::new([x, y, 0.0], [0.0; 3])), [0, 1, 2, 0, 2, 3])
+    }
 
     /// Bakes pictures of `size` pixels a side, which is rounded up to a power of two from 8 to 256.
     pub fn bake(mesh: &Mesh, size: u32) -> Self {

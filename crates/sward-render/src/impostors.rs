@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use sward_mesh::{Impostor, Vertex};
+use sward_mesh::Impostor;
 use wgpu::util::DeviceExt;
 
 use crate::meshes::{GpuPart, wrap};
 use crate::{Renderer, bindings, pipelines};
-
-/// The pixels along a side of the pictures that the renderer bakes itself.
-pub const SIZE: u32 = 64;
 
 #[derive(Clone)]
 pub struct GpuImpostor {
@@ -59,12 +56,11 @@ pub fn upload(renderer: &Renderer, impostor: &Impostor) -> GpuImpostor {
         wgpu::BindingResource::TextureView(&sheets),
         wgpu::BindingResource::Sampler(&renderer.shared.clamping_sampler),
     ];
-    let corners =
-        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| Vertex::new([x, y, 0.0], [0.0; 3]));
+    let (corners, indices) = Impostor::quad();
     let quad = GpuPart {
         vertices: buffer(bytemuck::cast_slice(&corners), wgpu::BufferUsages::VERTEX),
-        indices: buffer(bytemuck::cast_slice(&[0_u32, 1, 2, 0, 2, 3]), wgpu::BufferUsages::INDEX),
-        index_count: 6,
+        indices: buffer(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
+        index_count: indices.len() as u32,
         material: bindings::group(device, "sward impostor", &renderer.shared.impostor, resources),
         pipelines: [pipelines::IMPOSTOR; 2],
         _texture: None,

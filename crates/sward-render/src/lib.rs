@@ -96,6 +96,10 @@ pub const INSTANCE_LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBuffe
 /// ```
 pub const WIND_WGSL: &str = include_str!("shaders/wind.wgsl");
 
+/// WGSL that varies colours from plant to plant. It binds nothing.
+#[doc(hidden)]
+pub const VARIATION_WGSL: &str = include_str!("shaders/variation.wgsl");
+
 /// WGSL that cross-fades levels of detail. It binds nothing.
 ///
 /// ```wgsl

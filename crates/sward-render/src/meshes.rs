@@ -102,7 +102,7 @@ impl GpuMeshes {
             let mut baked =
                 renderer.meshes.values().filter_map(|other| Some((other, other.baked_impostor.get()?)));
             let equal = baked.find(|(other, _)| other.sources[0].0 == *finest);
-            let upload = || impostors::upload(renderer, &Impostor::bake(finest, impostors::SIZE));
+            let upload = || impostors::upload(renderer, &Impostor::bake(finest, Impostor::USUAL_SIZE));
             equal.map_or_else(upload, |(_, impostor)| impostor.clone())
         };
         self.own_impostor.as_ref().unwrap_or_else(|| self.baked_impostor.get_or_init(bake))

@@ -8,7 +8,7 @@ use sward_mesh::{Material, Vertex};
 use crate::meshes::GpuPart;
 use crate::{
     FRAME_WGSL, IMPOSTOR_WGSL, INSTANCE_LAYOUT, INSTANCE_WGSL, LEVELS_WGSL, RenderError, Renderer,
-    TRAMPLE_WGSL, WIND_WGSL, gpu,
+    TRAMPLE_WGSL, VARIATION_WGSL, WIND_WGSL, gpu,
 };
 
 /// The attachments of the pass that a draw list draws into.
@@ -85,6 +85,7 @@ impl Shaders {
         let public = [INSTANCE_WGSL, FRAME_WGSL, WIND_WGSL, LEVELS_WGSL, TRAMPLE_WGSL, IMPOSTOR_WGSL];
         let own = [
             output,
+            VARIATION_WGSL,
             include_str!("shaders/plant.wgsl"),
             include_str!("shaders/mesh_plant.wgsl"),
             include_str!("shaders/impostor_plant.wgsl"),

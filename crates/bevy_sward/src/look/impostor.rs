@@ -2,14 +2,11 @@
 
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureFormat};
-use sward_mesh::{Impostor, Vertex};
+use sward_mesh::Impostor;
 
 use super::Part;
 use super::convert::{matte, mesh_of, with_mipmaps};
 use crate::render::ImpostorExtension;
-
-/// The pixels along a side of each picture.
-const SIZE: u32 = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct ImpostorLook {
@@ -19,11 +16,12 @@ pub(super) struct ImpostorLook {
 
 impl ImpostorLook {
     pub fn bake(mesh: &sward_mesh::Mesh, server: &AssetServer) -> Self {
-        let impostor = Impostor::bake(mesh, SIZE);
+        let impostor = Impostor::bake(mesh, Impostor::USUAL_SIZE);
+        let side = impostor.size();
         let layers = Impostor::AZIMUTHS * Impostor::ELEVATIONS;
-        let size = Extent3d { width: SIZE, height: SIZE, depth_or_array_layers: layers };
+        let size = Extent3d { width: side, height: side, depth_or_array_layers: layers };
         let array = |format: TextureFormat, pixels: &[u8]| {
-            server.add(with_mipmaps(size, SIZE.ilog2() + 1, format, pixels.to_vec()))
+            server.add(with_mipmaps(size, side.ilog2() + 1, format, pixels.to_vec()))
         };
         let pictures = ImpostorExtension {
             center: impostor.center().into(),
@@ -32,8 +30,8 @@ impl ImpostorLook {
             surfaces: array(TextureFormat::Rgba8Snorm, bytemuck::cast_slice(impostor.surfaces())),
             sheets: array(TextureFormat::Rgba8Snorm, bytemuck::cast_slice(impostor.sheets())),
         };
-        let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-        let quad = mesh_of(&corners.map(|[x, y]| Vertex::new([x, y, 0.0], [0.0; 3])), &[0, 1, 2, 0, 2, 3]);
+        let (corners, indices) = Impostor::quad();
+        let quad = mesh_of(&corners, &indices);
         // The shader dithers the cut-out itself. The mask only has Bevy run that shader for shadows too.
         let material = StandardMaterial { alpha_mode: AlphaMode::Mask(0.0), cull_mode: None, ..matte() };
         Self { quad: (server.add(quad), server.add(material)), pictures }

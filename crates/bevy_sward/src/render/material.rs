@@ -8,7 +8,9 @@ use bevy::render::render_resource::{
     AsBindGroup, FragmentState, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
 use bevy::shader::{ShaderDefVal, ShaderRef};
-use sward_render::{IMPOSTOR_WGSL, INSTANCE_LAYOUT, INSTANCE_WGSL, LEVELS_WGSL, TRAMPLE_WGSL, WIND_WGSL};
+use sward_render::{
+    IMPOSTOR_WGSL, INSTANCE_LAYOUT, INSTANCE_WGSL, LEVELS_WGSL, TRAMPLE_WGSL, VARIATION_WGSL, WIND_WGSL,
+};
 
 use super::bindings;
 
@@ -27,7 +29,8 @@ const UNCOMPRESSED: MeshVertexAttribute = MeshVertexAttribute::new(
 pub type PlantMaterial<E> = ExtendedMaterial<StandardMaterial, E>;
 
 pub fn plugin(app: &mut App) {
-    let library = [INSTANCE_WGSL, LEVELS_WGSL, WIND_WGSL, TRAMPLE_WGSL, IMPOSTOR_WGSL].concat();
+    let library =
+        [INSTANCE_WGSL, LEVELS_WGSL, WIND_WGSL, TRAMPLE_WGSL, IMPOSTOR_WGSL, VARIATION_WGSL].concat();
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
     for (handle, name, source) in [
         (LIBRARY, "library", library.as_str()),

@@ -77,10 +77,7 @@ struct Tint {
 }
 
 fn plant_tint(plant: Plant) -> Tint {
-    // Two loosely related numbers from one byte: the first sets brightness, the second warmth.
-    let random = plant.instance.random;
-    let varied = (vec2(random, fract(random * 15.7)) * 2.0 - 1.0) * frame.color_variation;
-    let variation = (1.0 + varied.x) * (1.0 + varied.y * vec3(1.0, 0.1, -0.5));
+    let variation = color_variation(plant.instance.random, frame.color_variation);
     if batch.ground_tint == 0.0 || frame.ground_count == 0u {
         return Tint(variation, vec3(0.0));
     }

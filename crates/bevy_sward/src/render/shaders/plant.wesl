@@ -1,8 +1,8 @@
 // What meshes and impostors share: where a plant stands, how it bends, and its colour.
 
 import bevy_sward::library::{
-    Instance, PackedInstance, decode_instance, instance_shrink, level_share, trample_bend, trample_push, wind_gust,
-    wind_sway,
+    Instance, PackedInstance, color_variation, decode_instance, instance_shrink, level_share, trample_bend,
+    trample_push, wind_gust, wind_sway,
 };
 
 // The wind and the trails in one frame.
@@ -82,11 +82,9 @@ fn place_before(plant: Plant, offset: vec3<f32>, shares: vec2<f32>) -> vec4<f32>
     return place_at(plant, offset, shares, level.sight.before, trails_before);
 }
 
-// The factor on a plant's colours. Two loosely related numbers from one byte set its brightness and its warmth.
+// The factor on a plant's colours.
 fn variation_of(plant: Plant) -> vec3<f32> {
-    let random = plant.instance.random;
-    let varied = (vec2(random, fract(random * 15.7)) * 2.0 - 1.0) * level.sight.color_variation;
-    return (1.0 + varied.x) * (1.0 + varied.y * vec3(1.0, 0.1, -0.5));
+    return color_variation(plant.instance.random, level.sight.color_variation);
 }
 
 // Zero stays zero, as in Bevy's own vertex shaders.
