@@ -41,13 +41,15 @@ impl World {
         let [origin, direction, reach] =
             Argument::new("ray", ray).fields(["origin", "direction", "maxDistance"])?;
         // The terrain would take each of these mistakes for a miss.
-        if direction.numbers()? == [0.0; 3] {
+        let heading = direction.finite()?;
+        if heading == [0.0; 3] {
             return Err(direction.fault("must not be zero"));
         }
-        if reach.number()? < 0.0 {
+        let metres = reach.number()?;
+        if metres < 0.0 {
             return Err(reach.must_be("0 or more"));
         }
-        let hit = self.terrain().raycast(origin.finite()?, direction.finite()?, reach.number()?);
+        let hit = self.terrain().raycast(origin.finite()?, heading, metres);
         let describe = |hit: sward_runtime::terrain::Hit| {
             object(&[
                 ("distance", hit.distance.into()),

@@ -41,6 +41,7 @@ impl<'a> Node<'a> {
 
     /// The value at `key`, if this is a table that has one.
     pub fn get(self, key: &str) -> Option<Self> {
+        // `dyn TableLike` would keep the code that edits tables in the web module.
         let (key, item) = match self.content {
             Content::Value(Value::InlineTable(table)) => table.get_key_value(key)?,
             Content::Table(table) => table.get_key_value(key)?,
